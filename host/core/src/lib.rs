@@ -1,0 +1,15 @@
+//! KashSearch's pure logic. A capture goes in and text comes out.
+//!
+//! Invariant: this crate does no I/O and knows neither tokio, CDP nor wasmtime, so its tests need no browser.
+
+pub mod dom;
+pub mod evaluator;
+pub mod geometry;
+pub mod notation;
+pub mod page;
+pub mod refs;
+pub mod text;
+pub mod tokens;
+
+#[cfg(test)]
+mod fixture;
