@@ -4,6 +4,7 @@
 
 pub mod dom;
 pub mod evaluator;
+pub mod extract;
 pub mod geometry;
 pub mod notation;
 pub mod page;

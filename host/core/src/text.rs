@@ -94,6 +94,16 @@ pub fn fold(text: &str) -> String {
     joiner.finish()
 }
 
+/// Whether two folded words are the same, or one is the regular English plural of the other.
+pub fn same_noun(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let takes_es = short.ends_with(['s', 'x', 'z', 'h', 'o']);
+    match long.strip_prefix(short) {
+        Some(ending) => ending.is_empty() || (short.len() > 1 && (ending == "s" || (ending == "es" && takes_es))),
+        None => short.strip_suffix('y').is_some_and(|stem| long.strip_suffix("ies") == Some(stem)),
+    }
+}
+
 /// A number with its thousands parted by commas, and a noun that agrees with it.
 pub fn count(number: usize, noun: &str) -> String {
     let digits = number.to_string();
