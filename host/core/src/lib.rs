@@ -6,9 +6,11 @@ pub mod dom;
 pub mod evaluator;
 pub mod extract;
 pub mod geometry;
+pub mod intent;
 pub mod notation;
 pub mod page;
 pub mod refs;
+pub mod resolve;
 pub mod text;
 pub mod tokens;
 

@@ -27,7 +27,7 @@ static OWN_LINE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[expect(clippy::unwrap_used, reason = "the patterns are constants, which the tests compile")]
-fn pattern(source: &str) -> Regex {
+pub(crate) fn pattern(source: &str) -> Regex {
     Regex::new(source).unwrap()
 }
 
