@@ -2,17 +2,22 @@
 //!
 //! Invariant: this crate does no I/O and knows neither tokio, CDP nor wasmtime, so its tests need no browser.
 
+pub mod diff;
 pub mod dom;
 pub mod evaluator;
 pub mod extract;
 pub mod geometry;
 pub mod intent;
 pub mod notation;
+pub mod notice;
+mod outline;
 pub mod page;
 pub mod refs;
 pub mod resolve;
+pub mod settle;
 pub mod text;
 pub mod tokens;
+pub mod view;
 
 #[cfg(test)]
 mod fixture;

@@ -12,7 +12,7 @@ use crate::refs::{Ref, Refs};
 use crate::text::{clip, count, squash};
 
 /// Names are cut to this many characters. The whole name is still in the model.
-const MAX_NAME: usize = 64;
+pub(crate) const MAX_NAME: usize = 64;
 const MAX_VALUE: usize = 80;
 
 /// Brackets, refs, and backslashes that could cancel the escape of either.
@@ -21,7 +21,7 @@ static NOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\*(?:[\[\]]|\(e\d
 static OWN_LINE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"^(?:PASS|FAIL|no change|HTTP \d|step \d|tab \d|\d+ of \d",
-        r"|(?:added|removed|modified|done|error|note|scope|url|title|toast|invalid|failed|uncaught|pending|console",
+        r"|(?:added|removed|modified|moved|done|error|note|scope|url|title|toast|invalid|failed|uncaught|pending|console",
         r"|alert|confirm|prompt|dialog|download|blocked|request|not run|plugin|extractor|healed):)"
     ))
 });

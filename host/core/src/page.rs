@@ -22,6 +22,7 @@ pub use self::role::Role;
 pub use self::state::Checked;
 use crate::dom::{Document, DocumentId, Element, Key, Summary};
 use crate::geometry::Rect;
+use crate::outline::{self, Item};
 
 /// The most elements of one document that are modelled.
 pub const MAX_ELEMENTS: usize = 250_000;
@@ -102,6 +103,7 @@ pub struct Page {
     /// Elements by document, shadow scope and `id` attribute.
     html_ids: FxHashMap<(DocumentId, u32, Box<str>), NodeId>,
     by_key: OnceLock<FxHashMap<Key, NodeId>>,
+    outline: OnceLock<Vec<Item>>,
 }
 
 impl Page {
@@ -210,6 +212,11 @@ impl Page {
     /// The element that the URL's fragment names.
     pub fn fragment_target(&self) -> Option<Node<'_>> {
         self.target.map(|id| self.node(id))
+    }
+
+    /// What a reader meets, in order.
+    pub(crate) fn outline(&self) -> &[Item] {
+        self.outline.get_or_init(|| outline::build(self))
     }
 
     fn entry_mut(&mut self, id: NodeId) -> &mut Entry {

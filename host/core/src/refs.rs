@@ -115,9 +115,14 @@ impl Refs {
         self.by_key.get(&key).copied()
     }
 
-    /// The ref that would be handed out next. It lets a caller price a line without spending a ref on it.
-    pub fn upcoming(&self) -> Ref {
-        Ref(self.issued)
+    /// Whether `node` was shown under a ref that no longer holds for it.
+    pub fn is_outdated(&self, node: Node<'_>) -> bool {
+        self.known(node.key()).is_some_and(|id| !self.bindings[&id].identity.still_describes(node))
+    }
+
+    /// The ref that would be handed out after `count` more. It lets a caller price a line without spending a ref.
+    pub fn upcoming_after(&self, count: usize) -> Ref {
+        Ref(self.issued.saturating_add(count as u32))
     }
 
     /// The element that a ref stands for.

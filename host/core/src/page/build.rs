@@ -98,6 +98,7 @@ pub(super) fn flatten<'a>(top: &'a Document, embedded: impl Fn(Key) -> Option<&'
         headings: Vec::new(),
         html_ids: FxHashMap::default(),
         by_key: OnceLock::new(),
+        outline: OnceLock::new(),
     };
     let viewport = top.summary().viewport;
     let root = top.element(top.summary().root).unwrap_or(&*BLANK);

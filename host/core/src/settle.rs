@@ -1,0 +1,248 @@
+//! Decides when a page has settled, by telling what an action set off from the page's background noise.
+//!
+//! A state machine over signals and the time that they came at; it never reads a clock or sleeps. Timers, animations
+//! and mutations are watched inside the page, and arrive here as the answer to a [`Verdict::Probe`].
+
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+/// How long a navigation may take.
+pub const NAVIGATION_LIMIT: Duration = Duration::from_secs(30);
+/// How long the effects of an action are waited for.
+const ACTION_LIMIT: Duration = Duration::from_secs(8);
+/// How long the requests that a freshly loaded page makes are waited for.
+const AFTER_LOAD_LIMIT: Duration = Duration::from_secs(4);
+/// How long what may never end is waited for: pictures, frames, and a body that has begun and might be a stream.
+const GRACE: Duration = Duration::from_secs(1);
+/// How long a navigation that was asked for has to begin. One to `mailto:` never does.
+const NAVIGATION_START: Duration = Duration::from_millis(400);
+/// A request that is made again this often, each time after the last one ended, is polling.
+const POLLING_ROUNDS: u32 = 3;
+/// A long poll is renewed within this time of its end.
+const RENEWAL: Duration = Duration::from_millis(100);
+/// The most kinds of request that are remembered.
+const MAX_HABITS: usize = 512;
+
+/// A request that can change what the page shows.
+#[derive(Debug, Clone)]
+pub struct Request {
+    /// The browser's id for it.
+    pub id: String,
+    /// The same for all requests that the same code makes to the same path.
+    pub habit: u64,
+    /// What to call it if it is still pending.
+    pub label: String,
+    /// Whether it belongs to a frame that is loading, and so may hold the page up only briefly.
+    pub is_optional: bool,
+}
+
+/// Something that the browser reported.
+#[derive(Debug, Clone)]
+pub enum Signal {
+    /// A request went out.
+    RequestBegan(Request),
+    /// Headers came for the request with this id, with no promise that the body will end.
+    BodyBegan(String),
+    /// The request with this id is over, or turned out to be a stream.
+    RequestEnded(String),
+    /// The page asked to go to another.
+    NavigationAsked,
+    /// The browser is fetching another page.
+    NavigationBegan,
+    /// A new document replaced the old.
+    Committed,
+    /// The document has been parsed.
+    Parsed,
+    /// Loading is over, with or without a new document.
+    Stopped,
+}
+
+/// What to do next.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Verdict {
+    /// Wait for a signal, but ask again at this time.
+    Wait(Instant),
+    /// Ask the page to report when it is calm, and pass this number to [`Activity::calmed`].
+    Probe(u64),
+    /// Everything that the action set off is over.
+    Settled,
+    /// Time ran out with these things pending.
+    Unsettled(Vec<String>),
+    /// Time ran out before the next page began to arrive.
+    NavigationStuck,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Idle,
+    Asked(Instant),
+    Fetching,
+    Parsing,
+    Loading(Instant),
+}
+
+#[derive(Debug)]
+struct Flight {
+    request: Request,
+    is_awaited: bool,
+    /// When it stops being waited for.
+    expires: Option<Instant>,
+}
+
+/// What is known of one kind of request.
+#[derive(Debug, Default)]
+struct Habit {
+    /// When it was last made by no action, and how long after the time before.
+    idle_start: Option<Instant>,
+    period: Option<Duration>,
+    /// When one that was not waited for last ended.
+    idle_end: Option<Instant>,
+    rounds: u32,
+    has_ended: bool,
+}
+
+impl Habit {
+    /// Whether a request made `now` is one that would have come without the action.
+    fn is_due(&self, now: Instant) -> bool {
+        let on_schedule = self.idle_start.zip(self.period).is_some_and(|(last, period)| now - last >= period * 3 / 4);
+        on_schedule || self.idle_end.is_some_and(|end| now - end < RENEWAL) || self.rounds >= POLLING_ROUNDS
+    }
+}
+
+/// Everything that is going on in one tab.
+#[derive(Debug, Default)]
+pub struct Activity {
+    /// When the action began and when it runs out of time; none between actions.
+    window: Option<(Instant, Instant)>,
+    phase: Phase,
+    flights: FxHashMap<String, Flight>,
+    habits: FxHashMap<u64, Habit>,
+    /// Counts what may have stirred the page, so that a calm reported before it does not count.
+    stirs: u64,
+    calm_at: Option<u64>,
+}
+
+impl Activity {
+    /// An action begins: what is under way already is not its doing.
+    pub fn begin(&mut self, now: Instant) {
+        self.window = Some((now, now + ACTION_LIMIT));
+        self.stirs += 1;
+        self.flights.values_mut().for_each(|flight| flight.is_awaited = false);
+        self.habits.values_mut().for_each(|habit| (habit.rounds, habit.has_ended) = (0, false));
+        if matches!(self.phase, Phase::Parsing | Phase::Loading(_)) {
+            self.phase = Phase::Idle;
+        }
+    }
+
+    /// The action is over.
+    pub fn end(&mut self) {
+        self.window = None;
+    }
+
+    /// Whether an action is under way.
+    pub fn is_acting(&self) -> bool {
+        self.window.is_some()
+    }
+
+    /// Whether the next page is being fetched. Until it arrives, the present one answers no questions.
+    pub fn is_fetching(&self) -> bool {
+        self.phase == Phase::Fetching
+    }
+
+    /// Whether the request with this id is one that the present action set off.
+    pub fn is_awaited(&self, id: &str) -> bool {
+        self.flights.get(id).is_some_and(|flight| flight.is_awaited)
+    }
+
+    /// Takes note of a signal that came at `now`.
+    pub fn observe(&mut self, signal: Signal, now: Instant) {
+        let phase = self.phase;
+        match signal {
+            Signal::RequestBegan(request) => self.request_began(request, now),
+            Signal::BodyBegan(id) => {
+                self.flights.entry(id).and_modify(|flight| flight.expires = Some(now + GRACE));
+            }
+            Signal::RequestEnded(id) => self.request_ended(&id, now),
+            Signal::NavigationAsked if phase != Phase::Fetching => self.phase = Phase::Asked(now),
+            Signal::NavigationBegan => self.phase = Phase::Fetching,
+            Signal::Committed => {
+                self.phase = Phase::Parsing;
+                self.flights.clear();
+                self.habits.clear();
+            }
+            Signal::Parsed if phase == Phase::Parsing => {
+                self.phase = Phase::Loading(now);
+                self.window = self.window.map(|(began, _)| (began, now + AFTER_LOAD_LIMIT));
+            }
+            Signal::Stopped if !matches!(phase, Phase::Asked(_)) => self.phase = Phase::Idle,
+            Signal::NavigationAsked | Signal::Parsed | Signal::Stopped => {}
+        }
+        self.stirs += u64::from(self.phase != phase);
+    }
+
+    /// The page has answered the probe with this number.
+    pub fn calmed(&mut self, probe: u64) {
+        self.calm_at = Some(probe);
+    }
+
+    /// Whether the page has settled as of `now`.
+    pub fn verdict(&self, now: Instant) -> Verdict {
+        let Some((began, deadline)) = self.window else { return Verdict::Settled };
+        let navigation_deadline = began + NAVIGATION_LIMIT;
+        match self.phase {
+            Phase::Fetching | Phase::Parsing if now < navigation_deadline => return Verdict::Wait(navigation_deadline),
+            Phase::Fetching => return Verdict::NavigationStuck,
+            Phase::Parsing => return Verdict::Unsettled(vec!["the page is still loading".into()]),
+            Phase::Asked(at) if now < at + NAVIGATION_START => return Verdict::Wait(at + NAVIGATION_START),
+            Phase::Loading(at) if now < at + GRACE && now < navigation_deadline => return Verdict::Wait(at + GRACE),
+            _ => {}
+        }
+        let is_open = |flight: &&Flight| flight.is_awaited && flight.expires.is_none_or(|expires| now < expires);
+        let open = self.flights.values().filter(is_open);
+        match open.clone().map(|flight| flight.expires.unwrap_or(deadline).min(deadline)).min() {
+            Some(_) if now >= deadline => {
+                let mut pending: Vec<_> = open.map(|flight| flight.request.label.clone()).collect();
+                pending.sort();
+                Verdict::Unsettled(pending)
+            }
+            Some(next) => Verdict::Wait(next),
+            None if self.calm_at == Some(self.stirs) => Verdict::Settled,
+            None if now >= deadline => Verdict::Unsettled(vec!["the page is still changing".into()]),
+            None => Verdict::Probe(self.stirs),
+        }
+    }
+
+    fn request_began(&mut self, request: Request, now: Instant) {
+        if self.habits.len() >= MAX_HABITS {
+            self.habits.clear();
+        }
+        if self.flights.len() >= MAX_HABITS {
+            self.flights.retain(|_, flight| flight.is_awaited);
+        }
+        let habit = self.habits.entry(request.habit).or_default();
+        habit.rounds += u32::from(std::mem::take(&mut habit.has_ended));
+        let is_awaited = self.window.is_some() && !habit.is_due(now);
+        if !is_awaited {
+            habit.period = habit.idle_start.map(|last| now - last);
+            habit.idle_start = Some(now);
+        }
+        let expires = request.is_optional.then(|| now + GRACE);
+        self.flights.insert(request.id.clone(), Flight { request, is_awaited, expires });
+    }
+
+    fn request_ended(&mut self, id: &str, now: Instant) {
+        let Some(flight) = self.flights.remove(id) else { return };
+        let habit = self.habits.entry(flight.request.habit).or_default();
+        habit.has_ended = true;
+        if flight.is_awaited && self.window.is_some() {
+            self.stirs += 1;
+        } else {
+            habit.idle_end = Some(now);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Writes a selection of items as lines of notation.
+
+use super::Focus;
+use super::remainder;
+use super::select::Selection;
+use crate::notation::{Label, guard_line};
+use crate::outline::{self, Item, Kind};
+use crate::page::{Node, Page, Role};
+use crate::refs::Ref;
+
+/// Fewer links than this are no run.
+const MIN_RUN: usize = 3;
+
+type RefSource<'a> = dyn FnMut(Node<'_>) -> Ref + 'a;
+
+#[derive(Clone, Copy)]
+struct Shown<'a> {
+    item: &'a Item,
+    node: Node<'a>,
+    limit: usize,
+}
+
+pub(super) struct Renderer<'a> {
+    page: &'a Page,
+    focus: Focus,
+    header: String,
+}
+
+impl<'a> Renderer<'a> {
+    pub fn new(page: &'a Page, focus: Focus, header: String) -> Self {
+        Self { page, focus, header }
+    }
+
+    pub fn header(&self) -> &str {
+        &self.header
+    }
+
+    pub fn render(&self, selection: &Selection, ref_of: &mut RefSource<'_>) -> String {
+        let items = self.page.outline();
+        let show = |(index, limit): (usize, usize)| Shown {
+            item: &items[index],
+            node: self.page.node(items[index].node),
+            limit,
+        };
+        let mut rest: Vec<_> = selection.iter().map(show).collect();
+        let mut lines = Vec::from_iter((!self.header.is_empty()).then(|| self.header.clone()));
+
+        let mut has_dialog = false;
+        for dialog in self.page.dialogs() {
+            let inside: Vec<_> = rest.extract_if(.., |shown| dialog.contains(shown.node)).collect();
+            if !inside.is_empty() {
+                has_dialog = true;
+                lines.push(dialog_marker(dialog, &inside));
+                self.write_lines(&inside, &mut lines, ref_of);
+            }
+        }
+        if has_dialog && !rest.is_empty() {
+            lines.push(
+                if self.page.modals().next().is_some() { "[page, blocked by the dialog]" } else { "[page]" }.into(),
+            );
+        }
+        self.write_lines(&rest, &mut lines, ref_of);
+        match remainder::describe(self.page, self.focus, selection) {
+            None if selection.len() == 0 => lines.push("[nothing visible]".into()),
+            remainder => lines.extend(remainder),
+        }
+        lines.join("\n")
+    }
+
+    fn write_lines(&self, mut shown: &[Shown<'_>], lines: &mut Vec<String>, ref_of: &mut RefSource<'_>) {
+        let mut last: Option<Shown<'_>> = None;
+        while let Some(first) = shown.first() {
+            let (piece, taken) = match run_at(shown) {
+                Some((word, length)) => (write_run(word, &shown[..length], ref_of), length),
+                None => (self.write_item(first, ref_of), 1),
+            };
+            let is_heading = |shown: &Shown<'_>| matches!(shown.item.kind, Kind::Heading(_)) && !shown.item.on_screen;
+            let continues =
+                last.is_some_and(|last| last.item.line == first.item.line || (is_heading(&last) && is_heading(first)));
+            match lines.last_mut().filter(|_| continues) {
+                Some(line) => {
+                    line.push_str(if first.item.opens_cell { " | " } else { " " });
+                    line.push_str(&piece);
+                }
+                None => lines.push(guard_line(piece)),
+            }
+            last = Some(shown[taken - 1]);
+            shown = &shown[taken..];
+        }
+    }
+
+    fn write_item(&self, shown: &Shown<'_>, ref_of: &mut RefSource<'_>) -> String {
+        let id = shown.item.control().map(|control| ref_of(self.page.node(control)));
+        let written = shown.item.write(self.page, id, shown.limit);
+        match shown.item.kind {
+            Kind::Text if shown.node.ancestors().any(|outer| outer.role() == Role::Alert) => {
+                format!("[alert: {written}]")
+            }
+            Kind::Text => written,
+            _ => format!("[{written}]"),
+        }
+    }
+}
+
+fn dialog_marker(dialog: Node<'_>, inside: &[Shown<'_>]) -> String {
+    let is_told = dialog.name().is_empty() || inside.iter().any(|shown| shown.item.text == dialog.name());
+    if is_told { "[dialog]".into() } else { format!("[{}]", Label::new(Role::Dialog, dialog.name(), None)) }
+}
+
+/// The word for the run of controls that `shown` starts with, and its length.
+fn run_at(shown: &[Shown<'_>]) -> Option<(&'static str, usize)> {
+    let first = shown.first()?;
+    let nav_of =
+        |shown: &Shown<'_>| shown.node.ancestors().find(|outer| outer.role() == Role::Navigation).map(Node::id);
+    let is_entry = |shown: &&Shown<'_>| shown.item.kind == Kind::Control && !shown.node.role().is_field();
+    if let Some(nav) = nav_of(first) {
+        let length = shown.iter().take_while(|next| is_entry(next) && nav_of(next) == Some(nav)).count();
+        return (length > 0).then_some(("nav", length));
+    }
+    let word = match first.node.role() {
+        Role::Link => "links",
+        Role::Option => "options",
+        Role::MenuItem => "menuitems",
+        Role::TreeItem => "treeitems",
+        _ => return None,
+    };
+    let belongs = |next: &&Shown<'_>| is_entry(next) && next.node.role() == first.node.role() && nav_of(next).is_none();
+    let mut length = shown.iter().take_while(belongs).count();
+    // Links that begin a row or a sentence stay with it.
+    if let Some(next) = shown.get(length).filter(|next| next.item.line != first.item.line) {
+        length = shown[..length].partition_point(|link| link.item.line != next.item.line);
+    }
+    (length >= MIN_RUN).then_some((word, length))
+}
+
+fn write_run(word: &str, run: &[Shown<'_>], ref_of: &mut RefSource<'_>) -> String {
+    let mut write = |shown: &Shown<'_>| {
+        format!("{}{}", Label::with_ref(shown.node, Some(ref_of(shown.node))).bare(), outline::details(shown.node))
+    };
+    format!("[{word}: {}]", run.iter().map(&mut write).collect::<Vec<_>>().join(" | "))
+}
