@@ -2,6 +2,7 @@
 //!
 //! Invariant: this crate does no I/O and knows neither tokio, CDP nor wasmtime, so its tests need no browser.
 
+pub mod condition;
 pub mod diff;
 pub mod dom;
 pub mod evaluator;
@@ -12,6 +13,7 @@ pub mod notation;
 pub mod notice;
 mod outline;
 pub mod page;
+mod reading;
 pub mod refs;
 pub mod resolve;
 pub mod settle;
