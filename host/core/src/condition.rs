@@ -15,6 +15,7 @@ use std::str::FromStr;
 
 use regex::Regex;
 
+pub(crate) use self::presence::number_of;
 pub(crate) use self::state::State;
 use crate::page::Page;
 use crate::reading::MAX_INPUT;
@@ -146,6 +147,14 @@ impl Condition {
         faults.dedup();
         faults.truncate(3);
         Verdict { holds: false, actual: faults.join("; ") }
+    }
+
+    /// Yes or no and the reason, for a single clause that `page` decides.
+    pub(crate) fn decide(&self, page: &Page, refs: &mut Refs) -> Option<(bool, String)> {
+        let [all_of] = &self.any_of[..] else { return None };
+        let [clause] = &all_of[..] else { return None };
+        let finding = check::claim(&clause.claim, page, refs);
+        Some((finding.is_true? != clause.is_negated, finding.actual))
     }
 }
 

@@ -3,13 +3,24 @@
 //! An [`Extractor`], built in or not, only returns JSON. Choosing one, paging its result and writing it as text,
 //! JSON or CSV all happen here, so every extractor gets them alike.
 
+mod collection;
 mod dispatch;
+pub(crate) mod items;
+pub(crate) mod kinds;
+mod paging;
+#[cfg(test)]
+mod testing;
+mod write;
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
+pub use self::collection::Collection;
 pub use self::dispatch::{Choice, choose};
+pub use self::kinds::{BuiltIn, record};
+pub use self::paging::{BUDGET, Data};
+pub use self::write::Format;
 use crate::evaluator::{BoxFuture, Evaluator};
 use crate::page::{Page, Span};
 
@@ -42,12 +53,19 @@ pub struct Request<'a> {
     pub what: &'a str,
     /// The part of the page to keep to; none for all of it.
     pub scope: Option<Span>,
+    /// While a list is collected across pages: the page on which it began, and the part of it that was read.
+    pub first: Option<(&'a Page, Span)>,
 }
 
 impl<'a> Request<'a> {
     /// A request from its parts.
     pub fn new(page: &'a Arc<Page>, evaluator: &'a Arc<dyn Evaluator>, what: &'a str, scope: Option<Span>) -> Self {
-        Self { page, evaluator, what, scope }
+        Self { page, evaluator, what, scope, first: None }
+    }
+
+    /// The same request, for more of the list that began in `span` of `page`.
+    pub fn continuing(self, page: &'a Page, span: Span) -> Self {
+        Self { first: Some((page, span)), ..self }
     }
 
     /// The scope, or else the whole page.
@@ -87,6 +105,14 @@ pub enum ExtractError {
         what: String,
         /// The extractors that there are, each plugin with its description.
         available: Vec<String>,
+    },
+    /// `skip` leaves nothing.
+    #[error("skip {skip} is past the end: there are {total} in all")]
+    PastTheEnd {
+        /// How many were to be skipped.
+        skip: usize,
+        /// How many records or paragraphs there are.
+        total: usize,
     },
     /// The extractor gave up, trapped or ran out of time.
     #[error("extractor {name} failed: {cause}")]

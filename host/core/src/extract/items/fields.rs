@@ -1,0 +1,196 @@
+//! Lines up the pieces of a list's members, and names each place that they share.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Map, Value};
+
+use super::list::{List, Member, classes};
+use super::pieces::Piece;
+use super::{leads_somewhere, links};
+use crate::dom::Flags;
+use crate::extract::NODE_FIELD;
+use crate::extract::kinds::{add_field, image_address};
+use crate::notation;
+use crate::page::{Node, Role};
+use crate::reading::sort::Sort;
+use crate::text::{fold, same_noun};
+
+/// Words in markup that are fit to name a field. Most class names speak of style alone.
+const NOUNS: &str = "price date time author location address phone email department team category company employer \
+    rating review status tag specialty description summary excerpt salary brand sku stock availability \
+    distance hour city country view reply comment vote score size duration role position subtitle type name title";
+/// A place that a member fills more often than this holds a list, which stays one field.
+const MAX_REPEATS: usize = 6;
+
+static LABELLED: LazyLock<Regex> =
+    LazyLock::new(|| notation::pattern(r"^(\p{L}[\p{L}\d .#/'()-]{0,30}?) ?[:：](?: (.+))?$"));
+
+/// A piece, with its label taken off.
+struct Field<'a> {
+    /// Its label if it has one; otherwise the tags and classes that lead to it.
+    place: String,
+    label: Option<String>,
+    piece: &'a Piece<'a>,
+    text: &'a str,
+}
+
+/// A place in the members of a list.
+struct Slot {
+    place: String,
+    /// Which of the place's pieces it is; none for all of them, joined.
+    repeat: Option<usize>,
+    name: String,
+    /// The words of a button or link that every member has, which tell none apart.
+    boilerplate: Option<String>,
+}
+
+/// The fields of a list's records.
+#[derive(Default)]
+pub(super) struct Layout {
+    slots: Vec<Slot>,
+}
+
+impl Layout {
+    pub fn of(list: &List<'_>) -> Self {
+        Self::default().extended_by(list)
+    }
+
+    /// Adds the places of `list` that are not known yet.
+    pub fn extended_by(mut self, list: &List<'_>) -> Self {
+        let members: Vec<_> = list.members.iter().map(fields).collect();
+        let (known, mut columns) = (self.slots.len(), Vec::new());
+        for field in members.iter().flatten() {
+            if self.slots.iter().any(|slot| slot.place == field.place) {
+                continue;
+            }
+            let uses = members.iter().map(|fields| fields.iter().filter(|it| it.place == field.place).collect());
+            let uses: Vec<Vec<_>> = uses.filter(|uses: &Vec<_>| !uses.is_empty()).collect();
+            let repeats = uses[0].len();
+            let is_steady = repeats > 1 && repeats <= MAX_REPEATS && uses.iter().all(|it| it.len() == repeats);
+            let is_steady = is_steady && uses.len() > 1 && field.piece.owner.tag() != "li";
+            for repeat in if is_steady { (0..repeats).map(Some).collect() } else { vec![None] } {
+                let column: Vec<_> = uses.iter().map(|uses| uses[repeat.unwrap_or(0)]).collect();
+                let is_same = column.len() > 1 && column.iter().all(|other| other.text == column[0].text);
+                let is_action = column[0].piece.first.control().is_some_and(|it| it.name() == column[0].text);
+                let boilerplate = (is_same && is_action && members[0].len() > 1).then(|| column[0].text.to_owned());
+                self.slots.push(Slot { place: field.place.clone(), repeat, name: String::new(), boilerplate });
+                columns.push(column);
+            }
+        }
+        let is_eligible = |index: &usize| known == 0 && self.slots[*index].boilerplate.is_none();
+        let title =
+            (0..columns.len()).filter(is_eligible).rev().max_by_key(|it| title_rank(&columns[*it], members.len()));
+        for (index, column) in columns.iter().enumerate() {
+            let name = if Some(index) == title && column[0].label.is_none() { "title".into() } else { name_of(column) };
+            let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
+            let is_free = |name: &String| self.slots.iter().all(|slot| slot.name != *name);
+            let is_dropped = self.slots[known + index].boilerplate.is_some();
+            self.slots[known + index].name =
+                if is_dropped { "action".into() } else { names.find(is_free).unwrap_or(name) };
+        }
+        self.slots.sort_by_key(|slot| slot.name != "title");
+        self
+    }
+
+    pub fn record(&self, member: &Member<'_>) -> Map<String, Value> {
+        let (fields, page) = (fields(member), member.root.page());
+        let filled = self.slots.iter().filter_map(|slot| {
+            let uses: Vec<_> = fields.iter().filter(|field| field.place == slot.place).collect();
+            let is_last = !self.slots.iter().any(|it| it.place == slot.place && it.repeat > slot.repeat);
+            let uses = uses.get(slot.repeat.unwrap_or(0)..)?.iter().take(if is_last { usize::MAX } else { 1 });
+            let uses: Vec<_> = uses.filter(|field| Some(field.text) != slot.boilerplate.as_deref()).collect();
+            Some((slot, uses.first()?.piece, uses.iter().map(|field| field.text).collect::<Vec<_>>().join("; ")))
+        });
+        let filled: Vec<_> = filled.collect();
+        let of_title = filled.first().and_then(|(_, piece, _)| piece.first.ancestors().find(|it| leads_somewhere(*it)));
+        let link = of_title.or_else(|| links(page, member.span).next());
+        let mut record = Map::from_iter(link.map(|link| (NODE_FIELD.to_owned(), link.id().0.into())));
+        filled.into_iter().for_each(|(slot, _, text)| add_field(&mut record, &slot.name, text));
+        let is_picture = |node: &Node<'_>| node.tag() == "img" && node.is_visible() && node.rect().width >= 40;
+        let image = member.span.nodes(page).filter(is_picture).find_map(image_address);
+        for (name, address) in [("url", link.and_then(Node::href).map(String::from)), ("image", image)] {
+            address.into_iter().for_each(|address| add_field(&mut record, name, address));
+        }
+        record
+    }
+}
+
+fn fields<'a>(member: &'a Member<'a>) -> Vec<Field<'a>> {
+    let mut fields = Vec::new();
+    let mut pieces = member.pieces.iter().peekable();
+    while let Some(mut piece) = pieces.next() {
+        let mut text = piece.text.as_str();
+        // A colon in a title or a link is part of its wording.
+        let is_plain = |node: Node<'_>| node.role() != Role::Heading && (node == member.root || node.href().is_none());
+        let parts = LABELLED.captures(text).filter(|parts| {
+            let is_short = parts[1].split(' ').count() <= 3 && !fields.is_empty() && text.len() < 120;
+            parts.get(2).is_none() || (is_short && piece.first.ancestors().take(3).all(is_plain))
+        });
+        let is_term = piece.first.ancestors().take(2).any(|outer| outer.tag() == "dt" && outer != member.root);
+        let mut label = parts.as_ref().map(|parts| parts[1].to_owned()).or(is_term.then(|| text.to_owned()));
+        if let Some(value) = parts.and_then(|parts| parts.get(2)) {
+            text = value.as_str();
+        } else if let Some(next) = pieces.next_if(|next| label.is_some() && !next.text.ends_with(':')) {
+            (piece, text) = (next, &next.text);
+        } else {
+            label = None;
+        }
+        fields.push(Field { place: label.clone().unwrap_or_else(|| place_of(piece, member)), label, piece, text });
+    }
+    fields
+}
+
+fn place_of(piece: &Piece<'_>, member: &Member<'_>) -> String {
+    let within = piece.owner.lineage().take_while(|node| node.id() > member.root.id());
+    // Emphasis comes and goes from member to member.
+    let steps = within.filter(|node| !matches!(node.tag(), "em" | "i" | "u" | "font" | "mark")).map(|node| {
+        let class = classes(node).next().unwrap_or_default().trim_end_matches(|c: char| c.is_ascii_digit());
+        let column = (node.tag() == "td").then(|| node.parent().into_iter().flat_map(Node::children));
+        let column = column.and_then(|cells| cells.filter(|cell| !cell.is_text()).position(|cell| cell == node));
+        format!("/{}.{class}{}", node.tag(), column.unwrap_or_default())
+    });
+    steps.collect()
+}
+
+/// Higher for the column that is likelier to be what the members are called.
+fn title_rank(column: &[&Field<'_>], members: usize) -> (bool, bool, bool, bool, bool) {
+    let around = || column[0].piece.first.ancestors().take(4);
+    let mut texts: Vec<_> = column.iter().map(|field| field.text).collect();
+    texts.sort_unstable();
+    texts.dedup();
+    let is_wordy = texts.iter().any(|text| text.contains(char::is_alphabetic));
+    let is_name =
+        column.len() * 3 > members * 2 && texts.len() * 2 > column.len() && is_wordy && sort_of(column).is_none();
+    let is_heading = around().any(|node| node.role() == Role::Heading);
+    let is_named = matches!(noun_of(column[0].piece), Some("title" | "name"));
+    (is_name, is_heading, is_named, around().any(leads_somewhere), around().any(|it| it.flags().contains(Flags::BOLD)))
+}
+
+fn name_of(column: &[&Field<'_>]) -> String {
+    let piece = column[0].piece;
+    let around = || piece.first.ancestors().take(3);
+    let declared = || around().find_map(|node| node.attribute("data-label").or(node.attribute("itemprop")));
+    let noun = noun_of(piece).filter(|noun| *noun != "title");
+    match column[0].label.as_deref().or_else(declared).or(sort_of(column).map(Sort::noun)).or(noun) {
+        Some("price") if around().any(|node| node.flags().contains(Flags::STRUCK)) => "old price".into(),
+        Some(name) => name.to_owned(),
+        None if around().any(|node| node.tag() == "time") => "date".into(),
+        None => "text".into(),
+    }
+}
+
+/// The sort of value that most of a column is.
+fn sort_of(column: &[&Field<'_>]) -> Option<Sort> {
+    let is_mostly = |sort: &Sort| column.iter().filter(|field| sort.is_most_of(field.text)).count() * 2 > column.len();
+    Sort::ALL.into_iter().find(is_mostly)
+}
+
+fn noun_of(piece: &Piece<'_>) -> Option<&'static str> {
+    let wrappers = piece.owner.lineage().take(3).take_while(|node| node.text_up_to(400).len() <= piece.text.len() * 3);
+    let markup =
+        |node: Node<'_>| ["class", "data-testid", "id"].map(|name| node.attribute(name).unwrap_or_default()).join(" ");
+    wrappers.map(|node| fold(&markup(node))).find_map(|markup| {
+        markup.rsplit(' ').find_map(|word| NOUNS.split_whitespace().find(|noun| same_noun(noun, word)))
+    })
+}

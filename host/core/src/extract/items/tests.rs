@@ -1,0 +1,73 @@
+use std::sync::Arc;
+
+use expect_test::{Expect, expect};
+
+use crate::evaluator::{Evaluator, NoBrowser};
+use crate::extract::testing::reply;
+use crate::extract::{Format, Request};
+use crate::fixture;
+
+const MENU: &str = "<nav><ul><li><a href=/1>Home and garden</a><li><a href=/2>Toys and games</a>
+    <li><a href=/3>Books and music</a><li><a href=/4>Sports and outdoors</a><li><a href=/5>Help</a></ul></nav>";
+
+#[track_caller]
+fn check(html: &str, expected: Expect) {
+    expected.assert_eq(&reply(&format!("{MENU}{html}"), "items", Format::Text));
+}
+
+fn card(number: u32) -> String {
+    let badge = if number == 2 { "<span class=stock>Sold out</span>" } else { "" };
+    format!(
+        "<div class='sku-{number} card'><h3><a href=/p/{number}>Hat {number}</a></h3>{badge}
+        <p><span>$</span><span>{number}.50</span></p><p>Colour: red {number}</p><button>Add to cart</button></div>"
+    )
+}
+
+#[test]
+fn cards_outweigh_the_menu_and_the_rows_of_their_grid() {
+    let rows = [[1, 2], [3, 4]].map(|row| format!("<div class=row>{}</div>", row.map(card).concat()));
+    check(
+        &rows.concat(),
+        expect![[r#"
+        extractor: items, 4 records
+        title | price | Colour | url
+        Hat 1(e0) | $1.50 | red 1 | /p/1
+        Hat 2(e1) | $2.50 | red 2 | /p/2 | stock: Sold out
+        Hat 3(e2) | $3.50 | red 3 | /p/3
+        Hat 4(e3) | $4.50 | red 4 | /p/4"#]],
+    );
+}
+
+#[test]
+fn rows_of_a_table_go_by_its_columns() {
+    check(
+        "<table><tr><th>Name<th>Role<tr><td><a href=/ada>Ada</a><td>Admin<tr><td>Bo<td>Guest</table>",
+        expect![[r#"
+        extractor: items, 2 records
+        Name | Role
+        Ada(e0) | Admin | url: /ada
+        Bo | Guest"#]],
+    );
+}
+
+#[test]
+fn headings_lead_records_that_have_no_wrapper() {
+    check(
+        "<div><h3>Cook</h3><p>Leeds</p><p>3 May 2026</p><h3>Clerk</h3><p>York</p><p>9 May 2026</p></div>",
+        expect![[r#"
+            extractor: items, 2 records
+            title | text | date
+            Cook | Leeds | 3 May 2026
+            Clerk | York | 9 May 2026"#]],
+    );
+}
+
+#[test]
+fn a_last_page_with_one_card_continues_the_list() {
+    let page = |cards: &[u32]| {
+        Arc::new(fixture::page(&format!("{MENU}<main>{}</main>", cards.iter().map(|it| card(*it)).collect::<String>())))
+    };
+    let (first, last, evaluator) = (page(&[1, 3]), page(&[2]), Arc::new(NoBrowser) as Arc<dyn Evaluator>);
+    let request = Request::new(&last, &evaluator, "items", None).continuing(&first, first.root().span());
+    expect![[r#"[{"$node":24,"title":"Hat 2","price":"$2.50","Colour":"red 2","stock":"Sold out","url":"https://example.test/p/2"}]"#]].assert_eq(&super::items(&request).to_string());
+}
