@@ -1,0 +1,29 @@
+//! What a plugin may use. `docs/plugins.md` promises these figures.
+
+use std::time::Duration;
+
+const MIB: usize = 1 << 20;
+
+/// The bytes of a plugin's file.
+pub const FILE: usize = 64 * MIB;
+/// The bytes of all its memories and tables together.
+pub const MEMORY: usize = 128 * MIB;
+/// The bytes that it may hand over at once, as its result or as the arguments of a host function.
+pub const OUTPUT: usize = 8 * MIB;
+/// The bytes that it may log in one call.
+pub const LOG: usize = MIB;
+/// The bytes of one answer from the host.
+pub const ANSWER: usize = 32 * MIB;
+/// The bytes of a script for `evaluate`.
+pub const SCRIPT: usize = MIB;
+/// The bytes of a selector list.
+pub const SELECTOR: usize = 4096;
+/// One call of an extractor.
+pub const EXTRACTOR_TIME: Duration = Duration::from_secs(2);
+/// One call of a stage.
+pub const STAGE_TIME: Duration = Duration::from_millis(250);
+
+/// A limit in bytes as messages give it.
+pub(crate) fn size(bytes: usize) -> String {
+    if bytes >= MIB { format!("{} MiB", bytes / MIB) } else { format!("{} KiB", bytes >> 10) }
+}

@@ -1,0 +1,163 @@
+//! The host's side of `wit/model.wit`.
+//!
+//! Invariant: whatever a plugin asks, the answer is bounded in size, and the work ends with the call's time.
+
+mod facts;
+mod html;
+mod select;
+
+use std::time::Instant;
+
+use kashsearch_core::evaluator::EvaluateError;
+use kashsearch_core::geometry;
+use kashsearch_core::page::{Node, NodeId, Span};
+use kashsearch_core::text::clip;
+use wasmtime::component::Resource;
+
+use crate::limits::{self, size};
+use crate::sandbox::Call;
+use crate::sandbox::bindings::kashsearch::plugin::model::{self, Fault, Rect};
+
+type Page = Resource<model::Page>;
+type Answers<T> = Result<Vec<T>, Fault>;
+
+impl model::Host for Call {}
+
+impl model::HostPage for Call {
+    fn url(&mut self, _: Page) -> String {
+        self.page.url().to_owned()
+    }
+
+    fn title(&mut self, _: Page) -> String {
+        self.page.title().to_owned()
+    }
+
+    fn viewport(&mut self, _: Page) -> Rect {
+        self.page.viewport().into()
+    }
+
+    fn node_count(&mut self, _: Page) -> u32 {
+        self.page.root().span().end.0
+    }
+
+    fn scope(&mut self, _: Page) -> model::Span {
+        model::Span { start: self.scope.start.0, end: self.scope.end.0 }
+    }
+
+    fn select(&mut self, _: Page, within: model::Span, selector: String) -> Answers<u32> {
+        let within = Span { start: NodeId(within.start), end: NodeId(within.end) };
+        if within.end > self.page.root().span().end {
+            return Err(Fault::no_such_node(within.end.0 - 1));
+        }
+        if selector.len() > limits::SELECTOR {
+            return Err(Fault::over("the selector", limits::SELECTOR));
+        }
+        select::matching(&self.page, within, &selector, self.deadline)
+    }
+
+    fn read(&mut self, _: Page, nodes: Vec<u32>, field: String) -> Answers<Option<String>> {
+        let weight = |text: &Option<String>| text.as_ref().map_or(0, String::len);
+        match field.strip_prefix('@') {
+            Some(name) => self.each(&nodes, |node| facts::attribute(node, name).map(str::to_owned), weight),
+            None => self.each(&nodes, facts::field(&field).ok_or_else(|| Fault::unknown("field", &field))?, weight),
+        }
+    }
+
+    fn test(&mut self, _: Page, nodes: Vec<u32>, state: String) -> Answers<bool> {
+        self.each(&nodes, facts::state(&state).ok_or_else(|| Fault::unknown("state", &state))?, |_| 0)
+    }
+
+    fn measure(&mut self, _: Page, nodes: Vec<u32>, quantity: String) -> Answers<Option<f64>> {
+        self.each(&nodes, facts::quantity(&quantity).ok_or_else(|| Fault::unknown("quantity", &quantity))?, |_| 0)
+    }
+
+    fn follow(&mut self, _: Page, nodes: Vec<u32>, relation: String) -> Answers<Option<u32>> {
+        let relative = facts::relation(&relation).ok_or_else(|| Fault::unknown("relation", &relation))?;
+        self.each(&nodes, |node| Some(relative(node)?.id().0), |_| 0)
+    }
+
+    fn boxes(&mut self, _: Page, nodes: Vec<u32>) -> Answers<Rect> {
+        self.each(&nodes, |node| node.rect().into(), |_| 0)
+    }
+
+    fn attributes(&mut self, _: Page, nodes: Vec<u32>) -> Answers<Vec<(String, String)>> {
+        let owned = |(name, value): (&str, &str)| (name.to_owned(), value.to_owned());
+        let weight = |pair: &(String, String)| size_of_val(pair) + pair.0.len() + pair.1.len();
+        let all = |node: Node<'_>| Vec::from_iter(facts::attributes(node).map(owned));
+        self.each(&nodes, all, |pairs| pairs.iter().map(weight).sum())
+    }
+
+    async fn evaluate(&mut self, _: Page, script: String) -> Result<String, Fault> {
+        if script.len() > limits::SCRIPT {
+            return Err(Fault::over("the script", limits::SCRIPT));
+        }
+        let left = self.deadline.checked_duration_since(Instant::now()).ok_or_else(Fault::out_of_time)?;
+        match self.evaluator.evaluate(&script, left).await? {
+            value if value.len() > limits::ANSWER => Err(Fault::over("the script's value", limits::ANSWER)),
+            value => Ok(value),
+        }
+    }
+
+    fn drop(&mut self, _: Page) -> wasmtime::Result<()> {
+        Ok(())
+    }
+}
+
+impl Call {
+    /// The `answer` for each of `nodes`. `weight` gives the bytes that one holds on the heap.
+    fn each<T>(&self, nodes: &[u32], answer: impl Fn(Node<'_>) -> T, weight: impl Fn(&T) -> usize) -> Answers<T> {
+        let mut bytes = 0;
+        let one = |&id: &u32| {
+            let answer = answer(self.page.get(NodeId(id)).ok_or_else(|| Fault::no_such_node(id))?);
+            bytes += size_of::<T>() + weight(&answer);
+            if bytes > limits::ANSWER {
+                Err(Fault::over("the answer", limits::ANSWER))
+            } else if Instant::now() >= self.deadline {
+                Err(Fault::out_of_time())
+            } else {
+                Ok(answer)
+            }
+        };
+        nodes.iter().map(one).collect()
+    }
+}
+
+impl Fault {
+    fn new(kind: &str, message: impl Into<String>) -> Self {
+        Self { kind: kind.to_owned(), message: message.into() }
+    }
+
+    fn no_such_node(id: u32) -> Self {
+        Self::new("no-such-node", format!("the page has no node {id}"))
+    }
+
+    fn unknown(what: &str, name: &str) -> Self {
+        Self::new("unknown-name", format!("there is no {what} {:?}; wit/model.wit lists them", clip(name, 40)))
+    }
+
+    fn over(what: &str, limit: usize) -> Self {
+        Self::new("limit", format!("{what} is over the limit of {}", size(limit)))
+    }
+
+    fn out_of_time() -> Self {
+        Self::new("limit", "the call is out of time")
+    }
+}
+
+impl From<EvaluateError> for Fault {
+    fn from(error: EvaluateError) -> Self {
+        let kind = match error {
+            EvaluateError::SideEffect => "side-effect",
+            EvaluateError::PasswordInReach => "password",
+            EvaluateError::TimedOut(_) => "limit",
+            EvaluateError::Failed(_) => "script",
+        };
+        Self::new(kind, error.to_string())
+    }
+}
+
+impl From<geometry::Rect> for Rect {
+    fn from(rect: geometry::Rect) -> Self {
+        Self { x: rect.x.into(), y: rect.y.into(), width: rect.width.into(), height: rect.height.into() }
+    }
+}

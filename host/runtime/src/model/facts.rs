@@ -1,0 +1,89 @@
+//! The open sets of names in `wit/model.wit`. A name may be added, but never changed or removed.
+
+use std::borrow::Cow;
+
+use kashsearch_core::dom::{Element, Flags};
+use kashsearch_core::page::{Checked, Node, Visibility};
+
+use super::html;
+
+pub(super) fn field(name: &str) -> Option<fn(Node<'_>) -> Option<String>> {
+    Some(match name {
+        "tag" => |node| Some(node.element()?.tag.to_string()),
+        "role" => |node| Some(node.role().as_str().to_owned()),
+        "name" => |node| Some(node.name().to_owned()).filter(|name| !name.is_empty()),
+        "text" => |node| Some(node.text()),
+        "all-text" => |node| Some(node.text_where(usize::MAX, |_| true)),
+        "data" => |node| node.raw_text().map(str::to_owned),
+        "value" => |node| node.value().map(Cow::into_owned),
+        "url" => |node| node.href().or(node.src()).map(str::to_owned),
+        "json" => |node| node.json().map(str::to_owned),
+        "html" => |node| Some(html::all(node)),
+        "visible-html" => |node| Some(html::visible(node)),
+        _ => return None,
+    })
+}
+
+pub(super) fn state(name: &str) -> Option<fn(Node<'_>) -> bool> {
+    Some(match name {
+        "visible" => |node| node.is_visible(),
+        "rendered" => |node| node.visibility() != Visibility::Hidden,
+        "on-screen" => |node| node.is_on_screen(),
+        "pinned" => |node| node.is_pinned(),
+        "block" => |node| node.is_block(),
+        "bold" => |node| styled(node).flags().contains(Flags::BOLD),
+        // A line through text is not inherited, but drawn across all that the element holds.
+        "struck" => |node| node.lineage().any(|node| node.flags().contains(Flags::STRUCK)),
+        "preformatted" => |node| styled(node).flags().contains(Flags::PREFORMATTED),
+        "control" => |node| node.is_control(),
+        "row" => |node| node.is_row(),
+        "checked" => |node| node.checked() == Some(Checked::Yes),
+        "selected" => |node| node.is_selected(),
+        "pressed" => |node| node.pressed() == Some(true),
+        "expanded" => |node| node.expanded() == Some(true),
+        "current" => |node| node.is_current(),
+        "disabled" => |node| node.is_disabled(),
+        "read-only" => |node| node.is_read_only(),
+        "required" => |node| node.is_required(),
+        "invalid" => |node| node.is_invalid(),
+        "focused" => |node| node.page().focused() == Some(node),
+        _ => return None,
+    })
+}
+
+pub(super) fn quantity(name: &str) -> Option<fn(Node<'_>) -> Option<f64>> {
+    Some(match name {
+        "font-size" => |node| Some(node.font_size().into()).filter(|size| *size > 0.0),
+        "heading-level" => |node| node.heading_level().map(f64::from),
+        _ => return None,
+    })
+}
+
+pub(super) fn relation(name: &str) -> Option<fn(Node<'_>) -> Option<Node<'_>>> {
+    Some(match name {
+        "parent" => |node| node.parent(),
+        "previous-sibling" => |node| node.previous_sibling(),
+        "next-sibling" => |node| node.next_sibling(),
+        "last" => |node| node.subtree().next_back(),
+        "control" => |node| node.control(),
+        "row" => |node| node.row(),
+        "landmark" => |node| node.landmark(),
+        "heading" => |node| node.section_heading(),
+        _ => return None,
+    })
+}
+
+/// The attributes that a plugin may see. Some frameworks mirror a password into its field's `value`.
+pub(super) fn attributes(node: Node<'_>) -> impl Iterator<Item = (&str, &str)> {
+    let pairs = node.element().into_iter().flat_map(Element::attribute_pairs);
+    pairs.filter(move |(name, _)| !(*name == "value" && node.is_password()))
+}
+
+pub(super) fn attribute<'a>(node: Node<'a>, name: &str) -> Option<&'a str> {
+    attributes(node).find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+}
+
+/// The element whose style sets `node`.
+fn styled(node: Node<'_>) -> Node<'_> {
+    node.parent().filter(|_| node.is_text()).unwrap_or(node)
+}

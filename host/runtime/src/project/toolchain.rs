@@ -1,0 +1,97 @@
+//! Runs the compiler for a plugin's language.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use super::{Language, ProjectError, at, kit, world, write};
+use crate::manifest::Manifest;
+
+const RUST_TARGET: &str = "wasm32-unknown-unknown";
+
+struct Tool {
+    name: &'static str,
+    install: &'static str,
+}
+
+const CARGO: Tool = Tool { name: "cargo", install: "curl --proto '=https' -sSf https://sh.rustup.rs | sh" };
+const JCO: Tool = Tool { name: "jco", install: "npm install --global @bytecodealliance/jco" };
+const COMPONENTIZE_PY: Tool = Tool { name: "componentize-py", install: "pip install componentize-py" };
+
+/// Compiles the source in `folder`, and gives the path of the module or component.
+pub(super) fn compile(folder: &Path, manifest: &Manifest) -> Result<PathBuf, ProjectError> {
+    let folder = &std::path::absolute(folder).map_err(at(folder))?;
+    match ["Cargo.toml", "plugin.ts", "plugin.js", "plugin.py"].into_iter().find(|file| folder.join(file).exists()) {
+        Some("Cargo.toml") => rust(folder),
+        Some("plugin.py") => python(folder, manifest),
+        Some(source) => javascript(folder, source, manifest),
+        None => Err(ProjectError::NoSource(folder.clone())),
+    }
+}
+
+fn rust(folder: &Path) -> Result<PathBuf, ProjectError> {
+    let mut cargo = CARGO.command(folder)?;
+    let libraries =
+        Command::new("rustc").args(["--print", "target-libdir", "--target", RUST_TARGET]).current_dir(folder).output();
+    if libraries.is_ok_and(|it| it.status.success() && !Path::new(String::from_utf8_lossy(&it.stdout).trim()).exists())
+    {
+        let install = "rustup target add wasm32-unknown-unknown";
+        return Err(ProjectError::MissingTool { tool: "Rust's WebAssembly target", install });
+    }
+    // A plugin may take the SDK from elsewhere, as the bundled ones do.
+    if std::fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|toml| toml.contains(kit::FOLDER)) {
+        kit::unpack_sdk(folder, Language::Rust)?;
+    }
+    cargo.args(["build", "--lib", "--release", "--target", RUST_TARGET, "--message-format=json-render-diagnostics"]);
+    let messages = CARGO.run(cargo.stdout(Stdio::piped()))?;
+    let messages = serde_json::Deserializer::from_slice(&messages).into_iter::<Value>().map_while(Result::ok);
+    let files = messages.filter_map(|message| Some(message.get("filenames")?.as_array()?.clone())).flatten();
+    let files = files.filter_map(|file| file.as_str().map(PathBuf::from));
+    files.filter(|file| file.extension().is_some_and(|it| it == "wasm")).last().ok_or(ProjectError::NoLibrary)
+}
+
+fn javascript(folder: &Path, source: &str, manifest: &Manifest) -> Result<PathBuf, ProjectError> {
+    let mut jco = JCO.command(folder)?;
+    kit::unpack_sdk(folder, Language::JavaScript)?;
+    let kit = folder.join(kit::FOLDER);
+    let (entry, output) = (kit.join("entry.js"), kit.join("component.wasm"));
+    let imports = format!("import * as plugin from '../{source}';\nimport * as glue from './sdk/js/glue.js';\n");
+    let exports = manifest.kinds().map(|kind| format!("export const {kind} = glue.{kind}(plugin);\n"));
+    write(&entry, exports.fold(imports, |script, export| script + &export).as_bytes())?;
+
+    jco.arg("componentize").arg(&entry).arg("--cwd").arg(folder).arg("--wit").arg(kit.join("wit"));
+    jco.args(["--world-name", &world(manifest), "--disable", "http", "fetch-event", "--out"]).arg(&output);
+    // Packages and TypeScript need a bundle, but a stack trace through one has no useful line numbers.
+    if source.ends_with(".ts") || folder.join("package.json").exists() {
+        jco.arg("--bundle");
+    }
+    JCO.run(&mut jco).map(|_| output)
+}
+
+fn python(folder: &Path, manifest: &Manifest) -> Result<PathBuf, ProjectError> {
+    let mut tool = COMPONENTIZE_PY.command(folder)?;
+    kit::unpack_sdk(folder, Language::Python)?;
+    let kit = folder.join(kit::FOLDER);
+    let output = kit.join("component.wasm");
+    tool.arg("--quiet").arg("--wit-path").arg(kit.join("wit")).args(["--world", &world(manifest)]);
+    tool.args(["componentize", "kashsearch_glue", "--python-path", ".", "--python-path"]).arg(kit.join("sdk/python"));
+    COMPONENTIZE_PY.run(tool.arg("--output").arg(&output)).map(|_| output)
+}
+
+impl Tool {
+    /// The command as it is to run in `folder`, where it may also be installed.
+    fn command(&self, folder: &Path) -> Result<Command, ProjectError> {
+        let local = ["node_modules/.bin", ".venv/bin", ".venv/Scripts"].map(|bin| folder.join(bin).join(self.name));
+        let program = local.iter().find_map(|path| which::which(path).ok()).or_else(|| which::which(self.name).ok());
+        let mut command =
+            Command::new(program.ok_or(ProjectError::MissingTool { tool: self.name, install: self.install })?);
+        command.current_dir(folder).stdout(std::io::stderr()).stderr(Stdio::inherit());
+        Ok(command)
+    }
+
+    fn run(&self, command: &mut Command) -> Result<Vec<u8>, ProjectError> {
+        let output = command.output().map_err(at(Path::new(self.name)))?;
+        if output.status.success() { Ok(output.stdout) } else { Err(ProjectError::ToolFailed(self.name)) }
+    }
+}

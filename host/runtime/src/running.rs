@@ -1,0 +1,116 @@
+//! Offers a plugin as an extractor and as a stage: how long to wait for it, and how its failures read.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use kashsearch_core::evaluator::BoxFuture;
+use kashsearch_core::extract::{self, ExtractError, Extractor, Origin};
+use kashsearch_core::resolve::{self, Builtin, Candidate, Placement, Stage, StageError};
+use kashsearch_core::text::{clip, squash};
+use serde_json::Value;
+
+use crate::error::CallError;
+use crate::manifest::Kind;
+use crate::plugin::Plugin;
+use crate::sandbox::Report;
+
+/// How long a call waits for a compilation.
+const PATIENCE: Duration = Duration::from_secs(25);
+/// A stage over this size takes seconds to compile. Every action would wait for it, so none does.
+const LARGE_STAGE: usize = 1 << 20;
+/// How many of a log's last lines a failure quotes.
+const LOG_LINES: usize = 5;
+
+/// The newest version of a plugin that is not known to be broken.
+#[derive(Clone)]
+pub(crate) struct Running {
+    pub plugin: Arc<Plugin>,
+    /// The last version that worked, while the newest has yet to prove itself.
+    pub previous: Option<Arc<Plugin>>,
+    pub origin: Origin,
+}
+
+impl Running {
+    /// The version that is to answer as `kind`.
+    async fn ready(&self, kind: Kind) -> Result<&Plugin, CallError> {
+        let is_slow_stage = kind == Kind::Stage && self.plugin.size() > LARGE_STAGE;
+        let patience = if is_slow_stage { Duration::ZERO } else { PATIENCE };
+        let previous = self.previous.as_deref().filter(|previous| previous.manifest().is(kind));
+        match tokio::time::timeout(patience, self.plugin.compile()).await {
+            Ok(Ok(())) => Ok(&self.plugin),
+            Ok(Err(broken)) => previous.ok_or(broken.into()),
+            Err(_) => previous.filter(|it| is_slow_stage && it.verdict().is_some()).ok_or(CallError::Compiling),
+        }
+    }
+}
+
+impl Extractor for Running {
+    fn name(&self) -> &str {
+        self.plugin.manifest().name()
+    }
+
+    fn description(&self) -> &str {
+        self.plugin.manifest().description()
+    }
+
+    fn keywords(&self) -> &[String] {
+        self.plugin.manifest().keywords().unwrap_or_default()
+    }
+
+    fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    fn extract<'a>(&'a self, request: &'a extract::Request<'a>) -> BoxFuture<'a, Result<Value, ExtractError>> {
+        Box::pin(async {
+            let report = match self.ready(Kind::Extractor).await {
+                Ok(plugin) => plugin.extract(request).await,
+                Err(error) => Report::failed(error),
+            };
+            report.into_result().map_err(|failure| ExtractError::failed(Extractor::name(self), failure))
+        })
+    }
+}
+
+impl Stage for Running {
+    fn name(&self) -> &str {
+        self.plugin.manifest().name()
+    }
+
+    fn placement(&self) -> Placement {
+        self.plugin.manifest().placement().unwrap_or(Placement::After(Builtin::Fuzzy))
+    }
+
+    fn candidates<'a>(
+        &'a self,
+        request: &'a resolve::Request<'a>,
+    ) -> BoxFuture<'a, Result<Vec<Candidate>, StageError>> {
+        Box::pin(async {
+            let report = match self.ready(Kind::Stage).await {
+                Ok(plugin) => plugin.resolve(request).await,
+                Err(error) => Report::failed(error),
+            };
+            report.into_result().map_err(|failure| StageError::Failed(failure.to_string()))
+        })
+    }
+}
+
+/// A failed call on one line, so that nothing a plugin writes can pass for a line of a reply.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{log}", clip(&squash(&.error.to_string()), 300))]
+struct Failure {
+    error: CallError,
+    log: String,
+}
+
+impl<T> Report<T> {
+    fn into_result(self) -> Result<T, Failure> {
+        self.outcome.map_err(|error| {
+            let lines = self.log.lines().rev().map(|line| squash(&clip(line, 160))).filter(|line| !line.is_empty());
+            let mut lines = Vec::from_iter(lines.take(LOG_LINES));
+            lines.reverse();
+            let log = if lines.is_empty() { String::new() } else { format!("; its log ends: {}", lines.join(" | ")) };
+            Failure { error, log }
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! Compiles components, and links them to the host's functions and to a WASI that leads nowhere.
+
+mod call;
+mod memory;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use kashsearch_core::text::{clip, squash};
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
+use wasmtime::{Cache, CacheConfig, Config, Engine};
+
+use self::bindings::exports::kashsearch::plugin::{extractor, stage};
+pub use self::call::Report;
+pub(crate) use self::call::{Call, Question};
+use crate::error::LoadError;
+use crate::manifest::{Kind, Manifest};
+
+pub(crate) mod bindings {
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        world: "extractor-and-stage-plugin",
+        imports: {
+            "kashsearch:plugin/model.[method]page.evaluate": async,
+            "kashsearch:plugin/log.write": trappable,
+        },
+        exports: { default: async },
+    });
+}
+
+const GUEST_STACK: usize = 1 << 20;
+/// Host functions run on what a guest leaves of this, and matching a selector recurses.
+const WHOLE_STACK: usize = 8 << 20;
+
+/// Where plugins are compiled and run. It is cheap to make and to clone.
+#[derive(Clone)]
+pub struct Sandbox {
+    cache: Option<PathBuf>,
+    /// Made on first use, so that start-up does not pay for it.
+    linker: Arc<OnceLock<Result<Linker<Call>, LoadError>>>,
+}
+
+/// A plugin's machine code, linked and ready to be instantiated.
+pub(crate) struct Code {
+    linked: InstancePre<Call>,
+    extractor: Option<extractor::GuestIndices>,
+    stage: Option<stage::GuestIndices>,
+}
+
+impl Sandbox {
+    /// A sandbox that keeps compiled code in the folder `cache`, which it takes for its own.
+    pub fn new(cache: Option<PathBuf>) -> Self {
+        Self { cache, linker: Arc::default() }
+    }
+
+    /// Compiles `binary` and starts it once, so that whatever is wrong with it shows now. This blocks.
+    pub(crate) fn compile(&self, binary: &[u8], manifest: &Manifest) -> Result<Code, LoadError> {
+        let linker = self.linker.get_or_init(|| self.link().map_err(unstartable)).as_ref().map_err(Clone::clone)?;
+        // In a pool that all shared, a small plugin would queue behind a large one.
+        let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| unstartable(error.into()))?;
+        let component = pool.install(|| Component::from_binary(linker.engine(), binary)).map_err(unstartable)?;
+
+        let linked = linker.instantiate_pre(&component).map_err(mismatch)?;
+        let extractor = manifest.is(Kind::Extractor).then(|| extractor::GuestIndices::new(&linked));
+        let stage = manifest.is(Kind::Stage).then(|| stage::GuestIndices::new(&linked));
+        let (extractor, stage) = (extractor.transpose().map_err(mismatch)?, stage.transpose().map_err(mismatch)?);
+        let code = Code { linked, extractor, stage };
+        code.rehearse()?;
+        Ok(code)
+    }
+
+    fn link(&self) -> wasmtime::Result<Linker<Call>> {
+        let mut config = Config::new();
+        config.epoch_interruption(true).max_wasm_stack(GUEST_STACK).async_stack_size(WHOLE_STACK);
+        config.cache(self.open_cache());
+        let mut linker = Linker::new(&Engine::new(&config)?);
+        wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
+        bindings::ExtractorAndStagePlugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |call| call)?;
+        Ok(linker)
+    }
+
+    /// Plugins work without a cache, so a folder that cannot be written only costs time.
+    fn open_cache(&self) -> Option<Cache> {
+        let mut config = CacheConfig::new();
+        config.with_directory(std::path::absolute(self.cache.as_ref()?).ok()?);
+        Cache::new(config).inspect_err(|error| tracing::warn!("compiled plugins are not cached: {error:#}")).ok()
+    }
+}
+
+fn mismatch(error: wasmtime::Error) -> LoadError {
+    LoadError::Mismatch(brief(&error))
+}
+
+fn unstartable(error: wasmtime::Error) -> LoadError {
+    LoadError::Unstartable(brief(&error))
+}
+
+/// An error and its causes on one short line. They may quote names from the plugin.
+fn brief(error: &wasmtime::Error) -> String {
+    clip(&squash(&format!("{error:#}")), 240).into_owned()
+}

@@ -1,0 +1,227 @@
+//! One call of a plugin: a fresh instance, its limits and its log.
+//!
+//! Three things keep a call to its time. Guest code yields at every tick, so a timeout can end it; the same timeout
+//! ends a wait in `evaluate` or WASI; and the host's own loops look at [`Call::deadline`].
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use kashsearch_core::dom::{Document, DocumentId};
+use kashsearch_core::evaluator::{Evaluator, NoBrowser};
+use kashsearch_core::page::{Page, Span};
+use wasmtime::component::{Instance, Resource, ResourceTable};
+use wasmtime::{Engine, Store, Trap};
+use wasmtime_wasi::p2::OutputStream;
+use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
+use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
+
+use super::bindings::exports::kashsearch::plugin::stage::Candidate;
+use super::bindings::kashsearch::plugin::{log, requests};
+use super::memory::Budget;
+use super::{Code, mismatch, unstartable};
+use crate::error::{CallError, LoadError};
+use crate::limits;
+use crate::manifest::Kind;
+
+const TICK: Duration = Duration::from_millis(10);
+/// The first start also prepares the memory image, and the machine may be busy compiling.
+const REHEARSAL_TIME: Duration = Duration::from_secs(10);
+
+/// What came of a call.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report<T> {
+    /// The plugin's answer, or why there is none.
+    pub outcome: Result<T, CallError>,
+    /// All that it logged or printed.
+    pub log: String,
+}
+
+impl<T> Report<T> {
+    pub(crate) fn failed(error: impl Into<CallError>) -> Self {
+        Self { outcome: Err(error.into()), log: String::new() }
+    }
+
+    pub(crate) fn and_then<U>(self, check: impl FnOnce(T) -> Result<U, CallError>) -> Report<U> {
+        Report { outcome: self.outcome.and_then(check), log: self.log }
+    }
+}
+
+/// What a plugin is asked. An extractor can only reach `what`, and a stage only the rest.
+#[derive(Default)]
+pub(crate) struct Question {
+    pub what: String,
+    pub verb: String,
+    pub target: String,
+    pub qualifiers: Vec<(String, String)>,
+}
+
+/// All that a plugin can reach. It has one page and one request, so their handles carry no information.
+pub(crate) struct Call {
+    pub page: Arc<Page>,
+    pub scope: Span,
+    pub evaluator: Arc<dyn Evaluator>,
+    pub deadline: Instant,
+    question: Question,
+    log: MemoryOutputPipe,
+    budget: Budget,
+    wasi: WasiCtx,
+    resources: ResourceTable,
+}
+
+impl Call {
+    pub fn new(page: &Arc<Page>, scope: Option<Span>, evaluator: &Arc<dyn Evaluator>, question: Question) -> Self {
+        let log = MemoryOutputPipe::new(limits::LOG);
+        // Nothing is inherited or opened, which leaves clocks, random numbers and output into the log.
+        let mut wasi = WasiCtx::builder();
+        wasi.stdout(log.clone()).stderr(log.clone()).max_random_size(limits::OUTPUT as u64);
+        wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
+        Self {
+            page: Arc::clone(page),
+            scope: scope.unwrap_or(page.root().span()),
+            evaluator: Arc::clone(evaluator),
+            deadline: Instant::now(),
+            question,
+            log,
+            budget: Budget::default(),
+            wasi: wasi.build(),
+            resources: ResourceTable::new(),
+        }
+    }
+}
+
+impl Code {
+    /// The extractor's JSON.
+    pub async fn extract(&self, call: Call) -> Report<String> {
+        let Some(indices) = &self.extractor else { return Report::failed(LoadError::NotExported(Kind::Extractor)) };
+        let report = self.run(call, limits::EXTRACTOR_TIME, async |store, instance| {
+            let extractor = indices.load(&mut *store, instance)?;
+            extractor.call_extract(store, Resource::new_borrow(0), Resource::new_borrow(0)).await
+        });
+        report.await.and_then(|answer| answer.map_err(CallError::Declined))
+    }
+
+    /// The stage's candidates, unchecked.
+    pub async fn resolve(&self, call: Call) -> Report<Vec<Candidate>> {
+        let Some(indices) = &self.stage else { return Report::failed(LoadError::NotExported(Kind::Stage)) };
+        let report = self.run(call, limits::STAGE_TIME, async |store, instance| {
+            let stage = indices.load(&mut *store, instance)?;
+            stage.call_resolve(store, Resource::new_borrow(0), Resource::new_borrow(0)).await
+        });
+        report.await.and_then(|answer| answer.map_err(CallError::Declined))
+    }
+
+    /// Starts the plugin on a blank page and checks the types of its exports, without calling them. This blocks.
+    pub(super) fn rehearse(&self) -> Result<(), LoadError> {
+        let blank = Arc::new(Page::build(&Document::new(DocumentId(0)), |_| None));
+        let call = Call::new(&blank, None, &(Arc::new(NoBrowser) as _), Question::default());
+        let rehearsal = self.run(call, REHEARSAL_TIME, async |store, instance| {
+            let extractor = self.extractor.as_ref().map(|indices| indices.load(&mut *store, instance).map(drop));
+            let stage = self.stage.as_ref().map(|indices| indices.load(&mut *store, instance).map(drop));
+            Ok(extractor.into_iter().chain(stage).collect::<Result<(), _>>())
+        });
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+        let report = runtime.map_err(|error| unstartable(error.into()))?.block_on(rehearsal);
+        report.outcome.map_err(|error| unstartable(error.into()))?.map_err(mismatch)
+    }
+
+    async fn run<T>(
+        &self,
+        mut call: Call,
+        limit: Duration,
+        enter: impl AsyncFnOnce(&mut Store<Call>, &Instance) -> wasmtime::Result<T>,
+    ) -> Report<T> {
+        let _ticking = tick(self.linked.engine().clone());
+        let deadline = Instant::now() + limit;
+        call.deadline = deadline;
+        let mut store = Store::new(self.linked.engine(), call);
+        store.limiter(|call| &mut call.budget);
+        store.set_hostcall_fuel(limits::OUTPUT);
+        store.set_epoch_deadline(1);
+        store.epoch_deadline_async_yield_and_update(1);
+
+        let running = async {
+            let instance = self.linked.instantiate_async(&mut store).await?;
+            enter(&mut store, &instance).await
+        };
+        let ended = tokio::time::timeout_at(deadline.into(), running).await;
+        let log = store.data().log.contents();
+        // A guest that ran into a limit may have carried on with half an answer, or crashed over it.
+        let outcome = match ended {
+            _ if log.len() == limits::LOG => Err(CallError::HugeLog),
+            Ok(result) if Instant::now() < deadline => result.map_err(|error| cause(&error)),
+            _ => Err(CallError::TimedOut(limit)),
+        };
+        Report { outcome, log: String::from_utf8_lossy(&log).into_owned() }
+    }
+}
+
+/// Advances the engine's epoch until the result is dropped, so that an idle host has no timer.
+fn tick(engine: Engine) -> impl Sized {
+    let (guard, dropped) = mpsc::channel::<()>();
+    std::thread::spawn(move || {
+        while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            engine.increment_epoch();
+        }
+    });
+    guard
+}
+
+fn cause(error: &wasmtime::Error) -> CallError {
+    if let Some(own) = error.downcast_ref::<CallError>() {
+        return own.clone();
+    }
+    let message = error.root_cause().to_string();
+    match error.downcast_ref::<Trap>() {
+        Some(Trap::StackOverflow) => CallError::StackOverflow,
+        Some(Trap::UnreachableCodeReached) => CallError::Crashed("a panic or an abort".into()),
+        // Compilers keep a second stack in linear memory, and that one overflows by running out of bounds.
+        Some(Trap::MemoryOutOfBounds) => CallError::Crashed("a stack overflow or a stray pointer".into()),
+        // Wasmtime keeps this error's type to itself.
+        _ if message.contains("fuel allocated for hostcalls") => CallError::HugeOutput,
+        _ => CallError::Crashed(message),
+    }
+}
+
+impl WasiView for Call {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        WasiCtxView { ctx: &mut self.wasi, table: &mut self.resources }
+    }
+}
+
+impl log::Host for Call {
+    fn write(&mut self, line: String) -> wasmtime::Result<()> {
+        self.log.write((line + "\n").into()).map_err(|_| CallError::HugeLog.into())
+    }
+}
+
+impl requests::Host for Call {}
+
+impl requests::HostExtraction for Call {
+    fn what(&mut self, _: Resource<requests::Extraction>) -> String {
+        self.question.what.clone()
+    }
+
+    fn drop(&mut self, _: Resource<requests::Extraction>) -> wasmtime::Result<()> {
+        Ok(())
+    }
+}
+
+impl requests::HostLookup for Call {
+    fn verb(&mut self, _: Resource<requests::Lookup>) -> String {
+        self.question.verb.clone()
+    }
+
+    fn target(&mut self, _: Resource<requests::Lookup>) -> String {
+        self.question.target.clone()
+    }
+
+    fn qualifiers(&mut self, _: Resource<requests::Lookup>) -> Vec<(String, String)> {
+        self.question.qualifiers.clone()
+    }
+
+    fn drop(&mut self, _: Resource<requests::Lookup>) -> wasmtime::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+// The bindings that jco generates from wit/, as far as the SDK uses them. A fault is thrown, as an error's `payload`.
+
+import type { Rect } from './kashsearch.js';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Page {
+  url(): string;
+  title(): string;
+  viewport(): Rect;
+  nodeCount(): number;
+  scope(): Span;
+  select(within: Span, selector: string): Uint32Array;
+  read(nodes: Uint32Array, field: string): (string | undefined)[];
+  test(nodes: Uint32Array, state: string): boolean[];
+  measure(nodes: Uint32Array, quantity: string): (number | undefined)[];
+  follow(nodes: Uint32Array, relation: string): (number | undefined)[];
+  boxes(nodes: Uint32Array): Rect[];
+  attributes(nodes: Uint32Array): [string, string][][];
+  evaluate(script: string): string;
+}
+
+export interface Extraction {
+  what(): string;
+}
+
+export interface Lookup {
+  verb(): string;
+  target(): string;
+  qualifiers(): [string, string][];
+}
