@@ -21,6 +21,7 @@ pub mod resolve;
 pub mod settle;
 pub mod text;
 pub mod tokens;
+pub mod traffic;
 pub mod view;
 
 #[cfg(test)]

@@ -84,6 +84,15 @@ pub enum Notice {
         /// Its status or network error.
         reason: String,
     },
+    /// A request that `intercept` watches was answered, or failed.
+    Request {
+        /// Its method.
+        method: String,
+        /// Its address, without the origin if that is the page's.
+        url: String,
+        /// Its status or network error.
+        outcome: String,
+    },
     /// The action made a script throw.
     Uncaught(String),
     /// What went wrong while the page loaded or between calls.
@@ -136,6 +145,7 @@ impl fmt::Display for Notice {
             Self::FailedRequest { method, url, reason } => {
                 write!(f, "failed: {} {} {reason}", short(method), short(url))
             }
+            Self::Request { method, url, outcome } => write!(f, "request: {} {} {outcome}", short(method), short(url)),
             Self::Uncaught(message) => write!(f, "uncaught: {}", short(message)),
             Self::Background { errors, failed_requests } => {
                 let counts = [(*errors, "error"), (*failed_requests, "failed request")];

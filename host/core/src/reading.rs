@@ -15,7 +15,7 @@ pub const MAX_INPUT: usize = 2000;
 /// A question or a keyword is blank, or past the limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("the {0} must hold between 1 and {MAX_INPUT} characters")]
-pub struct BadLength(&'static str);
+pub struct BadLength(pub(crate) &'static str);
 
 /// `text` on one line, if it is of a length that can be looked for. `what` names it in the error.
 pub fn checked(text: &str, what: &'static str) -> Result<String, BadLength> {
