@@ -6,12 +6,19 @@
 //! Invariant: quoted text and `{{values}}` are never read as a keyword, a separator or a verb.
 
 mod action;
+mod arguments;
 mod batch;
+mod clause;
+pub(crate) mod description;
 mod error;
 pub mod field;
 mod keys;
+pub(crate) mod qualifier;
+mod scroll;
 mod target;
 mod values;
+mod verbs;
+mod words;
 
 pub use self::action::{Action, ClickKind, Direction, Distance, Emulation, Motion, Purpose, Step};
 pub use self::batch::Batch;

@@ -2,20 +2,36 @@
 //!
 //! Invariant: a refusal is better than a guess. Several equally good candidates are a tie, whatever stage found them.
 
+mod choice;
 mod error;
+mod fit;
+mod lexicon;
+pub(crate) mod likeness;
+pub(crate) mod phrase;
+mod place;
+mod pursuit;
+mod region;
+mod relation;
+mod search;
 mod stage;
+pub(crate) mod support;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tie;
+mod vocabulary;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use self::choice::option;
 pub use self::error::{Contender, ResolveError};
+use self::pursuit::Pursuit;
+pub use self::region::region;
 pub use self::stage::{Builtin, Candidate, Placement, Request, Stage, StageError};
 pub use crate::intent::Purpose;
 use crate::intent::Target;
-use crate::notation::{Label, list, quote};
 use crate::page::{Node, Page, Span};
-use crate::refs::Refs;
-use crate::text::fold;
+use crate::refs::{Refs, StaleRef};
 
 /// The element that a target means.
 #[derive(Debug, Clone, PartialEq)]
@@ -74,18 +90,78 @@ impl Resolver {
 
     /// Runs the stages in order until one has a candidate.
     pub async fn resolve<'a>(&self, request: &Request<'a>, refs: &mut Refs) -> Resolution<'a> {
-        let outcome = element(request.page, refs, request.target, request.purpose, request.scope);
-        Resolution { outcome, skipped: Vec::new() }
+        let &Request { page, target, purpose, scope, .. } = request;
+        // A ref is never up for interpretation.
+        if self.extra.is_empty() || target.as_ref().is_some() {
+            return Resolution { outcome: element(page, refs, target, purpose, scope), skipped: Vec::new() };
+        }
+        let mut pursuit = match pursue(page, refs, target, purpose, scope) {
+            Ok(pursuit) => pursuit,
+            Err(stale) => return Resolution { outcome: Err(stale.into()), skipped: Vec::new() },
+        };
+        let (mut finding, mut skipped) = (None, Vec::new());
+        for turn in self.turns() {
+            finding = match turn {
+                Turn::Builtin(stage) => pursuit.builtin(stage),
+                Turn::Extra(stage) => {
+                    let candidates = stage.candidates(request).await;
+                    let found = candidates.and_then(|it| pursuit.external(stage.name(), &it, &request.reading()));
+                    found.map_err(|error| skipped.push(Skipped { stage: stage.name().into(), error })).ok().flatten()
+                }
+            };
+            if finding.is_some() {
+                break;
+            }
+        }
+        Resolution { outcome: pursuit.conclude(finding, target, refs), skipped }
     }
 
     /// Runs every stage, and gives each one's name and candidates.
     pub async fn trace(&self, request: &Request<'_>) -> Vec<(String, Result<Vec<Candidate>, StageError>)> {
         let mut trace = Vec::new();
-        for stage in &self.extra {
+        for turn in self.turns() {
+            let stage: &dyn Stage = match &turn {
+                Turn::Builtin(stage) => stage,
+                Turn::Extra(stage) => *stage,
+            };
             trace.push((stage.name().into(), stage.candidates(request).await));
         }
         trace
     }
+
+    fn turns(&self) -> Vec<Turn<'_>> {
+        let placed =
+            |placement| self.extra.iter().filter(move |it| it.placement() == placement).map(|it| Turn::Extra(&**it));
+        let around = |stage| {
+            placed(Placement::Before(stage)).chain([Turn::Builtin(stage)]).chain(placed(Placement::After(stage)))
+        };
+        Builtin::ALL.into_iter().flat_map(around).collect()
+    }
+}
+
+/// Built-in stages share one search, so that the page's labels are read once.
+enum Turn<'a> {
+    Builtin(Builtin),
+    Extra(&'a dyn Stage),
+}
+
+fn pursue<'a>(
+    page: &'a Page,
+    refs: &mut Refs,
+    target: &Target,
+    purpose: Purpose,
+    scope: Option<Span>,
+) -> Result<Pursuit<'a>, StaleRef> {
+    let mut anchors = Vec::new();
+    for id in target.mentioned_refs() {
+        match refs.lookup(page, id) {
+            Ok(node) => anchors.push((id, node)),
+            // It is a word of the label, then.
+            Err(StaleRef::Unknown(_)) => {}
+            Err(stale) => return Err(stale),
+        }
+    }
+    Ok(Pursuit::new(page, target, purpose, scope, anchors))
 }
 
 /// The element that `target` means to the built-in stages alone.
@@ -94,46 +170,19 @@ pub fn element<'a>(
     refs: &mut Refs,
     target: &Target,
     purpose: Purpose,
-    _scope: Option<Span>,
+    scope: Option<Span>,
 ) -> Result<Resolved<'a>, ResolveError> {
     if let Some(id) = target.as_ref() {
-        return Ok(Resolved { node: refs.lookup(page, id)?, stage: "id".into(), confidence: 1.0 });
+        return Ok(Resolved { node: refs.lookup(page, id)?, stage: Builtin::Id.as_str().into(), confidence: 1.0 });
     }
-    let (found, target) = (exact(page, target, purpose), quote(&target.to_string(), 64));
-    match found[..] {
-        [] => Err(ResolveError::NotFound { target, near: Vec::new() }),
-        [node] => Ok(Resolved { node, stage: "exact".into(), confidence: 1.0 }),
-        _ => {
-            let contender = |node: &Node<'_>| Contender { label: Label::of(*node, refs), context: String::new() };
-            Err(ResolveError::Tie {
-                target,
-                candidates: found.iter().take(6).map(contender).collect(),
-                total: found.len(),
-            })
-        }
-    }
+    let mut pursuit = pursue(page, refs, target, purpose, scope)?;
+    let finding = pursuit.run(Builtin::Fuzzy);
+    pursuit.conclude(finding, target, refs)
 }
 
 /// Every element of the best rank that `target` names exactly, qualifiers applied; hidden ones only if none is shown.
 /// Nothing here is partial or fuzzy, so it suits conditions. A ref gives nothing: look it up in [`Refs`].
-pub fn exact<'a>(page: &'a Page, target: &Target, _purpose: Purpose) -> Vec<Node<'a>> {
-    let wanted = fold(&target.to_string());
-    page.controls().filter(|node| node.is_visible() && fold(node.name()) == wanted).collect()
-}
-
-/// The one of `options` that `wanted` means, by the same rules as any label.
-pub fn option<'a>(options: &[Node<'a>], wanted: &str) -> Result<Resolved<'a>, ResolveError> {
-    let node = options.iter().find(|option| fold(option.name()) == fold(wanted)).ok_or_else(|| {
-        let names = options.iter().map(|option| Label::with_ref(*option, None).name);
-        ResolveError::NoOption { wanted: quote(wanted, 64), options: list(names, 20, "option") }
-    })?;
-    Ok(Resolved { node: *node, stage: "exact".into(), confidence: 1.0 })
-}
-
-/// The landmark, heading, group, form, dialog, table or other element that `text` names. Its [`Node::section`] is
-/// the region.
-pub fn region<'a>(page: &'a Page, refs: &mut Refs, text: &str) -> Result<Node<'a>, ResolveError> {
-    let is_named = |node: &Node<'_>| node.role().as_str() == text || fold(node.name()) == fold(text);
-    let named = page.nodes().filter(|node| node.is_visible() && !node.is_control()).find(is_named);
-    named.map_or_else(|| element(page, refs, &Target::new(text), Purpose::Read, None).map(|found| found.node), Ok)
+pub fn exact<'a>(page: &'a Page, target: &Target, purpose: Purpose) -> Vec<Node<'a>> {
+    let found = Pursuit::new(page, target, purpose, None, Vec::new()).candidates(Builtin::Exact);
+    found.into_iter().flat_map(|found| found.hits).map(|hit| hit.element()).collect()
 }

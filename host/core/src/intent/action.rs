@@ -18,7 +18,7 @@ pub struct Step {
 
 /// Something to do to a page. `T` is how its elements are named: in words, by key, or as a recording stores them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "do", rename_all = "kebab-case")]
+#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Action<T = Target> {
     /// Clicks the target, `at` a point from its top left corner if one is given.
@@ -52,11 +52,19 @@ pub enum Action<T = Target> {
     /// Gives files to a file input or a button that opens the chooser; without a target, to the page's only input.
     Upload { paths: Vec<Text>, target: Option<T> },
     /// Answers the browser's dialog: a prompt takes one answer, authentication two.
-    Dialog { accept: bool, answers: Vec<Text> },
+    Dialog {
+        accept: bool,
+        #[serde(default)]
+        answers: Vec<Text>,
+    },
     /// Waits until a condition holds.
     WaitFor { condition: Text },
     /// Opens an address.
-    GoTo { url: Text, new_tab: bool },
+    GoTo {
+        url: Text,
+        #[serde(default)]
+        new_tab: bool,
+    },
     /// Loads the page again.
     Reload,
     /// Goes back in the history.

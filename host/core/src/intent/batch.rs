@@ -1,15 +1,30 @@
 //! The steps of one intent, read one at a time.
 
 use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
 
-use super::{Action, ClickKind, IntentError, MAX_INTENT_BYTES, MAX_STEPS, Step, Target, Text, Values};
-use crate::notation::quote;
+use super::clause::{self, Clause};
+use super::verbs::Verb;
+use super::words::{Token, Words, tokenize};
+use super::{Action, IntentError, MAX_INTENT_BYTES, Step, Text, Values};
 use crate::page::Page;
+use crate::resolve::support::{self, Support};
+
+/// How many further clauses one label or value may run over.
+const MAX_JOINED: usize = 3;
 
 /// The steps of an intent that have not run yet. Clone it to read a step again on a later page.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Batch {
-    steps: VecDeque<Action>,
+    source: Arc<Source>,
+    clauses: VecDeque<Clause>,
+}
+
+struct Source {
+    intent: String,
+    tokens: Vec<Token>,
+    values: Values,
 }
 
 impl Batch {
@@ -18,38 +33,101 @@ impl Batch {
         if intent.len() > MAX_INTENT_BYTES {
             return Err(IntentError::TooLong);
         }
-        let read = |step: &str| {
-            let (verb, rest) = step.trim().split_once(' ').ok_or(IntentError::Empty)?;
-            let target = Target::new(rest);
-            Ok(match (verb, rest.split_once(" with ")) {
-                ("click", _) => Action::Click { target, kind: ClickKind::Single, at: None },
-                ("check" | "uncheck", _) => Action::Check { target, on: verb == "check" },
-                ("fill", Some((field, text))) => {
-                    Action::Fill { target: Some(Target::new(field)), text: Text::new(text, values)? }
-                }
-                _ => return Err(IntentError::UnknownVerb { word: quote(verb, 24) }),
-            })
-        };
-        let steps = intent.split(", ").map(read).collect::<Result<VecDeque<_>, _>>()?;
-        if steps.len() > MAX_STEPS { Err(IntentError::TooManySteps) } else { Ok(Self { steps }) }
+        values.measure(intent)?;
+        let source = Source { intent: intent.into(), tokens: tokenize(intent), values: values.used_by(intent) };
+        let words = Words::new(&source.intent, &source.tokens);
+        // Without values, so that one that is too long is refused before it is copied.
+        let clauses = clause::split(words, &Values::default())?;
+        for clause in &clauses {
+            let steps = clause.readings(words, clause.body.end, &Values::default());
+            for mut step in steps.into_iter().take(1) {
+                step.action.texts_mut().iter().try_for_each(|text| Text::new(text.template(), values).map(drop))?;
+            }
+        }
+        Ok(Self { source: Arc::new(source), clauses: clauses.into() })
     }
 
     /// Takes the next step, in the reading that `page` supports.
-    pub fn next_step(&mut self, _page: &Page) -> Option<Step> {
-        self.steps.pop_front().map(|action| Step { action, if_present: false })
+    pub fn next_step(&mut self, page: &Page) -> Option<Step> {
+        let mut clause = self.clauses.pop_front()?;
+        let ends = self.clauses.iter().take(MAX_JOINED).map(|next| next.body.end).enumerate().rev();
+        let mut joined = ends.filter_map(|(index, end)| Some((index, self.label_reaching(&clause, end, page)?)));
+        if let Some((index, step)) = joined.next() {
+            self.clauses.drain(..=index);
+            return Some(step);
+        }
+        while let Some(next) = self.clauses.front().filter(|next| self.continues_value(&clause, next, page)) {
+            clause.body.end = next.body.end;
+            self.clauses.pop_front();
+        }
+        let mut readings = self.readings(&clause, clause.body.end).into_iter();
+        if readings.len() == 1 {
+            return readings.next();
+        }
+        // Of equals, the first.
+        readings.rev().max_by_key(|step| support::of(page, &step.action))
     }
 
     /// Whether every step has been taken.
     pub fn is_done(&self) -> bool {
-        self.steps.is_empty()
+        self.clauses.is_empty()
     }
 
     /// The steps not yet taken, each as its verb and target, never with a value.
     pub fn remaining(&self) -> Vec<String> {
-        let outline = |action: &Action| match action.targets().first() {
+        let outline = |Step { action, .. }: Step| match action.targets().first() {
             Some((target, _)) => format!("{} {target}", action.verb()),
             None => action.verb().into(),
         };
-        self.steps.iter().map(outline).collect()
+        self.clauses.iter().filter_map(|it| self.readings(it, it.body.end).into_iter().next()).map(outline).collect()
+    }
+
+    fn words(&self) -> Words<'_> {
+        Words::new(&self.source.intent, &self.source.tokens)
+    }
+
+    fn readings(&self, clause: &Clause, end: usize) -> Vec<Step> {
+        clause.readings(self.words(), end, &self.source.values)
+    }
+
+    /// The step whose label or option runs on to token `end`, if the page has it: `click Save and go back`.
+    fn label_reaching(&self, clause: &Clause, end: usize, page: &Page) -> Option<Step> {
+        let seam = self.words().take(clause.body.end + 2).skip(clause.body.end.saturating_sub(1)).written();
+        let mut readings = self.readings(clause, end).into_iter();
+        readings.find(|step| support::has_label_across(page, &step.action, seam))
+    }
+
+    /// Whether `next` is more of the text that `clause` types: `fill Note with Call Bob and check the invoice`.
+    ///
+    /// A step's target may appear only later, so this takes prose that names nothing on the page.
+    fn continues_value(&self, clause: &Clause, next: &Clause, page: &Page) -> bool {
+        let is_open_ended = matches!(clause.verb, Verb::Fill | Verb::Type | Verb::Set)
+            && !self.words().take(clause.body.end).skip(clause.body.start).each().any(Words::is_quoted);
+        if !is_open_ended || (next.verb.is_unmistakable() && !next.follows_and) {
+            return false;
+        }
+        let best =
+            |clause, end| self.readings(clause, end).into_iter().rev().max_by_key(|it| support::of(page, &it.action));
+        let (Some(alone), Some(following)) = (best(clause, clause.body.end), best(next, next.body.end)) else {
+            return false;
+        };
+        let body = self.words().take(clause.body.end);
+        match &alone.action {
+            // `type salt and type 2 into Notes` names its field only in the later clause.
+            Action::Fill { target: None, .. } if page.focused().is_none_or(|field| !field.takes_text()) => {
+                best(clause, next.body.end).is_some_and(|step| support::of(page, &step.action) > Support::NEUTRAL)
+            }
+            Action::Fill { text, .. } if body.written().ends_with(text.template()) && text.names().next().is_none() => {
+                !following.if_present && support::is_prose(page, &following.action)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// An intent may hold a password.
+impl fmt::Debug for Batch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Batch").field(&self.remaining()).finish()
     }
 }

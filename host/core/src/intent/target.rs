@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Values;
+use super::description::{self, Description};
+use super::words::{Words, tokenize};
 use crate::refs::Ref;
 
 /// An element as an intent names it: `e7`, `Save`, `the second Delete button in the Grace row`.
@@ -11,22 +14,52 @@ use crate::refs::Ref;
 #[serde(from = "String", into = "String")]
 pub struct Target {
     written: String,
+    values: Values,
 }
 
 impl Target {
     /// The target that `text` describes, qualifiers and quotes included.
     pub fn new(text: &str) -> Self {
-        Self { written: text.trim().into() }
+        Self::with_values(text, &Values::default())
+    }
+
+    /// Like [`Self::new`], with each `{{name}}` standing for its value. A value is always part of a label.
+    pub fn with_values(text: &str, values: &Values) -> Self {
+        Self { written: text.trim().into(), values: values.used_by(text) }
     }
 
     /// The target whose label is `label`, whatever keywords that holds.
     pub fn literal(label: &str) -> Self {
-        Self::new(label)
+        Self::new(&format!("\"{}\"", label.trim().replace('"', "\\\"")))
     }
 
-    /// The ref, if the target is one.
+    /// The ref, if the target is one: `e7`, or as a view shows it, `Save(e7)`.
     pub fn as_ref(&self) -> Option<Ref> {
-        self.written.parse().ok()
+        self.read(description::reference)
+    }
+
+    /// The target with its values filled in, and without the quotes around it.
+    pub fn text(&self) -> String {
+        self.read(|words| self.values.fill(&words.text()))
+    }
+
+    /// Like [`Self::text`], but safe to show: values stay `{{name}}`.
+    pub(crate) fn template(&self) -> String {
+        self.read(|words| words.text().into_owned())
+    }
+
+    /// Every way to read it, the most literal first.
+    pub(crate) fn descriptions(&self) -> Vec<Description> {
+        self.read(|words| description::all(words, &self.values))
+    }
+
+    /// The refs among its words, such as the one in `Delete next to e4`.
+    pub(crate) fn mentioned_refs(&self) -> Vec<Ref> {
+        self.read(|words| words.each().filter_map(description::reference).collect())
+    }
+
+    fn read<T>(&self, reader: impl FnOnce(Words<'_>) -> T) -> T {
+        reader(Words::new(&self.written, &tokenize(&self.written)))
     }
 }
 

@@ -13,7 +13,7 @@ use super::{IntentError, MAX_VALUE_BYTES};
 use crate::text::clip;
 
 /// Values by name.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Values(BTreeMap<String, Arc<str>>);
 
 impl Values {
@@ -44,6 +44,12 @@ impl Values {
     /// Every name and its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), &**value))
+    }
+
+    /// Those that `template` names.
+    pub(super) fn used_by(&self, template: &str) -> Self {
+        let used = placeholders(template).filter_map(|(_, name)| self.0.get_key_value(name));
+        Self(used.map(|(name, value)| (name.clone(), Arc::clone(value))).collect())
     }
 
     /// The size of `template` once it is filled in. Every name must be known.

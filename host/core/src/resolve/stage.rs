@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::pursuit::Pursuit;
 use crate::evaluator::{BoxFuture, Evaluator};
+use crate::intent::description::Description;
 use crate::intent::{Purpose, Target};
 use crate::page::{NodeId, Page, Span};
 
@@ -51,6 +53,23 @@ impl Builtin {
     /// The stage of a name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|stage| stage.as_str() == name)
+    }
+}
+
+impl Stage for Builtin {
+    fn name(&self) -> &str {
+        self.as_str()
+    }
+
+    fn placement(&self) -> Placement {
+        Placement::After(*self)
+    }
+
+    fn candidates<'a>(&'a self, request: &'a Request<'a>) -> BoxFuture<'a, Result<Vec<Candidate>, StageError>> {
+        let mut pursuit = Pursuit::new(request.page, request.target, request.purpose, request.scope, Vec::new());
+        let hits = pursuit.candidates(*self).into_iter().flat_map(|found| found.hits);
+        let candidates = hits.map(|hit| Candidate { node: hit.element().id(), confidence: hit.confidence }).collect();
+        Box::pin(std::future::ready(Ok(candidates)))
     }
 }
 
@@ -123,16 +142,28 @@ impl<'a> Request<'a> {
 
     /// The whole target, with its values filled in.
     pub fn text(&self) -> String {
-        self.target.to_string()
+        self.target.text()
     }
 
     /// The target without its qualifiers: `Delete` of `the Delete button in the Grace row`.
     pub fn label(&self) -> String {
-        self.target.to_string()
+        self.reading().label
     }
 
     /// The qualifiers, each as a kind and its text: `role`, `ordinal`, `place`, `in`, `near`, `above` and so on.
     pub fn qualifiers(&self) -> Vec<(&'static str, String)> {
-        Vec::new()
+        let Description { kind, ordinal, place, links, .. } = self.reading();
+        let own = [
+            kind.map(|kind| ("role", kind.as_str().into())),
+            ordinal.map(|number| ("ordinal", number.to_string())),
+            place.map(|place| ("place", place.describe())),
+        ];
+        own.into_iter().flatten().chain(links.iter().map(|link| (link.relation.as_str(), link.anchor.text()))).collect()
+    }
+
+    /// The reading with the shortest label.
+    pub(super) fn reading(&self) -> Description {
+        let readings = self.target.descriptions().into_iter().filter(|it| !it.is_implied && !it.is_abridged);
+        readings.min_by_key(|it| (it.label.is_empty() && it.links.is_empty(), it.label.len())).unwrap_or_default()
     }
 }

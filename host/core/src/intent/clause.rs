@@ -1,0 +1,151 @@
+//! Finds where the steps of an intent may begin and end, before any page is consulted.
+
+use std::ops::Range;
+
+use super::verbs::{Grammar, Verb};
+use super::words::{Phrases, Words};
+use super::{Action, ClickKind, IntentError, MAX_STEPS, Step, Values};
+use crate::notation::quote;
+
+const SEPARATORS: Phrases = ",|，|;|.|。|\n|then|and|after that|afterwards|finally|&&|->|→";
+const COURTESIES: Phrases = "please|kindly|now|just|simply|first|first ,|next ,|also|lastly|can you|could you|you can\
+    |go ahead and|-|*|•";
+/// How the words before a verb begin when they say where.
+const SETTINGS: Phrases = "in|on|at|under|from|within|inside|below|above|next to|beside|near|for";
+/// How they begin when they say why.
+const MOTIVES: Phrases = "to|if you|when you|once you";
+const IF_PRESENT: Phrases = "if present|if visible|if shown|if any|if there|if available|if exists|if it exists\
+    |if it is present|if it's present|if it appears|if it is there|if it's there|if it is visible|if it is shown";
+/// The most words that are searched for the end of a setting.
+const MAX_SETTING: usize = 16;
+
+/// A stretch of an intent that starts with a verb. It is a step, unless it turns out to be part of a label or value.
+#[derive(Debug, Clone)]
+pub(super) struct Clause {
+    /// The tokens that say where, before the verb.
+    setting: Option<Range<usize>>,
+    /// The tokens from the verb on.
+    pub(super) body: Range<usize>,
+    pub(super) verb: Verb,
+    /// Whether only `and` parts it from the clause before.
+    pub(super) follows_and: bool,
+}
+
+impl Clause {
+    /// The clause that starts at token `at`, reaching to the end.
+    fn starting(words: Words<'_>, at: usize, may_have_setting: bool) -> Option<Self> {
+        let index = |rest: Words<'_>| words.len() - rest.len();
+        let clause = |body: Words<'_>, setting| {
+            let body = body.trim_start(COURTESIES);
+            Some(Self { setting, body: index(body)..words.len(), verb: Verb::starting(body)?.0, follows_and: false })
+        };
+        let start = unnumbered(words.skip(at)).trim_start(COURTESIES);
+        clause(start, None).or_else(|| {
+            let is_setting = start.after(SETTINGS).is_some() || start.after("to the left|to the right").is_some();
+            if !may_have_setting || (!is_setting && start.after(MOTIVES).is_none()) {
+                return None;
+            }
+            let (from, reach) = (index(start), start.len().min(MAX_SETTING));
+            let after_comma = (2..reach).filter_map(|length| Some((length, start.skip(length).after(",")?)));
+            let unmarked = (2..reach).map(|length| (length, start.skip(length)));
+            let unmarked = unmarked.filter(|(_, body)| body.after("click|tap|select|choose|type|enter").is_some());
+            after_comma
+                .chain(unmarked)
+                .find_map(|(length, body)| clause(body, is_setting.then_some(from..from + length)))
+        })
+    }
+
+    /// The readings of the step that runs from this clause's verb up to token `end`.
+    pub(super) fn readings(&self, words: Words<'_>, end: usize, values: &Values) -> Vec<Step> {
+        let setting = self.setting.as_ref().map(|range| words.take(range.end).skip(range.start));
+        let grammar = Grammar { values, setting };
+        let whole = words.take(end).skip(self.body.start);
+        let trimmed = whole.trim_end(".|。|, please");
+        let optional = trimmed.before(IF_PRESENT).map(|body| body.trim_end(","));
+        let body = optional.unwrap_or(trimmed);
+        let Some((verb, rest)) = Verb::starting(body).or(Verb::starting(whole)) else { return Vec::new() };
+        let mut actions = grammar.readings(verb, rest);
+        // A full stop closes a sentence, but in `fill Note with See you soon.` it is part of the value.
+        let keeps_stop =
+            optional.is_none() && !whole.is_capitalized() && setting.is_none() && whole.before(".").is_some();
+        let ends_in_text =
+            !rest.each().next_back().is_some_and(|it| it.is_quoted() || it.written().contains(['@', '}']));
+        if rest.is_empty() || (keeps_stop && ends_in_text && matches!(verb, Verb::Fill | Verb::Type)) {
+            let stopped = grammar.readings(verb, whole.skip(body.len() - rest.len()));
+            actions = if stopped.is_empty() || !(keeps_stop || actions.is_empty()) { actions } else { stopped };
+        }
+        // The verb may be the first word of a label: `clear filters`, `accept all cookies`.
+        let is_button_text = matches!(verb, Verb::Dialog(_) | Verb::Close) && !rest.is_empty() && actions.is_empty();
+        let may_be_label =
+            matches!(verb, Verb::Open | Verb::Clear | Verb::Select | Verb::Check(_) | Verb::Upload | Verb::GoTo);
+        if is_button_text || (may_be_label && !actions.is_empty()) {
+            actions.push(Action::Click { target: grammar.target(body), kind: ClickKind::Single, at: None });
+        }
+        let mut steps = Vec::new();
+        for step in actions.into_iter().map(|action| Step { action, if_present: optional.is_some() }) {
+            if !steps.contains(&step) {
+                steps.push(step);
+            }
+        }
+        steps
+    }
+}
+
+/// Without the `2.` of a numbered list.
+fn unnumbered(words: Words<'_>) -> Words<'_> {
+    let is_number = words.take(1).written().trim_end_matches(')').parse::<u8>().is_ok();
+    let rest = if words.take(1).written().ends_with(')') { Some(words.skip(1)) } else { words.skip(1).after(".") };
+    rest.filter(|_| is_number).unwrap_or(words)
+}
+
+/// Cuts an intent wherever a separator is followed by a well-formed step.
+pub(super) fn split(words: Words<'_>, values: &Values) -> Result<Vec<Clause>, IntentError> {
+    let words = words.trim_end(",|;|\n");
+    let start = words.trim_start(SEPARATORS);
+    if start.trim_start(COURTESIES).is_empty() {
+        return Err(IntentError::Empty);
+    }
+    let unknown = || IntentError::UnknownVerb { word: quote(&start.trim_start(COURTESIES).take(1).text(), 24) };
+    let mut clauses = vec![Clause::starting(words, words.len() - start.len(), true).ok_or_else(unknown)?];
+    let mut at = 0;
+    while let Some(current) = clauses.last_mut().filter(|_| at < words.len()) {
+        let after_verb = Verb::starting(words.skip(current.body.start)).map_or(0, |(_, rest)| words.len() - rest.len());
+        at = at.max(after_verb);
+        let separator =
+            words.skip(at).take(words.len().saturating_sub(at) - words.skip(at).trim_start(SEPARATORS).len());
+        let (follows_and, is_pause) = (separator.is("and"), separator.is(",|and|, and"));
+        let next = (!separator.is_empty()).then(|| Clause::starting(words, at + separator.len(), !is_pause)).flatten();
+        if let Some(next) = next {
+            current.body.end =
+                at + usize::from(separator.after(".").is_some() && words.skip(current.body.start).is_capitalized());
+            clauses.push(Clause { follows_and, ..next });
+        } else {
+            at += separator.len().max(1);
+        }
+        if clauses.len() > MAX_STEPS * 4 {
+            return Err(IntentError::TooManySteps);
+        }
+    }
+    mend(clauses, words, values)
+}
+
+/// Joins a clause that is no step by itself to its neighbour: `Cut and fill`, `type salt and check into Notes`.
+fn mend(clauses: Vec<Clause>, words: Words<'_>, values: &Values) -> Result<Vec<Clause>, IntentError> {
+    let is_step = |clause: &Clause, end| !clause.readings(words, end, values).is_empty();
+    let (mut steps, mut clauses) = (Vec::<Clause>::new(), clauses.into_iter().peekable());
+    while let Some(mut clause) = clauses.next() {
+        if !is_step(&clause, clause.body.end) {
+            let is_command = clause.verb.is_unmistakable() && !clause.follows_and;
+            let completes =
+                |next: &Clause| (next.follows_and || !next.verb.is_unmistakable()) && is_step(&clause, next.body.end);
+            if let Some(previous) = steps.last_mut().filter(|it| !is_command && is_step(it, clause.body.end)) {
+                previous.body.end = clause.body.end;
+                continue;
+            }
+            let malformed = IntentError::Malformed { step: steps.len() + 1, example: clause.verb.example() };
+            clause.body.end = clauses.next_if(completes).ok_or(malformed)?.body.end;
+        }
+        steps.push(clause);
+    }
+    if steps.len() > MAX_STEPS { Err(IntentError::TooManySteps) } else { Ok(steps) }
+}

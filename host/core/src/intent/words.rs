@@ -1,0 +1,183 @@
+//! Splits an intent into words, and matches phrases against them.
+//!
+//! Invariant: only a bare word ever equals a keyword; quoted text and placeholders never do.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::values::placeholders;
+
+const QUOTES: [(char, char); 9] =
+    [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』')];
+
+/// Alternatives parted by `|`, each of one or more lower-case words: `next to|beside`.
+pub(super) type Phrases = &'static str;
+
+/// A word, a quotation or a punctuation mark.
+#[derive(Debug, Clone)]
+pub(super) struct Token {
+    range: Range<usize>,
+    is_quoted: bool,
+}
+
+/// The tokens of `source`. A quote that is never closed is an ordinary character.
+pub(super) fn tokenize(source: &str) -> Vec<Token> {
+    let mut values = placeholders(source).map(|(range, _)| range).peekable();
+    let (mut tokens, mut at) = (Vec::new(), 0);
+    while let Some(first) = source[at..].chars().next() {
+        let start = at;
+        let quotation = quotation_length(&source[start..]);
+        at += quotation.unwrap_or(first.len_utf8());
+        if is_gap(first) {
+            continue;
+        }
+        if quotation.is_none() && !starts_with_mark(source, start) {
+            at = start;
+            while let Some(c) = source[at..].chars().next().filter(|c| !is_gap(*c) && !starts_with_mark(source, at)) {
+                while values.next_if(|value| value.start < at).is_some() {}
+                at = values.next_if(|value| value.start == at).map_or(at + c.len_utf8(), |value| value.end);
+            }
+        }
+        tokens.push(Token { range: start..at, is_quoted: quotation.is_some() });
+    }
+    tokens
+}
+
+fn is_gap(c: char) -> bool {
+    (c.is_whitespace() && c != '\n') || c == '\u{feff}'
+}
+
+fn starts_with_mark(source: &str, at: usize) -> bool {
+    let mut rest = source[at..].chars();
+    match rest.next() {
+        Some(',' | '\n' | '，' | '。') => true,
+        Some('.' | ';' | ':') => rest.next().is_none_or(char::is_whitespace) && !source[..at].ends_with('.'),
+        _ => false,
+    }
+}
+
+/// A quote closes only where a word ends, so apostrophes and inner quotes stay in the text.
+fn quotation_length(text: &str) -> Option<usize> {
+    let (open, close) = *QUOTES.iter().find(|(open, _)| text.starts_with(*open))?;
+    let inner = &text[open.len_utf8()..];
+    let ends_word = |at: &usize| {
+        let next = inner[at + close.len_utf8()..].chars().next();
+        next.is_none_or(|c| c.is_whitespace() || ",.;:!)，。".contains(c))
+    };
+    let mut closers = inner.match_indices(close).map(|(at, _)| at).filter(ends_word);
+    // A path may end in a backslash.
+    let at = closers.clone().find(|at| !inner[..*at].ends_with('\\')).or_else(|| closers.next())?;
+    Some(open.len_utf8() + at + close.len_utf8())
+}
+
+/// A run of tokens.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Words<'a> {
+    source: &'a str,
+    tokens: &'a [Token],
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(source: &'a str, tokens: &'a [Token]) -> Self {
+        Self { source, tokens }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.tokens.len()
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.tokens.is_empty()
+    }
+
+    /// The first `count` tokens.
+    pub(super) fn take(self, count: usize) -> Self {
+        Self { tokens: &self.tokens[..count.min(self.len())], ..self }
+    }
+
+    /// All but the first `count` tokens.
+    pub(super) fn skip(self, count: usize) -> Self {
+        Self { tokens: &self.tokens[count.min(self.len())..], ..self }
+    }
+
+    /// Each token by itself.
+    pub(super) fn each(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
+        self.tokens.chunks(1).map(move |tokens| Self { tokens, ..self })
+    }
+
+    /// The words as they were written, with their quotes and spacing.
+    pub(super) fn written(self) -> &'a str {
+        let ends = self.tokens.first().zip(self.tokens.last());
+        ends.map_or("", |(first, last)| &self.source[first.range.start..last.range.end])
+    }
+
+    /// Whether they are one quotation.
+    pub(super) fn is_quoted(self) -> bool {
+        matches!(self.tokens, [only] if only.is_quoted)
+    }
+
+    /// What they say: a quotation's content, or else the words as written.
+    pub(super) fn text(self) -> Cow<'a, str> {
+        let mut inner = self.written().chars();
+        match inner.next().and(inner.next_back()).filter(|_| self.is_quoted()) {
+            Some(close) => inner.as_str().replace(&format!("\\{close}"), &close.to_string()).into(),
+            None => self.written().into(),
+        }
+    }
+
+    /// Whether they start with a capital letter, as a label or a sentence does.
+    pub(super) fn is_capitalized(self) -> bool {
+        self.written().starts_with(char::is_uppercase)
+    }
+
+    /// Whether they are one of `phrases`.
+    pub(super) fn is(self, phrases: Phrases) -> bool {
+        self.after(phrases).is_some_and(Self::is_empty)
+    }
+
+    /// What follows the longest of `phrases` that they start with.
+    pub(super) fn after(self, phrases: Phrases) -> Option<Self> {
+        let lengths = phrases.split('|').filter_map(|phrase| common_length(self.each(), phrase.split(' ')));
+        lengths.max().map(|length| self.skip(length))
+    }
+
+    /// What precedes the longest of `phrases` that they end with.
+    pub(super) fn before(self, phrases: Phrases) -> Option<Self> {
+        let lengths = phrases.split('|').filter_map(|phrase| common_length(self.each().rev(), phrase.rsplit(' ')));
+        lengths.max().map(|length| self.take(self.len() - length))
+    }
+
+    /// Without any of `phrases` at the start.
+    pub(super) fn trim_start(self, phrases: Phrases) -> Self {
+        std::iter::successors(Some(self), |words| words.after(phrases)).last().unwrap_or(self)
+    }
+
+    /// Without any of `phrases` at the end.
+    pub(super) fn trim_end(self, phrases: Phrases) -> Self {
+        std::iter::successors(Some(self), |words| words.before(phrases)).last().unwrap_or(self)
+    }
+
+    /// Each way to part them at one of `phrases` with words on both sides, from the left.
+    pub(super) fn splits(self, phrases: Phrases) -> impl DoubleEndedIterator<Item = (Self, Self)> {
+        let split = move |at| Some((self.take(at), self.skip(at).after(phrases).filter(|rest| !rest.is_empty())?));
+        (1..self.len()).filter_map(split)
+    }
+
+    /// The items of a list such as `a, b and c`.
+    pub(super) fn items(self) -> Vec<Self> {
+        let (mut items, mut rest) = (Vec::new(), self);
+        while let Some((item, more)) = rest.splits(", and|,|and").next() {
+            items.push(item);
+            rest = more;
+        }
+        items.push(rest);
+        items
+    }
+}
+
+fn common_length<'a>(
+    mut words: impl Iterator<Item = Words<'a>>,
+    mut phrase: impl Iterator<Item = &'static str>,
+) -> Option<usize> {
+    phrase.try_fold(0, |length, part| words.next()?.written().eq_ignore_ascii_case(part).then_some(length + 1))
+}

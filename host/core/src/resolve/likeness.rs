@@ -1,0 +1,191 @@
+//! Judges how well a label answers to the words that were asked for.
+//!
+//! Invariant: a label that says something else is no match, however alike it looks: not across a negation, another
+//! word, another number or an added commitment.
+
+use super::phrase::{Phrase, is_unspaced};
+use super::vocabulary::{self as words, lists, meaning};
+use crate::text::same_noun;
+use crate::tokens;
+
+/// The least edit similarity of a typo.
+const MIN_SIMILARITY: f32 = 0.6;
+
+/// How a label matches, from best to worst. Only matches of one grade can tie.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Grade {
+    /// The same, decoration included.
+    Verbatim,
+    Exact,
+    /// The whole label in other words.
+    Synonym,
+    /// Some of its words, in a row.
+    Part,
+    /// The same through a synonym or a plural.
+    PartInOtherWords,
+    /// Some of its words, in any order.
+    Scattered,
+    /// The start of a word.
+    Stem,
+    Typo,
+}
+
+/// A match short of exact, with its confidence. `guarded` refuses added commitments, as a click must.
+pub(crate) fn semantic(wanted: &Phrase, label: &Phrase, guarded: bool) -> Option<(Grade, f32)> {
+    if wanted.is_empty() || wanted.has_opposite_sign(label) {
+        return None;
+    }
+    let (asked, said) = (content(&wanted.words), content(&label.words));
+    if !asked.is_empty() && asked.len() == said.len() && starts_alike(&said, &asked) {
+        return Some((Grade::Synonym, 0.9));
+    }
+    let share = wanted.key().len() as f32 / label.key().len().max(wanted.key().len()) as f32;
+    let (grade, floor) = if label.words.windows(wanted.words.len()).any(|run| run == wanted.words) {
+        (Grade::Part, 0.7)
+    } else if asked.is_empty() {
+        return None;
+    } else if said.windows(asked.len()).any(|run| starts_alike(run, &asked)) {
+        (Grade::PartInOtherWords, 0.65)
+    } else if is_scattered(&asked, &said) {
+        (Grade::Scattered, 0.6)
+    } else if is_stem(&wanted.words, &label.words) {
+        (Grade::Stem, 0.6)
+    } else {
+        return None;
+    };
+    let is_vetoed = adds_negation(wanted, label) || (guarded && adds_commitment(wanted, label));
+    (!is_vetoed).then_some((grade, floor + 0.18 * share))
+}
+
+/// What words mean, without the fillers.
+fn content(phrase: &[String]) -> Vec<&str> {
+    let mut content = meaning(phrase);
+    // The `A` of `Plan A` is no article.
+    let last = content.pop_if(|word| *word == "a");
+    content.retain(|word| !lists(words::FILLERS, word));
+    content.extend(last);
+    content
+}
+
+fn starts_alike(said: &[&str], asked: &[&str]) -> bool {
+    said.iter().zip(asked).all(|(said, asked)| same_word(said, asked))
+}
+
+fn same_word(a: &str, b: &str) -> bool {
+    a == b || (same_noun(a, b) && a.len().min(b.len()) > 2 && !matches!(a.min(b), "new"))
+}
+
+fn is_scattered(asked: &[&str], said: &[&str]) -> bool {
+    // A particle, a number or a letter belongs to the word before it: `Sign up in seconds` has no `sign in`.
+    let is_bound =
+        |word: &str| lists(words::PARTICLES, word) || word.chars().count() == 1 || word.contains(char::is_numeric);
+    let keeps_bond = |pair: &[&str]| !is_bound(pair[1]) || said.windows(2).any(|run| starts_alike(run, pair));
+    asked.len() > 1
+        && asked.iter().all(|word| said.iter().any(|other| same_word(word, other)))
+        && asked.windows(2).all(keeps_bond)
+}
+
+/// Whether the last word asked for is cut short: `Account sett`. An ending that changes the sense is no such cut.
+fn is_stem(wanted: &[String], label: &[String]) -> bool {
+    let Some((stem, leading)) = wanted.split_last() else { return false };
+    let is_cut = |word: &String| {
+        let ending = word.strip_prefix(stem.as_str());
+        ending.is_some_and(|ending| !matches!(ending, "d" | "ed" | "ing" | "less" | "out" | "off" | "up" | "in"))
+    };
+    stem.chars().count() >= 3
+        && !stem.contains(char::is_numeric)
+        && label.windows(wanted.len()).any(|run| run.starts_with(leading) && run.last().is_some_and(is_cut))
+        && (!is_word(stem) || label.len() == wanted.len() && !lists(words::COMMITMENTS, stem))
+}
+
+/// Whether `label` negates what `wanted` says: `Don't save`, `Cancel order`.
+pub(crate) fn adds_negation(wanted: &Phrase, label: &Phrase) -> bool {
+    let first = label.words.iter().position(|word| wanted.words.contains(word)).unwrap_or(label.words.len());
+    let is_near = |at: usize| label.words.len() <= 5 || (at < first && first - at <= 3);
+    let negates =
+        |(at, word): (usize, &String)| lists(words::NEGATIONS, word) && !wanted.words.contains(word) && is_near(at);
+    label.words.iter().enumerate().any(negates) || adds_unspaced(words::UNSPACED_NEGATIONS, wanted, label)
+}
+
+/// Whether `label` commits to more than `wanted` does: `Continue and pay`, `Delete all`.
+pub(crate) fn adds_commitment(wanted: &Phrase, label: &Phrase) -> bool {
+    let asked = meaning(&wanted.words);
+    let is_new =
+        |word: &String| !wanted.words.contains(word) && !asked.contains(&meaning(std::slice::from_ref(word))[0]);
+    let commits = |(at, word): (usize, &String)| {
+        let follows = |links: &str| at > 0 && lists(links, &label.words[at - 1]);
+        // Deep in a long label, such as a headline, it is a word like any other; and `Order history` orders nothing.
+        let is_noun = matches!(word.as_str(), "order" | "book" | "transfer") && !follows("and then place confirm");
+        let is_command = at == 0 || label.words.len() <= 4 || follows("and then to");
+        lists(words::COMMITMENTS, word) && is_new(word) && is_command && !is_noun
+    };
+    let is_commitment = wanted.words.iter().any(|word| lists(words::COMMITMENTS, word) && word != "accept");
+    label.words.iter().enumerate().any(commits)
+        || (is_commitment && label.words.iter().any(|word| lists(words::WIDENERS, word) && is_new(word)))
+        || adds_unspaced(words::UNSPACED_COMMITMENTS, wanted, label)
+}
+
+fn adds_unspaced(list: &str, wanted: &Phrase, label: &Phrase) -> bool {
+    !label.key().is_ascii() && list.split(' ').any(|word| label.key().contains(word) && !wanted.key().contains(word))
+}
+
+/// The edit similarity of the two, if `wanted` is `label` mistyped.
+pub(crate) fn typo(wanted: &Phrase, label: &Phrase) -> Option<f32> {
+    let (asked, said) = (wanted.key(), label.key());
+    if asked.len().abs_diff(said.len()) > 8 || wanted.has_opposite_sign(label) {
+        return None;
+    }
+    let is_mistyped = if wanted.words.len() == label.words.len() {
+        wanted.words.iter().zip(&label.words).all(|(asked, said)| asked == said || is_misspelling(asked, said))
+    } else {
+        strsim::osa_distance(asked, said) == 1 && asked.len() > 5 && is_misspelling(asked, said) && {
+            // `Plan` is not `Plan B` mistyped.
+            let (short, long) = if asked.len() < said.len() { (wanted, label) } else { (label, wanted) };
+            !short.words.iter().all(|word| long.words.contains(word))
+        }
+    };
+    is_mistyped.then(|| similarity(wanted, label)).filter(|similarity| *similarity >= MIN_SIMILARITY)
+}
+
+/// From 0 to 1, by edits over length. Two letters that changed places are two edits, or one in a short label.
+pub(super) fn similarity(a: &Phrase, b: &Phrase) -> f32 {
+    let plain = strsim::normalized_levenshtein(a.key(), b.key()) as f32;
+    if plain >= MIN_SIMILARITY { plain } else { strsim::normalized_damerau_levenshtein(a.key(), b.key()) as f32 }
+}
+
+fn is_misspelling(asked: &str, said: &str) -> bool {
+    let length = asked.chars().count().max(said.chars().count());
+    let is_exacting = |c: char| !c.is_alphabetic() || is_unspaced(c);
+    if length < 4 || !asked.chars().filter(|c| is_exacting(*c)).eq(said.chars().filter(|c| is_exacting(*c))) {
+        return false;
+    }
+    let edits = strsim::osa_distance(asked, said);
+    let negates =
+        |long: &str, short: &str| long.strip_suffix(short).is_some_and(|it| lists(words::NEGATING_PREFIXES, it));
+    // Opposites differ at the start: import and export, increase and decrease.
+    let starts_alike = asked.chars().take(2).eq(said.chars().take(2));
+    (edits == 1 || (edits == 2 && length >= 8 && starts_alike))
+        && !negates(asked, said)
+        && !negates(said, asked)
+        && (!is_word(asked) || is_variant(asked, said))
+}
+
+/// Whether the two spell one word: `colour` and `color`, `adress` and `address`, `recieve` and `receive`.
+fn is_variant(a: &str, b: &str) -> bool {
+    let sound = |word: &str| {
+        let alike = [("our", "or"), ("ie", "ei"), ("z", "s"), ("tre", "ter"), ("ence", "ense"), ("ogue", "og")];
+        let mut letters: Vec<_> =
+            alike.iter().fold(word.to_owned(), |word, (from, to)| word.replace(from, to)).chars().collect();
+        letters.dedup();
+        letters
+    };
+    a.len().max(b.len()) >= 6 && sound(a) == sound(b)
+}
+
+/// Whether it is a word or name in its own right. The token vocabulary, made of the common words of many languages,
+/// serves as the dictionary.
+fn is_word(word: &str) -> bool {
+    let mut letters = word.chars();
+    let capitalized: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    [word, &capitalized].iter().any(|spelling| tokens::count(&format!(" {spelling}")) == 1)
+}

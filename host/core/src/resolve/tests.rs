@@ -1,0 +1,56 @@
+//! Each case is a page and a script of `intent => outcome` lines. An element is shown by its `id`, or else its label.
+
+use crate::fixture::page;
+use crate::intent::{Action, Batch, Values};
+use crate::notation::Label;
+use crate::page::Page;
+use crate::refs::Refs;
+use crate::resolve::{ResolveError, element};
+
+mod labels;
+mod qualifiers;
+
+fn outcome(page: &Page, intent: &str) -> String {
+    let mut batch = match Batch::parse(intent, &Values::default()) {
+        Ok(batch) => batch,
+        Err(error) => return error.to_string(),
+    };
+    let mut outcomes = Vec::new();
+    while let Some(step) = batch.next_step(page) {
+        for (target, purpose) in step.action.targets() {
+            outcomes.push(match element(page, &mut Refs::default(), target, purpose, None) {
+                Ok(found) => {
+                    found.node.attribute("id").map_or_else(|| Label::with_ref(found.node, None).name, Into::into)
+                }
+                Err(ResolveError::NotFound { .. }) => "none".into(),
+                Err(ResolveError::Tie { .. }) => "tie".into(),
+                Err(ResolveError::Hidden { .. }) => "hidden".into(),
+                Err(error) => error.to_string(),
+            });
+        }
+        if let Action::Fill { text, .. } = &step.action {
+            outcomes.push(format!("<{}>", text.value()));
+        } else if let Action::Select { options, .. } = &step.action {
+            outcomes.extend(options.iter().map(|option| format!("<{}>", option.value())));
+        }
+    }
+    outcomes.join(" ")
+}
+
+#[track_caller]
+fn check(html: &str, script: &str) {
+    let page = page(html);
+    let cases = script.lines().filter_map(|line| line.trim().split_once(" => "));
+    let wrong = |(intent, expected): (&str, &str)| {
+        let actual = outcome(&page, intent);
+        (actual != expected).then(|| format!("{intent} => {actual}, not {expected}"))
+    };
+    assert!(script.contains(" => "));
+    let faults: Vec<_> = cases.filter_map(wrong).collect();
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+/// A page of one button a line.
+fn buttons(labels: &str) -> String {
+    labels.split('|').map(|label| format!("<p><button>{label}</button></p>")).collect()
+}

@@ -1,0 +1,155 @@
+use super::{buttons, check};
+
+#[test]
+fn exact_ignores_case_accents_spacing_and_decoration() {
+    check(
+        &buttons("Save and continue|Save|Café&nbsp;menu|Yes, I’m sure|登录|Next&nbsp;→|Check out|ΟΔΌΣ|Войти"),
+        r#"click save => Save
+        click cafe menu => Café menu
+        click Yes, I'm sure => Yes, I’m sure
+        click 登录 => 登录
+        Click "Next". => Next →
+        click checkout => Check out
+        click οδος => ΟΔΌΣ
+        click the ВОЙТИ button => Войти"#,
+    );
+}
+
+#[test]
+fn symbols_are_not_confused() {
+    check(
+        &buttons("+|−|✕|C|C++|C#|1.5|15|-5|5|Zoom +|Next ›|Next »|$10|10%"),
+        "click + => +
+        click - => −
+        click × => ✕
+        click close => ✕
+        click the plus button => +
+        click C => C
+        click c++ => C++
+        click C# => C#
+        click 1.5 => 1.5
+        click 15 => 15
+        click -5 => -5
+        click 5 => 5
+        click Zoom - => none
+        click Next » => Next »
+        click Next => tie
+        click 10% => 10%
+        click €10 => none",
+    );
+}
+
+#[test]
+fn parts_synonyms_and_typos() {
+    check(
+        &buttons("Sign In|Help|Submit|Account settings|Add to basket|Shipping address|立即注册"),
+        "click sign => Sign In
+        click Log in => Sign In
+        click Sumbit => Submit
+        click account => Account settings
+        click Account sett => Account settings
+        click Add to cart => Add to basket
+        click Shipping adress => Shipping address
+        click 注册 => 立即注册",
+    );
+}
+
+#[test]
+fn look_alikes_are_refused() {
+    let pairs = "Subscribe/Unsubscribe|Unsubscribe/Subscribe|Sign in/Sign up|Import/Export|Order 1041/Order 1042\
+        |Continue/Continue and pay|Continue/Continue and delete|Save/Don't save|Share/Shape|Save/Sale|Follow/Following\
+        |Enable/Disable|Increase/Decrease|Plan A/Plan B|Delete/Delete all|account/Delete account|Lock/Unlock\
+        |Sign in/Sign up in seconds|Order 104/Order 1042|Activate/Deactivate|Upload/Unload|订阅/取消订阅|Log in/Log out\
+        |Continue/Continue &amp; pay|Continue/<b>Continue</b> and pay|subscribe/Un<b>subscribe</b>|Version 1/Version 1.5\
+        |Upgrade/Downgrade|order/Cancel order|Anna/Anne|Pay/PayPal|Add to cart/Add";
+    for (asked, present) in pairs.split('|').filter_map(|pair| pair.split_once('/')) {
+        check(&buttons(present), &format!("click {asked} => none"));
+    }
+}
+
+#[test]
+fn a_label_may_hold_keywords() {
+    check(
+        &buttons(
+            "Sign in with Google|Stores near me|Last 7 days|Sign in|Save|Save and go back|Drag and drop|Clear filters|Select all",
+        ),
+        "click Sign in with Google => Sign in with Google
+        click Log in with Google => Sign in with Google
+        click Sign in with Apple => none
+        click Stores near me => Stores near me
+        click Last 7 days => Last 7 days
+        click Save and go back => Save and go back
+        click Save and click Sign in => Save Sign in
+        click Drag and drop => Drag and drop
+        clear filters => Clear filters
+        select all => Select all",
+    );
+}
+
+#[test]
+fn rank_decides_among_equal_labels() {
+    check("<h1>Sign in</h1><button id=b>Sign in</button>", "click Sign in => b");
+    check("<h1>Sign in</h1><button id=b>Sign in now</button>", "click Sign in => b");
+    check("<p id=p>report.txt</p><button>Download report.txt</button>", "click report.txt => p");
+    check(
+        "<button hidden>Menu</button><button style=opacity:0>Menu</button><button id=b>Menu</button>",
+        "click Menu => b",
+    );
+    check("<button hidden>Save</button><button>Save draft</button>", "click Save => hidden");
+    check("<button hidden>Log in</button><button id=b>Sign in</button>", "click Log in => b");
+    check("<button id=b disabled>Pay</button><button>Pay later</button>", "click Pay => b");
+    check(
+        "<button>Save</button><button id=out>Buy</button><dialog open aria-modal=true><button id=in>Save</button></dialog>",
+        "click Save => in
+        click Buy => out",
+    );
+    check("<a href=#r>Reviews</a><h2 id=r>Reviews</h2>", "scroll to Reviews => r");
+}
+
+#[test]
+fn links_to_one_address_are_no_tie() {
+    check("<a id=a href=/pricing>Pricing</a> <a href=/pricing>Pricing</a>", "click Pricing => a");
+    for href in ["#", "javascript:void(0)", "/", "''"] {
+        check(&format!("<a href={href}>Edit</a> <a href={href}>Edit</a>"), "click Edit => tie");
+    }
+}
+
+#[test]
+fn controls_answer_to_their_other_names() {
+    check(
+        r#"<button id=s aria-label=Settings>⚙</button> <button id=t><i class="fa fa-trash"></i></button>
+        <p><input id=q type=search aria-label="Type S to begin"></p>
+        <p><label>Mail <input id=m placeholder="you@example.test"></label></p>
+        <a id=c href=/c><h3>Otters</h3><p>All about them</p></a><p id=b><b>Ber</b>lin</p>"#,
+        "click the gear icon => s
+        click the trash icon => t
+        click Delete => t
+        type x into the search box => q <x>
+        fill you@example.test with x => m <x>
+        click Otters => c
+        click Berlin => b",
+    );
+}
+
+#[test]
+fn the_verb_decides_what_can_be_meant() {
+    check(
+        "<p><a href=/t>Terms</a></p><p><label><input id=t type=checkbox> I accept the Terms</label></p>
+        <p><input id=q placeholder=Search><button>Search</button></p>
+        <p><label>Size <select id=s><option>Small<option id=l>Large<option>Salt and pepper</select></label></p>
+        <p><label for=c>Country</label><select id=c hidden><option>Chile</select></p>
+        <fieldset id=d><legend>Delivery</legend><label><input id=e type=radio>Express</label></fieldset>
+        <input id=f type=file hidden aria-label=Photo>",
+        "check Terms => t
+        fill Search with tea with milk, select Large from Size => q <tea with milk> s <Large>
+        select Large => l
+        select Salt and pepper from Size => s <Salt and pepper>
+        select Small and Large from Size => s <Small> <Large>
+        select Chile from Country => c <Chile>
+        select Express from Delivery => d <Express>
+        upload a.png to Photo => f
+        fill Search with Call Bob and check the invoice => q <Call Bob and check the invoice>
+        fill Search with 12 Main St, Springfield, click Terms => q <12 Main St, Springfield> Terms
+        type made in Italy in Search => q <made in Italy>",
+    );
+}

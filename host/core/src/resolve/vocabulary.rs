@@ -1,0 +1,109 @@
+//! What the resolver knows about words: which mean the same, which negate, and which commit a person to something.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::phrase::Phrase;
+
+/// Each line's phrases mean the same on a control. Icons go by what they show.
+const SYNONYMS: &str = "\
+    sign in|log in|login|signin|log on|logon|sign on
+    sign out|log out|logout|signout|log off|logoff|sign off
+    sign up|signup|register|create account|create an account|registration
+    delete|remove|trash|trash can|bin|garbage|🗑
+    edit|modify|pencil|pen|✎|✏
+    close|dismiss|x|×|cross|times|xmark
+    search|magnifying glass|magnifier|magnify|find|loupe|lens|🔍
+    settings|preferences|gear|cog|cogwheel|⚙
+    menu|hamburger|hamburger menu|burger|bars|three lines|☰|≡|toggle navigation|navigation menu|toggle menu|open menu
+    more|more options|more actions|ellipsis|three dots|kebab|overflow|…|⋯|⋮
+    next|continue|proceed|forward|>|›|»|→|chevron right|arrow right|right arrow|angle right
+    previous|prev|back|go back|<|‹|«|←|chevron left|arrow left|left arrow|angle left
+    add|plus|+
+    minus|-
+    help|?|question mark
+    info|information|ⓘ|ℹ
+    submit|send
+    ok|okay
+    accept|agree|i agree|i accept
+    reject|decline|deny|refuse
+    cart|basket|bag|shopping cart|shopping basket|shopping bag|trolley|🛒
+    home|homepage|home page|house|🏠
+    email|e mail|email address|e mail address|mail|envelope|✉
+    phone|telephone|tel|phone number|telephone number|mobile number
+    zip|zip code|zipcode|postcode|post code|postal code
+    first name|given name|forename
+    last name|surname|family name
+    username|user name|user id|login name
+    date of birth|birth date|birthdate|birthday|dob
+    quantity|qty
+    city|town
+    company|organization|organisation
+    faq|faqs|frequently asked questions
+    contact|contact us|get in touch
+    about|about us
+    careers|jobs
+    docs|documentation
+    refresh|reload|↻|⟳
+    notifications|bell|🔔
+    favorite|favourite|star|★|☆
+    like|heart|♥|♡
+    print|printer
+    attach|attachment|paperclip|📎
+    account|my account|profile|my profile
+    terms of service|terms of use|terms and conditions|terms conditions
+    language|globe|🌐
+    twitter|x twitter|twitter x
+    view|see|show";
+
+/// The longest synonym, in words.
+const LONGEST: usize = 3;
+
+/// Words that a label can gain or lose without saying anything else.
+pub(super) const FILLERS: &str = "a an the my your our and of to for please here now page";
+/// Words that turn a label into its opposite.
+pub(super) const NEGATIONS: &str = "not no dont never without non cannot cant wont stop undo cancel disable revoke \
+    reject decline deny except nicht kein keine ohne pas sans sin nao sem niet geen не нет без لا 不 非 未 无 無 勿 안";
+/// Beginnings that do the same to a word.
+pub(super) const NEGATING_PREFIXES: &str = "un dis de non in im ir anti mis не";
+/// Negations of several characters in scripts without spaces.
+pub(super) const UNSPACED_NEGATIONS: &str = "取消 解除 停止 禁用 退 ない ません ไม่ ยกเลิก";
+/// Words for what costs money, destroys something or cannot be called back.
+pub(super) const COMMITMENTS: &str = "pay buy purchase checkout order charge donate subscribe upgrade renew transfer \
+    withdraw delete remove erase destroy discard wipe overwrite reset terminate deactivate unsubscribe publish send \
+    submit merge deploy agree accept approve book bezahlen kaufen loschen payer acheter supprimer pagar comprar eliminar \
+    excluir оплатить купить удалить";
+pub(super) const UNSPACED_COMMITMENTS: &str = "支付 付款 购买 删除 刪除 削除 購入 支払";
+/// Words that widen a commitment.
+pub(super) const WIDENERS: &str = "all everything permanently forever";
+/// Words that make another verb of the one before them: `sign in`, `sign up`.
+pub(super) const PARTICLES: &str = "in out up down on off";
+
+/// Whether `word` is in one of the lists above.
+pub(super) fn lists(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+static MEANINGS: LazyLock<FxHashMap<Vec<String>, String>> = LazyLock::new(|| {
+    let entries = |line: &'static str| {
+        let meaning = line.trim().split('|').next().unwrap_or_default();
+        line.trim().split('|').map(move |phrase| (Phrase::new(phrase).words, meaning.to_owned()))
+    };
+    SYNONYMS.lines().flat_map(entries).collect()
+});
+
+/// `words` with each synonym replaced by the first of its kind.
+pub(super) fn meaning(words: &[String]) -> Vec<&str> {
+    let (mut meaning, mut rest) = (Vec::new(), words);
+    while let Some(first) = rest.first() {
+        let known =
+            (1..=rest.len().min(LONGEST)).rev().find_map(|length| Some((length, MEANINGS.get(&rest[..length])?)));
+        // A letter is a sign only when it stands alone: `X`, but `Model X`.
+        let (length, word) =
+            known.filter(|_| first.chars().count() > 1 || words.len() == 1 || first == "i").unwrap_or((1, first));
+        meaning.push(word.as_str());
+        rest = &rest[length..];
+    }
+    meaning
+}
