@@ -25,6 +25,7 @@ pub use self::batch::Batch;
 pub use self::error::IntentError;
 pub use self::keys::{Chord, Modifiers, NotAKey};
 pub use self::target::Target;
+pub(crate) use self::values::placeholders;
 pub use self::values::{Text, Values};
 
 /// The longest intent.

@@ -16,6 +16,7 @@ mod outline;
 pub mod page;
 pub mod query;
 mod reading;
+pub mod recording;
 pub mod refs;
 pub mod resolve;
 pub mod settle;

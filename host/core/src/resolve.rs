@@ -12,6 +12,7 @@ mod place;
 mod pursuit;
 mod region;
 mod relation;
+pub(crate) mod rewording;
 mod search;
 mod stage;
 pub(crate) mod support;

@@ -88,7 +88,7 @@ fn is_name(name: &str) -> bool {
 }
 
 /// Where each `{{name}}` stands in `template`, and its name.
-pub(super) fn placeholders(template: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+pub(crate) fn placeholders(template: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     template.match_indices("}}").filter_map(|(close, _)| {
         let reach = template.floor_char_boundary(close.saturating_sub(MAX_NAME * 2));
         let open = reach + template[reach..close].rfind("{{")?;

@@ -22,7 +22,7 @@ pub(crate) fn destination(node: Node<'_>) -> Option<&str> {
     (!is_here && !is_idle && !is_written_empty).then_some(href)
 }
 
-pub(super) fn lead_to_one_place(a: Node<'_>, b: Node<'_>) -> bool {
+pub(crate) fn lead_to_one_place(a: Node<'_>, b: Node<'_>) -> bool {
     // A script may tell apart links that the address does not.
     let verb =
         |node: Node<'_>| ["data-method", "data-turbo-method"].map(|name| node.attribute(name).map(str::to_owned));

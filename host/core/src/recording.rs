@@ -1,0 +1,85 @@
+//! Flows that run again without a model: what a recording holds, and how its targets are found after a redesign.
+//!
+//! Invariant: a recording can be shared. It holds no ref, no secret and nothing that was typed into a password field.
+
+mod clue;
+mod descriptor;
+mod draft;
+mod format;
+mod heal;
+mod surroundings;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value};
+
+pub use self::descriptor::Descriptor;
+pub use self::draft::Draft;
+pub use self::format::{FormatError, MAX_BYTES, VERSION, decode};
+pub use self::heal::{Found, Lost};
+use crate::intent::{Action, Values};
+
+/// Values by name, as they are stored.
+pub type Defaults = BTreeMap<String, String>;
+
+/// A flow.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Recording {
+    /// The recorded value of each `{{name}}`.
+    pub values: Defaults,
+    /// The names whose values are kept elsewhere.
+    pub secrets: BTreeSet<String>,
+    /// What to do, in order.
+    pub steps: Vec<Step>,
+}
+
+impl Recording {
+    /// The values with which `step` runs: the recorded ones, unless `given` has others.
+    pub fn values_for(&self, step: &Step, given: &Values) -> Values {
+        let mut values = Values::default();
+        let recorded = self.values.iter().chain(&step.values).map(|(name, value)| (&**name, &**value));
+        recorded.chain(given.iter()).for_each(|(name, value)| values.insert(name, value));
+        values
+    }
+}
+
+/// One step of a [`Recording`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Step {
+    /// What it does.
+    pub deed: Deed,
+    /// Whether it is skipped when its target is not there.
+    pub if_present: bool,
+    /// Recorded values that differ from those of an earlier step.
+    pub values: Defaults,
+    /// The elements that its text mentions as `{{name}}`, where the agent wrote a ref.
+    pub elements: BTreeMap<String, Descriptor>,
+    /// Where it starts in the file that it was read from; zero if there is none.
+    pub line: usize,
+}
+
+impl From<Deed> for Step {
+    fn from(deed: Deed) -> Self {
+        Self { deed, if_present: false, values: Defaults::new(), elements: BTreeMap::new(), line: 0 }
+    }
+}
+
+/// What a [`Step`] does.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Deed {
+    /// One step of an intent.
+    Act(Action<Descriptor>),
+    /// A call of one of [`TOOLS`].
+    Call {
+        /// Which.
+        tool: String,
+        /// Its arguments, as over MCP.
+        arguments: Map<String, Value>,
+    },
+}
+
+/// The tools other than `act` that a recording may call.
+pub const TOOLS: [&str; 7] = ["navigate", "assert", "watch", "scope", "extract", "intercept", "switch_tab"];
+
+/// The arguments of those tools in which `{{name}}` is a parameter.
+pub const TEXT_ARGUMENTS: [&str; 7] = ["url", "condition", "region", "what", "next", "save", "pattern"];

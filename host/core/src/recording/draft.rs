@@ -1,0 +1,227 @@
+//! A recording while it is being made. Here values become parameters, and passwords are set aside.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Map, Value};
+
+use super::{Deed, Defaults, Descriptor, Recording, Step, TEXT_ARGUMENTS};
+use crate::intent::{Action, Text, Values, placeholders};
+use crate::notation::pattern;
+use crate::page::Page;
+use crate::refs::{Refs, StaleRef};
+
+/// Quoted text, which is literal, or else a ref.
+static REF: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|“[^”]*”|(?:^|\s)(e\d+)\b"#));
+static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:\w+://)?[^/:@]*:([^/@]+)@"));
+
+/// The steps so far.
+#[derive(Default)]
+pub struct Draft {
+    recording: Recording,
+    /// The names under which the environment holds secrets.
+    secrets: BTreeSet<String>,
+    passwords: Defaults,
+}
+
+impl Draft {
+    /// An empty recording. The values called `secrets` are never stored.
+    pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
+        Self { secrets: secrets.into_iter().collect(), ..Self::default() }
+    }
+
+    /// How many steps it has.
+    pub fn step_count(&self) -> usize {
+        self.recording.steps.len()
+    }
+
+    /// Adds a step that ran with `values`. If it `types_password`, the last of its texts is one.
+    pub fn push(&mut self, mut step: Step, values: &Values, types_password: bool) {
+        let mut names = Vec::new();
+        match &mut step.deed {
+            Deed::Act(action) => {
+                *action = action.map(|target, _| self.shareable(target, &mut names));
+                if let Action::GoTo { url, .. } = action {
+                    *url = self.without_url_password(url.template(), values).into();
+                }
+                if let Some(text) = action.texts_mut().last_mut().filter(|_| types_password) {
+                    *text = self.set_aside(text.template(), values).into();
+                }
+                names.extend(action.texts_mut().iter().flat_map(Text::names).map(String::from));
+            }
+            Deed::Call { arguments, .. } => {
+                if let Some(Value::String(url)) = arguments.get_mut("url") {
+                    *url = self.without_url_password(url, values);
+                }
+                names.extend(texts(arguments).flat_map(|text| placeholders(text).map(|(_, name)| name.into())));
+            }
+        }
+        for name in names {
+            let Some(value) = values.get(&name) else { continue };
+            if self.secrets.contains(&name) {
+                self.recording.secrets.insert(name);
+                continue;
+            }
+            let known = self.passwords.get(&name);
+            if known.unwrap_or_else(|| self.recording.values.entry(name.clone()).or_insert(value.into())) != value {
+                step.values.insert(name, value.into());
+            }
+        }
+        self.recording.steps.push(step);
+    }
+
+    /// The recording, and the passwords that go with it.
+    pub fn finish(&self) -> (Recording, Defaults) {
+        let mut recording = self.recording.clone();
+        // A value may have been used elsewhere before it turned out to be a password.
+        let is_public = |name: &String, value: &mut String| self.passwords.get(name) != Some(value);
+        recording.values.retain(is_public);
+        recording.steps.iter_mut().for_each(|step| step.values.retain(is_public));
+        recording.secrets.extend(self.passwords.keys().cloned());
+        (recording, self.passwords.clone())
+    }
+
+    /// Words are kept only for the parameters in them. An element named by a secret is known by nothing else.
+    fn shareable(&self, target: &Descriptor, names: &mut Vec<String>) -> Descriptor {
+        let words = target.words.as_deref().unwrap_or_default();
+        let own: Vec<String> = placeholders(words).map(|(_, name)| name.into()).collect();
+        let shared = if own.iter().any(|name| self.secrets.contains(name) || self.passwords.contains_key(name)) {
+            Descriptor { words: target.words.clone(), ..Descriptor::default() }
+        } else if own.is_empty() && target.has_clues() {
+            Descriptor { words: None, ..target.clone() }
+        } else {
+            target.clone()
+        };
+        names.extend(own);
+        shared
+    }
+
+    fn without_url_password(&mut self, url: &str, values: &Values) -> String {
+        let Some(password) = URL_PASSWORD.captures(url).and_then(|found| found.get(1)) else { return url.into() };
+        format!("{}{}{}", &url[..password.start()], self.set_aside(password.as_str(), values), &url[password.end()..])
+    }
+
+    /// Moves all that `template` stands for, secrets apart, among the passwords. Returns what to store in its place.
+    fn set_aside(&mut self, template: &str, values: &Values) -> String {
+        let (mut stored, mut done) = (String::new(), 0);
+        for (range, name) in placeholders(template) {
+            stored += &self.password("password", &template[done..range.start]);
+            stored += &match values.get(name).filter(|_| !self.secrets.contains(name)) {
+                Some(value) => self.password(name, value),
+                None => template[range.clone()].into(),
+            };
+            done = range.end;
+        }
+        stored + &self.password("password", &template[done..])
+    }
+
+    /// The placeholder for `value`: `name`, with a number if that stands for something else.
+    fn password(&mut self, name: &str, value: &str) -> String {
+        if value.is_empty() {
+            return String::new();
+        }
+        let is_free = |name: &String| {
+            let known = self.passwords.get(name).or(self.recording.values.get(name));
+            !self.secrets.contains(name) && known.is_none_or(|known| known == value)
+        };
+        let mut names = std::iter::once(name.into()).chain((2..).map(|number| format!("{name}{number}")));
+        let name = names.find(is_free).unwrap_or_default();
+        self.passwords.insert(name.clone(), value.into());
+        format!("{{{{{name}}}}}")
+    }
+}
+
+impl Step {
+    /// Replaces each ref in its text by a placeholder for the description of that element.
+    pub fn describe_refs(&mut self, page: &Page, refs: &mut Refs) -> Result<(), StaleRef> {
+        let mut elements = BTreeMap::new();
+        let mut stale = None;
+        let mut replace = |text: &str| {
+            let described = |found: &Captures<'_>| {
+                let Some(id) = found.get(1).and_then(|id| id.as_str().parse().ok()) else { return found[0].into() };
+                let name = format!("element{}", elements.len() + 1);
+                match refs.lookup(page, id) {
+                    Ok(node) => drop(elements.insert(name.clone(), Descriptor::of(node))),
+                    Err(error) => stale = Some(error),
+                }
+                found[0].replace(&found[1], &format!("{{{{{name}}}}}"))
+            };
+            REF.replace_all(text, described).into_owned()
+        };
+        match &mut self.deed {
+            Deed::Act(Action::WaitFor { condition }) => *condition = replace(condition.template()).into(),
+            Deed::Act(_) => {}
+            Deed::Call { arguments, .. } => {
+                for key in TEXT_ARGUMENTS.into_iter().filter(|key| !matches!(*key, "url" | "pattern" | "save")) {
+                    if let Some(Value::String(text)) = arguments.get_mut(key) {
+                        *text = replace(text);
+                    }
+                }
+            }
+        }
+        self.elements = elements;
+        stale.map_or(Ok(()), Err)
+    }
+}
+
+fn texts(arguments: &Map<String, Value>) -> impl Iterator<Item = &str> {
+    TEXT_ARGUMENTS.into_iter().filter_map(|key| arguments.get(key)?.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixture::page;
+
+    fn fill(words: &str, text: &str) -> Step {
+        let target = Descriptor { words: Some(words.into()), ..Descriptor::default() };
+        Deed::Act(Action::Fill { target: Some(target), text: text.to_owned().into() }).into()
+    }
+
+    fn call(tool: &str, key: &str, text: &str) -> Step {
+        Deed::Call { tool: tool.into(), arguments: Map::from_iter([(key.into(), text.into())]) }.into()
+    }
+
+    #[test]
+    fn values_stay_parameters_and_passwords_go_elsewhere() {
+        let values = |pairs: &str| Values::parse(pairs.split(' ')).unwrap();
+        let mut draft = Draft::new(["KEY".into()]);
+        draft.push(call("navigate", "url", "https://ada:s3same@a.test/x:y@z"), &Values::default(), false);
+        draft.push(fill("City", "{{city}}"), &values("city=Oslo unused=1"), false);
+        draft.push(fill("City", "{{city}} {{KEY}}"), &values("city=Lima KEY=k3y"), false);
+        draft.push(fill("Hint", "{{pw}}"), &values("pw=0ld"), false);
+        draft.push(fill("Old", "{{pw}}"), &values("pw=0ld"), true);
+        draft.push(fill("New", "{{pw}}"), &values("pw=n3w"), true);
+        draft.push(fill("Token", "{{KEY}}9876"), &values("KEY=k3y"), true);
+        draft.push(fill("Token", ""), &Values::default(), true);
+
+        let (recording, passwords) = draft.finish();
+        assert_eq!(json!(passwords), json!({"password": "s3same", "password2": "9876", "pw": "0ld", "pw2": "n3w"}));
+        expect![[r#"
+            {"version":1,"values":{"city":"Oslo"},"secrets":["KEY","password","password2","pw","pw2"],"steps":[
+            {"do":"navigate","url":"https://ada:{{password}}@a.test/x:y@z"},
+            {"do":"fill","target":{"words":"City"},"text":"{{city}}"},
+            {"do":"fill","target":{"words":"City"},"text":"{{city}} {{KEY}}","values":{"city":"Lima"}},
+            {"do":"fill","target":{"words":"Hint"},"text":"{{pw}}"},
+            {"do":"fill","target":{"words":"Old"},"text":"{{pw}}"},
+            {"do":"fill","target":{"words":"New"},"text":"{{pw2}}"},
+            {"do":"fill","target":{"words":"Token"},"text":"{{KEY}}{{password2}}"},
+            {"do":"fill","target":{"words":"Token"},"text":""}]}"#]]
+        .assert_eq(&recording.to_json().to_string().replace("{\"do", "\n{\"do"));
+    }
+
+    #[test]
+    fn refs_in_text_become_descriptions() {
+        let (page, mut refs) = (page("<input type=checkbox aria-label=Terms>"), Refs::default());
+        let id = refs.of(page.controls().next().unwrap());
+        let mut step = call("assert", "condition", &format!("{id} is checked and not \"an {id} b\" visible"));
+        step.describe_refs(&page, &mut refs).unwrap();
+        let recording = Recording { steps: vec![step], ..Recording::default() };
+        expect![[r#"{"do":"assert","condition":"{{element1}} is checked and not \"an e0 b\" visible","elements":{"element1":{"role":"checkbox","name":"Terms"}}}"#]].assert_eq(&recording.to_json()["steps"][0].to_string());
+        assert!(call("scope", "region", "e99").describe_refs(&page, &mut refs).is_err());
+    }
+}
