@@ -16,6 +16,8 @@ mod keys;
 pub(crate) mod qualifier;
 mod scroll;
 mod target;
+#[cfg(test)]
+mod tests;
 mod values;
 mod verbs;
 mod words;

@@ -26,13 +26,15 @@ use std::sync::Arc;
 
 pub use self::choice::option;
 pub use self::error::{Contender, ResolveError};
+use self::phrase::Phrase;
 use self::pursuit::Pursuit;
 pub use self::region::region;
 pub use self::stage::{Builtin, Candidate, Placement, Request, Stage, StageError};
 pub use crate::intent::Purpose;
 use crate::intent::Target;
+use crate::notation::Label;
 use crate::page::{Node, Page, Span};
-use crate::refs::{Refs, StaleRef};
+use crate::refs::{Ref, Refs, StaleRef};
 
 /// The element that a target means.
 #[derive(Debug, Clone, PartialEq)]
@@ -93,7 +95,7 @@ impl Resolver {
     pub async fn resolve<'a>(&self, request: &Request<'a>, refs: &mut Refs) -> Resolution<'a> {
         let &Request { page, target, purpose, scope, .. } = request;
         // A ref is never up for interpretation.
-        if self.extra.is_empty() || target.as_ref().is_some() {
+        if self.extra.is_empty() || reference(page, refs, target).is_some() {
             return Resolution { outcome: element(page, refs, target, purpose, scope), skipped: Vec::new() };
         }
         let mut pursuit = match pursue(page, refs, target, purpose, scope) {
@@ -146,6 +148,16 @@ enum Turn<'a> {
     Extra(&'a dyn Stage),
 }
 
+/// The ref that `target` is. One that follows a label is the target's own if that is its element's label.
+fn reference(page: &Page, refs: &mut Refs, target: &Target) -> Option<Ref> {
+    target.as_ref().or_else(|| {
+        let (written, id) = target.as_shown()?;
+        let label = Label::with_ref(refs.lookup(page, id).ok()?, None);
+        let names = [label.to_string(), label.name];
+        names.iter().any(|name| Phrase::new(name).is(&Phrase::new(&written))).then_some(id)
+    })
+}
+
 fn pursue<'a>(
     page: &'a Page,
     refs: &mut Refs,
@@ -173,7 +185,7 @@ pub fn element<'a>(
     purpose: Purpose,
     scope: Option<Span>,
 ) -> Result<Resolved<'a>, ResolveError> {
-    if let Some(id) = target.as_ref() {
+    if let Some(id) = reference(page, refs, target) {
         return Ok(Resolved { node: refs.lookup(page, id)?, stage: Builtin::Id.as_str().into(), confidence: 1.0 });
     }
     let mut pursuit = pursue(page, refs, target, purpose, scope)?;

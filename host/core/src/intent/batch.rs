@@ -41,7 +41,10 @@ impl Batch {
         for clause in &clauses {
             let steps = clause.readings(words, clause.body.end, &Values::default());
             for mut step in steps.into_iter().take(1) {
-                step.action.texts_mut().iter().try_for_each(|text| Text::new(text.template(), values).map(drop))?;
+                let mut templates: Vec<_> =
+                    step.action.targets().iter().map(|(target, _)| target.to_string()).collect();
+                templates.extend(step.action.texts_mut().iter().map(|text| text.template().to_owned()));
+                templates.iter().try_for_each(|template| Text::new(template, values).map(drop))?;
             }
         }
         Ok(Self { source: Arc::new(source), clauses: clauses.into() })
@@ -114,7 +117,7 @@ impl Batch {
         let body = self.words().take(clause.body.end);
         match &alone.action {
             // `type salt and type 2 into Notes` names its field only in the later clause.
-            Action::Fill { target: None, .. } if page.focused().is_none_or(|field| !field.takes_text()) => {
+            Action::Fill { target: None, .. } if support::of(page, &following.action) < Support::NEUTRAL => {
                 best(clause, next.body.end).is_some_and(|step| support::of(page, &step.action) > Support::NEUTRAL)
             }
             Action::Fill { text, .. } if body.written().ends_with(text.template()) && text.names().next().is_none() => {

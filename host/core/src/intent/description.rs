@@ -52,17 +52,20 @@ pub(crate) struct Description {
 /// The ref that `words` are: `e7`, `[e7]`, `button e7` or `Save(e7)`.
 pub(super) fn reference(words: Words<'_>) -> Option<Ref> {
     let words = words.trim_end(".").trim_start("the|ref");
-    let shown = words.written().trim_end_matches(']').strip_suffix(')').and_then(|text| text.rsplit_once('('));
-    if let Some((label, id)) = shown {
-        // In `Delete next to Ada(e4)` the ref is the neighbour's.
-        let is_related =
-            (1..words.len()).any(|at| Relation::starting(words.skip(at)).is_some_and(|(it, _)| it == Relation::Near));
-        return id.parse().ok().filter(|_| !label.ends_with('\\') && !is_related);
+    if let Some((_, id)) = shown(words) {
+        // In `Delete for Ada(e4)` the ref may be the neighbour's; only the page can tell.
+        return (1..words.len()).all(|at| Relation::starting(words.skip(at)).is_none()).then_some(id);
     }
     let bare = Kind::starting(words).map(|(_, rest)| rest).or(Kind::ending(words).last().map(|(_, rest)| rest));
     let parse =
         |words: Words<'_>| words.written().trim_matches(['[', ']', '@']).trim_start_matches("ref=").parse().ok();
     parse(words).or_else(|| parse(bare?))
+}
+
+/// The label and the ref of an element as a view shows it: `[btn: Save(e7)]`.
+pub(super) fn shown(words: Words<'_>) -> Option<(&str, Ref)> {
+    let (label, id) = words.trim_end(".").written().trim_end_matches(']').strip_suffix(')')?.rsplit_once('(')?;
+    Some((label, id.parse().ok().filter(|_| !label.ends_with('\\'))?))
 }
 
 /// Every reading of `words`, the most literal first.

@@ -38,6 +38,11 @@ impl Target {
         self.read(description::reference)
     }
 
+    /// The label and the ref of a target that ends in one, as `Sign in with Google(e7)` does.
+    pub(crate) fn as_shown(&self) -> Option<(String, Ref)> {
+        self.read(|words| description::shown(words).map(|(label, id)| (label.into(), id)))
+    }
+
     /// The target with its values filled in, and without the quotes around it.
     pub fn text(&self) -> String {
         self.read(|words| self.values.fill(&words.text()))

@@ -80,7 +80,7 @@ impl Verb {
     /// Whether it is seldom anything but a command, unlike `open`, `check` or `set`.
     pub(super) fn is_unmistakable(self) -> bool {
         use Verb::*;
-        matches!(self, Click(_) | Hover | Fill | Select | Check(false) | Scroll | Drag | Resize | Emulate)
+        matches!(self, Click(_) | Hover | Fill | Select | Check(false) | Scroll | Drag | Resize | Emulate | Wait)
     }
 }
 

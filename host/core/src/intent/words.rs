@@ -50,7 +50,11 @@ fn is_gap(c: char) -> bool {
 fn starts_with_mark(source: &str, at: usize) -> bool {
     let mut rest = source[at..].chars();
     match rest.next() {
-        Some(',' | '\n' | '，' | '。') => true,
+        // `Ctrl+,` is a key, but `C++,` ends a word.
+        Some(',') => !source[..at]
+            .strip_suffix('+')
+            .is_some_and(|held| ["trl", "md", "eta"].iter().any(|end| held.ends_with(end))),
+        Some('\n' | '，' | '。') => true,
         Some('.' | ';' | ':') => rest.next().is_none_or(char::is_whitespace) && !source[..at].ends_with('.'),
         _ => false,
     }

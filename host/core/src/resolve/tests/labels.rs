@@ -150,6 +150,8 @@ fn the_verb_decides_what_can_be_meant() {
         upload a.png to Photo => f
         fill Search with Call Bob and check the invoice => q <Call Bob and check the invoice>
         fill Search with 12 Main St, Springfield, click Terms => q <12 Main St, Springfield> Terms
+        type point and click games into Search => q <point and click games>
+        enter 5 as Search => q <5>
         type made in Italy in Search => q <made in Italy>",
     );
 }
