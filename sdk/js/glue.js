@@ -41,12 +41,21 @@ async function run(call) {
   try {
     return await call();
   } catch (error) {
-    if (error instanceof Error) {
-      const frames = (error.stack ?? '').split('\n');
-      const own = frames.filter((frame) => frame && !/\.kashsearch|sdk\/js|initializer\.js/.test(frame));
-      console.error(own.join('\n'));
-    }
+    if (error instanceof Error) logStack(error);
     // The bindings take only a string for an error; any other value is a trap.
     throw String(error);
+  }
+}
+
+/**
+ * Logs the frames that are the plugin's own, by their place in its source.
+ * @param {Error} error
+ */
+function logStack({ stack = '' }) {
+  /** @type {(string | null)[]} */
+  const places = Reflect.get(globalThis, 'kashsearchPlaces');
+  for (const [, name, line] of stack.matchAll(/^(.*)@.*entry\.js:(\d+):\d+$/gm)) {
+    const place = places[Number(line) - 1];
+    if (place) console.error(name ? `${place}, in ${name}` : place);
   }
 }

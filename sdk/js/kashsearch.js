@@ -1,4 +1,4 @@
-// The JavaScript SDK. A plugin exports `extract`, `resolve` or both; it imports only types from here.
+// The JavaScript SDK. A plugin exports `extract`, `resolve` or both, and may import this as `kashsearch`.
 // What it writes to the console goes to the call's log.
 
 /** @import * as host from './host.js' */

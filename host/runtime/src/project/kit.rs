@@ -26,8 +26,11 @@ pub(super) fn unpack_sdk(folder: &Path, language: Language) -> Result<(), Projec
     write(&kit.join(".gitignore"), b"*\n")?;
     unpack(&WIT, "wit")?;
     match language {
-        Language::Rust => write(&kit.join("sdk/rust/Cargo.toml"), RUST_MANIFEST.as_bytes())
-            .and_then(|()| unpack(&RUST, "sdk/rust/src")),
+        Language::Rust => {
+            let standalone = RUST_MANIFEST.split_inclusive('\n').filter(|line| !line.starts_with("workspace ="));
+            write(&kit.join("sdk/rust/Cargo.toml"), String::from_iter(standalone).as_bytes())?;
+            unpack(&RUST, "sdk/rust/src")
+        }
         Language::JavaScript => unpack(&JAVASCRIPT, "sdk/js"),
         Language::Python => unpack(&PYTHON, "sdk/python"),
     }

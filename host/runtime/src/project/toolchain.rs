@@ -60,12 +60,9 @@ fn javascript(folder: &Path, source: &str, manifest: &Manifest) -> Result<PathBu
     let exports = manifest.kinds().map(|kind| format!("export const {kind} = glue.{kind}(plugin);\n"));
     write(&entry, exports.fold(imports, |script, export| script + &export).as_bytes())?;
 
-    jco.arg("componentize").arg(&entry).arg("--cwd").arg(folder).arg("--wit").arg(kit.join("wit"));
+    jco.arg("componentize").arg(&entry).arg("--wit").arg(kit.join("wit"));
     jco.args(["--world-name", &world(manifest), "--disable", "http", "fetch-event", "--out"]).arg(&output);
-    // Packages and TypeScript need a bundle, but a stack trace through one has no useful line numbers.
-    if source.ends_with(".ts") || folder.join("package.json").exists() {
-        jco.arg("--bundle");
-    }
+    jco.args(["--bundle", "--bundle-config"]).arg(kit.join("sdk/js/bundle.mjs"));
     JCO.run(&mut jco).map(|_| output)
 }
 

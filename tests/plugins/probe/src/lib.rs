@@ -1,0 +1,84 @@
+//! A plugin for tests. The words that it is called with say what it does: `probe read text h1`, `click !loop`.
+
+use std::hint::black_box;
+
+use kashsearch_sdk::{
+    Candidate, Extraction, Extractor, Lookup, Node, Page, Result, Stage, Value, json, log, register, serde_json,
+};
+
+struct Probe;
+
+impl Extractor for Probe {
+    fn extract(page: &Page, request: &Extraction) -> Result<Value> {
+        let (command, rest) = first_word(first_word(&request.what).1);
+        let (name, selector) = first_word(rest);
+        Ok(match command {
+            "page" => json!({ "url": page.url(), "title": page.title(), "width": page.viewport().width }),
+            "describe" => page.select(rest)?.into_iter().map(describe).collect(),
+            "read" => json!(page.read(&page.select(selector)?, name)?),
+            "test" => json!(page.select(selector)?.iter().map(|node| node.is(name)).collect::<Result<Vec<_>, _>>()?),
+            "evaluate" => json!({ "value": page.evaluate(rest)? }),
+            "return" => serde_json::from_str(rest)?,
+            "huge-output" => json!("x".repeat(9 << 20)),
+            "huge-answer" => json!(page.read(&vec![page.root(); 1 << 20], "html")?),
+            vice => misbehave(vice).map(|()| Value::Null)?,
+        })
+    }
+}
+
+impl Stage for Probe {
+    fn resolve(page: &Page, request: &Lookup) -> Result<Vec<Candidate>> {
+        let Some(command) = request.target.strip_prefix('!') else { return Ok(Vec::new()) };
+        log(format!("{} {:?}", request.verb, request.qualifiers));
+        let (selector, confidence) = match command {
+            "nan" => ("button", f64::NAN),
+            "buttons" => ("button", 0.75),
+            "last" => ("button:last-of-type", 0.75),
+            vice => return misbehave(vice).map(|()| Vec::new()),
+        };
+        Ok(page.select(selector)?.into_iter().map(|node| Candidate::new(node, confidence)).collect())
+    }
+}
+
+register!(Extractor for Probe);
+register!(Stage for Probe);
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(' ').unwrap_or((text, ""))
+}
+
+fn describe(node: Node<'_>) -> Value {
+    json!({
+        "role": node.role(),
+        "name": node.name(),
+        "attributes": node.attributes().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>(),
+        "parent": node.parent().map(Node::tag),
+        "heading": node.heading().map(Node::text),
+        "width": node.rect().width,
+        "font": node.font_size(),
+    })
+}
+
+fn misbehave(vice: &str) -> Result<()> {
+    log(format!("about to {vice}"));
+    match vice {
+        "loop" => loop {
+            black_box(());
+        },
+        "hoard" => loop {
+            black_box(Vec::<u8>::with_capacity(16 << 20)).leak();
+        },
+        "recurse" => log(recurse(0)),
+        "panic" => panic!("the probe gave up"),
+        "flood" => loop {
+            log("x".repeat(1000));
+        },
+        _ => {}
+    }
+    Err(format!("nothing to do for {vice}\nmodified: [Total: 0]").into())
+}
+
+/// Keeps nothing in linear memory, so it is the engine's own stack that runs out.
+fn recurse(depth: u64) -> u64 {
+    if depth == u64::MAX { 0 } else { recurse(depth + 1).rotate_left(3) ^ recurse(depth + 2) }
+}
