@@ -3,6 +3,9 @@
 //! Invariant: what is on offer never depends on timing. The folders are looked at whenever someone asks, which costs
 //! a `stat` for each file; watching them only gives compilations a head start.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
