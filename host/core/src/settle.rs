@@ -53,6 +53,8 @@ pub enum Signal {
     NavigationAsked,
     /// The browser is fetching another page.
     NavigationBegan,
+    /// The address changed and the document stayed.
+    NavigatedInPlace,
     /// A new document replaced the old.
     Committed,
     /// The document has been parsed.
@@ -170,6 +172,7 @@ impl Activity {
             Signal::RequestEnded(id) => self.request_ended(&id, now),
             Signal::NavigationAsked if phase != Phase::Fetching => self.phase = Phase::Asked(now),
             Signal::NavigationBegan => self.phase = Phase::Fetching,
+            Signal::NavigatedInPlace if matches!(phase, Phase::Asked(_)) => self.phase = Phase::Idle,
             Signal::Committed => {
                 self.phase = Phase::Parsing;
                 self.flights.clear();
@@ -180,7 +183,7 @@ impl Activity {
                 self.window = self.window.map(|(began, _)| (began, now + AFTER_LOAD_LIMIT));
             }
             Signal::Stopped if !matches!(phase, Phase::Asked(_)) => self.phase = Phase::Idle,
-            Signal::NavigationAsked | Signal::Parsed | Signal::Stopped => {}
+            Signal::NavigationAsked | Signal::NavigatedInPlace | Signal::Parsed | Signal::Stopped => {}
         }
         self.stirs += u64::from(self.phase != phase);
     }

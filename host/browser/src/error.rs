@@ -1,0 +1,88 @@
+//! What can go wrong between KashSearch and Chrome.
+
+use std::path::PathBuf;
+
+use kashsearch_core::notice::Dialog;
+use kashsearch_core::settle::NAVIGATION_LIMIT;
+
+use crate::cdp::CALL_LIMIT;
+
+/// The result of anything that involves Chrome.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure of the browser, or of a page in it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No browser is installed where one usually is.
+    #[error("no browser was found; install Chrome, Chromium, Edge or Brave, or set KASHSEARCH_CHROME to one")]
+    NotInstalled,
+    /// The browser could not be started.
+    #[error("{} did not start: {reason}", program.display())]
+    Launch {
+        /// The browser.
+        program: PathBuf,
+        /// What the system or the browser said.
+        reason: String,
+    },
+    /// The browser is gone.
+    #[error("the browser died; the next call restarts it")]
+    Disconnected,
+    /// The tab's process is gone.
+    #[error("the tab crashed; navigate or reload to go on")]
+    Crashed,
+    /// The tab is gone.
+    #[error("the tab closed")]
+    TabClosed,
+    /// No open tab has this number.
+    #[error("there is no tab {wanted}; the open tabs are {}", open.iter().map(u32::to_string).collect::<Vec<_>>().join(", "))]
+    NoSuchTab {
+        /// The number.
+        wanted: u32,
+        /// The numbers that there are.
+        open: Vec<u32>,
+    },
+    /// A script kept the page busy, and was interrupted.
+    #[error("a script froze the page for {} s and was interrupted", CALL_LIMIT.as_secs())]
+    Frozen,
+    /// The page can do nothing until its dialog is answered.
+    #[error("a dialog is open: {0}")]
+    Dialog(Dialog),
+    /// There is no dialog to answer.
+    #[error("no dialog of the browser's is open; one drawn by the page is answered by clicking its buttons")]
+    NoDialog,
+    /// The document was replaced while it was being asked.
+    #[error("the page navigated during the call; call diff to see where to")]
+    DocumentGone,
+    /// An address could not be loaded.
+    #[error("could not load {url}: {reason}")]
+    Navigation {
+        /// The address.
+        url: String,
+        /// The network's error, in words.
+        reason: String,
+    },
+    /// The next page did not arrive in time.
+    #[error("the server sent no page within {} s, so the navigation was stopped", NAVIGATION_LIMIT.as_secs())]
+    NavigationTimeout,
+    /// The history has no entry in that direction.
+    #[error("there is no {0} page in this tab's history")]
+    EndOfHistory(&'static str),
+    /// A script threw.
+    #[error("the script failed: {0}")]
+    Script(String),
+    /// A script's promise did not settle in time.
+    #[error("the script gave no value within {} s", CALL_LIMIT.as_secs())]
+    ScriptTimeout,
+    /// Chrome did not answer in time.
+    #[error("the browser did not answer {0} in time")]
+    Timeout(&'static str),
+    /// Chrome refused a command, or answered it in a form that is not understood.
+    #[error("the browser refused {method}: {message}")]
+    Protocol {
+        /// The command.
+        method: &'static str,
+        /// What Chrome said.
+        message: String,
+    },
+}

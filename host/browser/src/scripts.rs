@@ -1,0 +1,63 @@
+//! The JavaScript that runs in pages.
+//!
+//! The agent is written as ES modules, so that tools can check it. A page takes only a classic script, so the modules
+//! are joined into one scope here, in an order in which each one's constants come before their use.
+
+use std::sync::LazyLock;
+
+use kashsearch_core::dom::Flags;
+use kashsearch_core::page::MAX_ELEMENTS;
+use serde_json::{Map, json};
+
+/// The name of the isolated world that the agent runs in.
+pub(crate) const WORLD: &str = "kashsearch";
+/// The function through which the agent tells the host of things.
+pub(crate) const BINDING: &str = "kashsearchTell";
+/// Calls the agent's function that the first argument names.
+pub(crate) const CALL_AGENT: &str = "(name, ...values) => kashsearch[name](...values)";
+
+/// What runs in the page's own world, ahead of the page.
+pub(crate) const HOOKS: &str = concat!("(() => {", include_str!("scripts/hooks.js"), "})()");
+
+const MODULES: &[&str] = &[
+    include_str!("scripts/agent/host.js"),
+    include_str!("scripts/agent/tree.js"),
+    include_str!("scripts/agent/entries.js"),
+    include_str!("scripts/agent/look.js"),
+    include_str!("scripts/agent/content.js"),
+    include_str!("scripts/agent/churn.js"),
+    include_str!("scripts/agent/glimpses.js"),
+    include_str!("scripts/agent/changes.js"),
+    include_str!("scripts/agent/overlays.js"),
+    include_str!("scripts/agent/walk.js"),
+    include_str!("scripts/agent/capture.js"),
+    include_str!("scripts/agent/calm.js"),
+    include_str!("scripts/agent/aim.js"),
+    include_str!("scripts/agent/fields.js"),
+    include_str!("scripts/agent/scroll.js"),
+    include_str!("scripts/agent/main.js"),
+];
+
+/// The agent. Running it a second time in one world does nothing.
+pub(crate) static AGENT: LazyLock<String> = LazyLock::new(|| {
+    let flags: Map<_, _> = Flags::all().iter_names().map(|(name, flag)| (name.into(), flag.bits().into())).collect();
+    let settings = json!({ "FLAGS": flags, "MAX_ELEMENTS": MAX_ELEMENTS });
+    let modules: String = MODULES.iter().map(|module| without_module_syntax(module)).collect();
+    format!(
+        "(() => {{ 'use strict'; if (Object.hasOwn(globalThis, 'kashsearchSettings')) return;\n\
+         Object.defineProperty(globalThis, 'kashsearchSettings', {{ value: {settings} }});\n{modules}}})()"
+    )
+});
+
+fn without_module_syntax(module: &str) -> String {
+    let mut in_import = false;
+    let mut script = String::new();
+    for line in module.lines() {
+        in_import |= line.starts_with("import ");
+        if !in_import {
+            script.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
+        }
+        in_import &= !line.ends_with(';');
+    }
+    script
+}

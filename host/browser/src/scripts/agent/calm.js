@@ -1,0 +1,77 @@
+// Waits for what an action set off inside the page: timers, animations and the mutations that they make.
+
+import { changes, mark, watch } from './changes.js';
+import { action } from './churn.js';
+import { plain, shadowOf } from './tree.js';
+import { liveRoots } from './walk.js';
+
+/** How long a chain of timers may be, in ms, to be waited for: a debounce is, the life of a toast is not. */
+const TIMER_BUDGET = { action: 1100, load: 600 };
+/** How long one wait may take. */
+const PATIENCE = { action: 3000, load: 1200 };
+const MAX_ANIMATION = 1200;
+/** A frame that is off screen is not drawn, so the wait for its next picture must end by itself. */
+const FRAME_TIMEOUT = 100;
+const MAX_ANIMATED_ROOTS = 300;
+/** Animating these changes neither what is shown nor where. */
+const PAINT_ONLY = /color|shadow|background|outline|border|fill|stroke|filter|decoration|offset|easing|composite/i;
+
+/** Resolves once the page has drawn a frame and run the tasks that were waiting. */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    const timeout = setTimeout(resolve, FRAME_TIMEOUT);
+    requestAnimationFrame(async () => {
+      await Reflect.get(globalThis, 'scheduler').postTask(() => {}, { priority: 'background' });
+      clearTimeout(timeout);
+      resolve(undefined);
+    });
+  });
+}
+
+/** The animations that are under way, will soon end, and move or reveal something. */
+export function briefAnimations() {
+  const roots = [document, ...(liveRoots.size <= MAX_ANIMATED_ROOTS ? liveRoots : [])];
+  return roots.flatMap((root) => root.getAnimations()).filter(isBrief);
+}
+
+/** @param {Animation} animation */
+function isBrief({ playState, effect, currentTime, timeline }) {
+  if (playState !== 'running' || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return false;
+  const remaining = Number(effect.getComputedTiming().endTime) - Number(currentTime);
+  if (remaining > MAX_ANIMATION || effect.pseudoElement || !effect.target || isOrnament(effect.target)) return false;
+  return effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !PAINT_ONLY.test(name)));
+}
+
+/**
+ * Whether it is a ripple, a knob or an arrow: empty and, unlike a backdrop, small.
+ * @param {Element} element
+ */
+function isOrnament(element) {
+  const own = plain(element);
+  if (element instanceof SVGElement) return true;
+  if (own.firstChild || shadowOf(element) || !own.matches('span, div, i')) return false;
+  return own.clientWidth * own.clientHeight < (innerWidth * innerHeight) / 2;
+}
+
+/**
+ * Resolves when the page is calm, or with `false` if it is still busy after a while.
+ * @returns {Promise<boolean>}
+ */
+export async function calm() {
+  watch(document);
+  const phase = action.began ? 'action' : 'load';
+  const start = performance.now();
+  const detail = `${action.began} ${start + TIMER_BUDGET[phase]} ${TIMER_BUDGET[phase]}`;
+  const hasTimers = () => !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
+  // An ending timer or animation may set off more, so only a frame that both began and ended idle counts.
+  for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase]; ) {
+    const { mutations } = action;
+    await nextFrame();
+    const animations = briefAnimations().filter(({ startTime }) => Number(startTime ?? Infinity) >= action.began - 20);
+    for (const { effect } of animations) mark(changes.restyled, /** @type {KeyframeEffect} */ (effect).target);
+    const isIdle = !animations.length && !hasTimers();
+    if (wasIdle && isIdle && mutations === action.mutations) return true;
+    wasIdle = isIdle;
+  }
+  return phase === 'load';
+}

@@ -1,0 +1,130 @@
+// Watches the document, so that a capture can go straight to what changed.
+
+import { noteInput, noteMutations } from './churn.js';
+import { noteGlimpse, noteInvalid } from './glimpses.js';
+import { tell } from './host.js';
+import { listeners, passwords } from './look.js';
+import { parentOf, plain, shadowRoots } from './tree.js';
+
+/** Past this many changed elements, remembering them costs more than walking the page. */
+const MAX_TRACKED = 5000;
+
+export const changes = {
+  /** Whether anything at all has happened since the last capture. */
+  any: true,
+  /** Whether something happened that may affect every element. */
+  everywhere: true,
+  /**
+   * Elements whose children or text changed.
+   * @type {Set<Element>}
+   */
+  touched: new Set(),
+  /**
+   * Elements that may look different all through.
+   * @type {Set<Element>}
+   */
+  restyled: new Set(),
+};
+
+/** @type {WeakSet<Node>} */
+const watchedRoots = new WeakSet();
+const observer = new MutationObserver(noteRecords);
+
+function stir() {
+  if (!changes.any) tell('changed');
+  changes.any = true;
+}
+
+function stirEverything() {
+  stir();
+  changes.everywhere = true;
+}
+
+/**
+ * @param {Set<Element>} set
+ * @param {EventTarget | null} node
+ */
+export function mark(set, node) {
+  stir();
+  const element = node instanceof ShadowRoot ? node.host : node instanceof CharacterData ? parentOf(node) : node;
+  if (set.size >= MAX_TRACKED) changes.everywhere = true;
+  else if (element instanceof Element && !changes.everywhere) set.add(element);
+  return element instanceof Element ? element : undefined;
+}
+
+/** @param {EventTarget | null} node */
+function isStyleSheet(node) {
+  return node instanceof HTMLStyleElement || (node instanceof HTMLLinkElement && node.relList.contains('stylesheet'));
+}
+
+/** @param {MutationRecord[]} records */
+function noteRecords(records) {
+  /** @type {Map<Element, boolean>} */
+  const mutated = new Map();
+  for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
+    const isContent = type !== 'attributes';
+    if (attributeName && plain(/** @type {Element} */ (target)).getAttribute(attributeName) === oldValue) continue;
+    const element = mark(isContent ? changes.touched : changes.restyled, target);
+    if (!element || [element, ...addedNodes, ...removedNodes].some(isStyleSheet)) stirEverything();
+    if (!element) continue;
+    if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
+    if (!mutated.has(element) && mutated.size < 50) noteGlimpse(element, isContent);
+    if (mutated.size < 50) for (const node of addedNodes) if (node instanceof Element) noteGlimpse(node, true);
+    mutated.set(element, isContent || Boolean(mutated.get(element)));
+  }
+  noteMutations(mutated);
+}
+
+/** Takes in the mutations that have not been delivered yet. */
+export function catchUp() {
+  noteRecords(observer.takeRecords());
+}
+
+/** Starts afresh after a capture. */
+export function forgetChanges() {
+  changes.any = changes.everywhere = false;
+  changes.touched.clear();
+  changes.restyled.clear();
+}
+
+/** @type {[string[], (event: Event) => void][]} */
+const EVENTS = [
+  [['scroll', 'slotchange', 'input'], ({ target }) => mark(changes.touched, target)],
+  [['toggle', 'transitionend', 'animationend'], ({ target }) => mark(changes.restyled, target)],
+  [['load', 'error'], ({ target }) => (isStyleSheet(target) ? stirEverything() : mark(changes.touched, target))],
+  [['pointerover', 'focusin', 'focusout'], stir],
+  [['click', 'keydown', 'beforeinput'], noteInput],
+  [['invalid'], noteInvalid],
+];
+
+/**
+ * Watches a document or a shadow root. Neither mutations nor most of these events leave a shadow root.
+ * @param {Document | ShadowRoot} root
+ */
+export function watch(root) {
+  // `document.open` drops the document's listeners, and adding one again changes nothing.
+  if (root !== document && watchedRoots.has(root)) return;
+  for (const [types, listener] of EVENTS) {
+    for (const type of types) root.addEventListener(type, listener, { capture: true, passive: true });
+  }
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
+}
+
+performance.addEventListener('kashsearch:shadow', (event) => {
+  const root = /** @type {FocusEvent} */ (event).relatedTarget;
+  if (!(root instanceof ShadowRoot)) return;
+  shadowRoots.set(root.host, root);
+  if (root.host.isConnected) mark(changes.restyled, root.host);
+});
+performance.addEventListener('kashsearch:listener', (event) => {
+  const element = /** @type {FocusEvent} */ (event).relatedTarget;
+  if (!(element instanceof Element) || listeners.has(element)) return;
+  listeners.add(element);
+  if (element.isConnected) mark(changes.touched, element);
+});
+for (const type of ['resize', 'hashchange']) addEventListener(type, stirEverything);
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', stirEverything);
+// Watching the parser at work would only slow it down.
+addEventListener('DOMContentLoaded', () => watch(document));

@@ -1,0 +1,93 @@
+// Prepares fields for typing, and sets the native ones that take no keys.
+
+import { elementOf } from './entries.js';
+import { focusedElement, isWithin, plain } from './tree.js';
+
+/**
+ * The field that the coming text is meant for.
+ * @type {Element | undefined}
+ */
+let typingInto;
+
+/** @param {Event} event */
+function checkTyping(event) {
+  if (typingInto && event.isTrusted && !holdsFocus(typingInto)) event.preventDefault();
+}
+
+/** Lets text go anywhere again. */
+export function endTyping() {
+  typingInto = undefined;
+}
+
+/** @param {Element} element */
+function holdsFocus(element) {
+  return isWithin(focusedElement(), element);
+}
+
+/**
+ * Gives an element the keyboard, and says whether it has it.
+ * @param {number} id
+ */
+export function focus(id) {
+  const element = elementOf(id);
+  if (element instanceof HTMLElement && !holdsFocus(element)) plain(element).focus();
+  return Boolean(element && holdsFocus(element));
+}
+
+/**
+ * Selects all in a field, so that typing replaces it, and keeps that typing out of any other.
+ * @param {number} id
+ * @returns {boolean} Whether the field has the keyboard.
+ */
+export function beginTyping(id) {
+  const element = elementOf(id);
+  if (!element || !holdsFocus(element) || !document.hasFocus()) return false;
+  const focused = focusedElement();
+  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.select();
+  typingInto = element;
+  addEventListener('beforeinput', checkTyping, true);
+  return true;
+}
+
+/**
+ * Whether a field holds exactly `text`. It lets a password be read back without leaving the page.
+ * @param {number} id
+ * @param {string} text
+ */
+export function holds(id, text) {
+  return Reflect.get(elementOf(id) ?? {}, 'value') === text;
+}
+
+/** @param {Element} field */
+function announceChange(field) {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/**
+ * @param {number} id
+ * @param {string} value
+ */
+export function setValue(id, value) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLInputElement)) return false;
+  field.focus();
+  field.value = value;
+  announceChange(field);
+  return true;
+}
+
+/**
+ * @param {number} id
+ * @param {number[]} optionIds
+ */
+export function selectOptions(id, optionIds) {
+  const select = elementOf(id);
+  const wanted = optionIds.map(elementOf);
+  if (!(select instanceof HTMLSelectElement) || wanted.includes(undefined)) return false;
+  select.focus();
+  const differing = [...select.options].filter((option) => option.selected !== wanted.includes(option));
+  for (const option of differing) option.selected = wanted.includes(option);
+  if (differing.length) announceChange(select);
+  return true;
+}

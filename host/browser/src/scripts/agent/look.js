@@ -1,0 +1,150 @@
+// Reads how an element looks: its box, and the flags that its style and state give it.
+
+import { FLAGS } from './host.js';
+import { lineage, plain } from './tree.js';
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** @typedef {{flags: number, box?: Box, style?: CSSStyleDeclaration}} Look */
+
+/** @type {WeakSet<Element>} */
+export const listeners = new WeakSet();
+/**
+ * Fields that are or were password fields.
+ * @type {WeakSet<Element>}
+ */
+export const passwords = new WeakSet();
+
+/** For elements that are not rendered, whose style is not worth computing. */
+const BLOCK_TAG = /^(?:div|p|li|[uod]l|d[td]|h[1-6]|t[rdh]|table|section|article|header|footer|nav|form|option|pre)$/;
+const INLINE_BOX_TAG = /^(?:img|svg|iframe|canvas|video)$/;
+const SHUT_CLIP = /^rect\([01]px, [01]px, [01]px, [01]px\)|^inset\((?:50|100)%\)/;
+const WHITE = 'rgb(255, 255, 255)';
+const NO_COLOUR = /^rgba\(.*, 0\)$/;
+
+/**
+ * @param {Element} element
+ * @param {boolean} isHidden Whether an ancestor keeps it from being rendered.
+ * @returns {Look}
+ */
+export function lookOf(element, isHidden) {
+  const own = plain(element);
+  const style = isHidden ? undefined : getComputedStyle(element);
+  const display = style?.display ?? 'none';
+  let flags = stateFlags(element);
+  if (!style || display === 'none') {
+    return { flags: flags | FLAGS.UNRENDERED | (BLOCK_TAG.test(own.localName) ? FLAGS.BLOCK : 0) };
+  }
+  if (style.visibility !== 'visible') flags |= FLAGS.INVISIBLE;
+  if (style.cursor === 'pointer') flags |= FLAGS.POINTER;
+  if (display === 'contents') return { flags: flags | FLAGS.BOXLESS, style };
+
+  if (!display.startsWith('inline') && !display.startsWith('ruby')) flags |= FLAGS.BLOCK;
+  else if (display !== 'inline' || INLINE_BOX_TAG.test(own.localName)) flags |= FLAGS.INLINE_BOX;
+  if (Number(style.opacity) < 0.02) flags |= FLAGS.TRANSPARENT;
+  flags |= positionFlags(style) | (display === 'inline' ? 0 : overflowFlags(element, style));
+  return { flags, style, box: isFrame(element) ? contentBox(element) : own.getBoundingClientRect() };
+}
+
+/** @param {Element} element */
+export function isFrame(element) {
+  return element instanceof HTMLIFrameElement || element instanceof HTMLFrameElement;
+}
+
+/**
+ * The box within the border and padding, where a frame shows its document.
+ * @param {Element} element
+ * @returns {Box & {scale: number}}
+ */
+export function contentBox(element) {
+  const [box, style] = [element.getBoundingClientRect(), getComputedStyle(element)];
+  const scale = box.width / /** @type {HTMLElement} */ (element).offsetWidth || 1;
+  const [left, top, right, bottom] = ['left', 'top', 'right', 'bottom'].map((side) => {
+    const widths = [`border-${side}-width`, `padding-${side}`].map((name) => parseFloat(style.getPropertyValue(name)));
+    return (widths[0] + widths[1]) * scale;
+  });
+  return { x: box.x + left, y: box.y + top, width: box.width - left - right, height: box.height - top - bottom, scale };
+}
+
+/** @param {CSSStyleDeclaration} style */
+function positionFlags(style) {
+  const { position } = style;
+  if (position === 'static') return 0;
+  if (position !== 'absolute' && position !== 'fixed') return FLAGS.POSITIONED;
+  const isShut = SHUT_CLIP.test(style.getPropertyValue('clip')) || SHUT_CLIP.test(style.clipPath);
+  return FLAGS.POSITIONED | (position === 'fixed' ? FLAGS.FIXED : FLAGS.ABSOLUTE) | (isShut ? FLAGS.TRANSPARENT : 0);
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function overflowFlags(element, style) {
+  const { overflow } = style;
+  if (overflow === 'visible' || lendsOverflowToWindow(element)) return 0;
+  const [x, y = x] = overflow.split(' ');
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = plain(element);
+  const scrolls =
+    (/auto|scroll/.test(x) && scrollWidth > clientWidth + 1) || (/auto|scroll/.test(y) && scrollHeight > clientHeight + 1);
+  return (x === 'visible' ? 0 : FLAGS.CLIPS_X) | (y === 'visible' ? 0 : FLAGS.CLIPS_Y) | (scrolls ? FLAGS.SCROLLS : 0);
+}
+
+/** @param {Element} element */
+function lendsOverflowToWindow(element) {
+  const root = document.documentElement;
+  return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible');
+}
+
+/** @param {Element} element */
+function stateFlags(element) {
+  let flags = listeners.has(element) ? FLAGS.LISTENS : 0;
+  const tag = plain(element).localName;
+  if (tag === 'input' && element instanceof HTMLInputElement) {
+    if (element.type === 'password' || /-password/.test(element.autocomplete)) passwords.add(element);
+    if (passwords.has(element)) flags |= FLAGS.PASSWORD | (element.value ? FLAGS.FILLED : 0);
+    flags |= (element.checked ? FLAGS.CHECKED : 0) | (element.indeterminate ? FLAGS.MIXED : 0);
+  } else if (tag === 'option' && element instanceof HTMLOptionElement) {
+    if (element.selected) flags |= FLAGS.CHECKED;
+  } else if (tag === 'dialog') {
+    return element.matches(':modal') ? flags | FLAGS.MODAL : flags;
+  } else if (tag === 'body') {
+    return document.designMode === 'on' ? flags | FLAGS.EDITABLE : flags;
+  } else if (tag !== 'button' && tag !== 'select' && tag !== 'textarea') {
+    return flags;
+  }
+  return element.matches(':disabled') ? flags | FLAGS.DISABLED : flags;
+}
+
+/**
+ * The flags and the font size of an element that has text of its own.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function textLook(element, style) {
+  const fontSize = Math.min(Math.round(parseFloat(style.fontSize)) || 0, 999);
+  let flags = Number(style.fontWeight) >= 600 ? FLAGS.BOLD : 0;
+  if (style.whiteSpaceCollapse !== 'collapse') flags |= FLAGS.PREFORMATTED;
+  if (style.textDecorationLine.includes('line-through')) flags |= FLAGS.STRUCK;
+  if (fontSize < 3 || parseFloat(style.textIndent) < -500 || lacksContrast(element, style)) flags |= FLAGS.TEXTLESS;
+  return { flags, fontSize };
+}
+
+/**
+ * Whether text is sure to vanish against its background. Where a picture could lie behind it, it is not.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function lacksContrast(element, style) {
+  const { color } = style;
+  if (NO_COLOUR.test(color)) {
+    const isPainted = (/** @type {Element} */ outer) => getComputedStyle(outer).backgroundClip.includes('text');
+    return style.textShadow === 'none' && element instanceof HTMLElement && !lineage(element).some(isPainted);
+  }
+  if (color !== WHITE && color !== style.backgroundColor) return false;
+  for (const outer of lineage(element)) {
+    const behind = getComputedStyle(outer);
+    const mayHavePicture = behind.backgroundImage !== 'none' || /grid/.test(behind.display);
+    if (mayHavePicture || behind.position !== 'static' || outer instanceof SVGElement) return false;
+    if (!NO_COLOUR.test(behind.backgroundColor)) return behind.backgroundColor === color && style.textShadow === 'none';
+  }
+  return window === top && style.colorScheme === 'normal' && style.textShadow === 'none';
+}

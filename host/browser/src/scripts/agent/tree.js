@@ -1,0 +1,92 @@
+// The tree as it is rendered: shadow roots, open or closed, with their slots filled.
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+export const shadowRoots = new WeakMap();
+
+/** @type {ProxyHandler<HTMLFormElement>} */
+const UNSHADOWED = {
+  get(form, name) {
+    const value = Reflect.get(HTMLFormElement.prototype, name, form);
+    return typeof value === 'function' ? value.bind(form) : value;
+  },
+};
+
+/**
+ * `node`, safe to read from: a form's fields hide its own properties, even in an isolated world.
+ * @template {Node} T
+ * @param {T} node
+ * @returns {T}
+ */
+export function plain(node) {
+  return node instanceof HTMLFormElement ? /** @type {any} */ (new Proxy(node, UNSHADOWED)) : node;
+}
+
+/** @param {Element} element */
+export function shadowOf(element) {
+  return shadowRoots.get(element) ?? plain(element).shadowRoot;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+export function childrenOf(element) {
+  const nodes = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (nodes.length) return nodes;
+  for (let node = plain(shadowOf(element) ?? element).firstChild; node; node = plain(node).nextSibling) nodes.push(node);
+  return nodes;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
+  const parent = plain(node).parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * `element`, then its ancestors.
+ * @param {Element | null} element
+ */
+export function lineage(element) {
+  const line = [];
+  for (; element; element = parentOf(element)) line.push(element);
+  return line;
+}
+
+/**
+ * @param {Element | null} inner
+ * @param {Element} outer
+ */
+export function isWithin(inner, outer) {
+  return lineage(inner).includes(outer);
+}
+
+/** The innermost element that has the keyboard. */
+export function focusedElement() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+
+/**
+ * The innermost element that a pointer at this point would reach.
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  while (element) {
+    const root = shadowOf(element);
+    // Slotted text counts as its host's, so look past the host to what is drawn around the text.
+    const inner = root?.elementsFromPoint(x, y).find((found) => plain(found).getRootNode() === root);
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}

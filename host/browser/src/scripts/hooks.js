@@ -1,0 +1,158 @@
+// The only script that runs in the page's own world. It sees what no other world can: closed shadow roots, listeners
+// and timers. It tells the agent through events on `performance`, which both worlds share and `document.open` spares.
+
+const channel = performance;
+const dispatch = channel.dispatchEvent.bind(channel);
+const now = channel.now.bind(channel);
+const Announcement = FocusEvent;
+const { apply } = Reflect;
+const sourceOf = Function.prototype.toString;
+const soon = queueMicrotask.bind(globalThis);
+
+const PRESSES = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+/** What a wait for one frame costs of a chain's budget, so that an animation loop is soon over it. */
+const FRAME_COST = 250;
+/** An interval this short is awaited once, as it may be waiting for something itself. */
+const SHORT_INTERVAL = 250;
+/** A timer that is set again this often with no input between is polling. */
+const POLLING_ROUNDS = 2;
+
+/**
+ * @param {string} type
+ * @param {EventTarget} relatedTarget
+ */
+function announce(type, relatedTarget) {
+  dispatch(new Announcement(type, { relatedTarget }));
+}
+
+/**
+ * Replaces a built-in function with one that still looks native.
+ * @param {object} owner
+ * @param {string} name
+ * @param {(original: Function, self: any, args: any[]) => unknown} call
+ */
+function wrap(owner, name, call) {
+  Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply: call }));
+}
+
+wrap(Element.prototype, 'attachShadow', (original, host, args) => {
+  const root = apply(original, host, args);
+  announce('kashsearch:shadow', root);
+  return root;
+});
+
+wrap(EventTarget.prototype, 'addEventListener', (original, target, args) => {
+  if (target instanceof Element && PRESSES.includes(args[0])) announce('kashsearch:listener', target);
+  return apply(original, target, args);
+});
+
+for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
+  for (const type of PRESSES) {
+    const property = Object.getOwnPropertyDescriptor(prototype, `on${type}`) ?? {};
+    wrap(property, 'set', (original, target, args) => {
+      if (args[0]) announce('kashsearch:listener', target);
+      return apply(original, target, args);
+    });
+    Object.defineProperty(prototype, `on${type}`, property);
+  }
+}
+
+/**
+ * A run of timers, each set by the one before.
+ * @typedef {{began: number, delay: number}} Chain
+ */
+
+/** @type {Map<number, Chain>} */
+const timers = new Map();
+/** @type {Map<number, Chain>} */
+const frames = new Map();
+/** @type {Map<string, {rounds: number, firedAt: number}>} */
+const habits = new Map();
+/** @type {Chain | undefined} */
+let running;
+let lastInput = 0;
+
+for (const type of ['pointerdown', 'keydown']) addEventListener(type, () => (lastInput = now()), true);
+
+/**
+ * Keeps `chain` current for a few microtasks, so that what follows an `await` on a timer still belongs to it.
+ * @param {Chain} chain
+ * @param {number} hops
+ */
+function linger(chain, hops) {
+  if (hops) soon(() => linger(chain, hops - 1));
+  else if (running === chain) running = undefined;
+}
+
+/**
+ * The history of a timer that no other timer set, such as one that follows each answer of a poll.
+ * @param {Function} callback
+ * @param {number} delay
+ */
+function habitOf(callback, delay) {
+  if (running || delay < 50 || Reflect.get(globalThis, 'event') instanceof UIEvent) return undefined;
+  if (habits.size > 256) habits.clear();
+  const key = `${delay}:${apply(sourceOf, callback, []).length}`;
+  const habit = habits.get(key) ?? { rounds: 0, firedAt: 0 };
+  habits.set(key, habit);
+  if (habit.firedAt > lastInput) habit.rounds++;
+  habit.firedAt = 0;
+  return habit;
+}
+
+/**
+ * @param {string} name
+ * @param {Map<number, Chain>} pending
+ * @param {(delay: number) => number} costOf
+ */
+function trackScheduler(name, pending, costOf) {
+  wrap(globalThis, name, (original, self, args) => {
+    const [callback, ...rest] = args;
+    if (typeof callback !== 'function') return apply(original, self, args);
+    const delay = Number(rest[0]) || 0;
+    const habit = habitOf(callback, delay);
+    const cost = habit && habit.rounds >= POLLING_ROUNDS ? Infinity : costOf(delay);
+    const chain = { began: running?.began ?? now(), delay: (running?.delay ?? 0) + cost };
+    /** @type {(this: unknown, ...values: unknown[]) => void} */
+    const tracked = function (...values) {
+      // What an interval sets off after its first tick is routine.
+      if (!pending.delete(id)) chain.delay = Infinity;
+      if (habit) habit.firedAt = now();
+      running = chain;
+      linger(chain, 6);
+      apply(callback, this, values);
+    };
+    /** @type {number} */
+    const id = apply(original, self, [tracked, ...rest]);
+    pending.set(id, chain);
+    return id;
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {Map<number, Chain>} pending
+ */
+function trackCanceller(name, pending) {
+  wrap(globalThis, name, (original, self, args) => {
+    pending.delete(args[0]);
+    return apply(original, self, args);
+  });
+}
+
+trackScheduler('setTimeout', timers, (delay) => Math.max(delay, 20));
+trackScheduler('setInterval', timers, (delay) => (delay <= SHORT_INTERVAL ? delay : Infinity));
+trackScheduler('requestAnimationFrame', frames, () => FRAME_COST);
+trackCanceller('clearTimeout', timers);
+trackCanceller('clearInterval', timers);
+trackCanceller('cancelAnimationFrame', frames);
+
+// The agent asks whether a chain that began within a span of time is still running and within a budget.
+channel.addEventListener('kashsearch:timers', (event) => {
+  const [from, to, budget] = /** @type {CustomEvent<string>} */ (event).detail.split(' ').map(Number);
+  for (const pending of [timers, frames]) {
+    for (const { began, delay } of pending.values()) {
+      if (began >= from && began <= to && delay <= budget) event.preventDefault();
+    }
+  }
+});

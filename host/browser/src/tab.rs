@@ -1,0 +1,246 @@
+//! One tab: its state as Chrome's events describe it, and the way to ask things of it.
+
+mod capture;
+mod dialogs;
+mod events;
+mod fields;
+mod frames;
+mod inject;
+mod keyboard;
+mod navigation;
+mod network;
+mod pointer;
+mod settling;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kashsearch_core::dom::DocumentId;
+use kashsearch_core::notice::Dialog;
+use kashsearch_core::settle::{Activity, Signal};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+pub use self::capture::Snapshot;
+use self::frames::Frames;
+use self::network::Network;
+pub use self::pointer::{Align, Obstacle, Scrolled};
+use crate::browser::{Attached, TargetInfo};
+use crate::cdp::{CALL_LIMIT, Done, Session};
+use crate::journal::Journal;
+use crate::{Error, Result, Viewport};
+
+/// How long a page has to come back once its script has been interrupted.
+const INTERRUPT_LIMIT: Duration = Duration::from_secs(2);
+
+/// What the present action has done so far.
+struct Effects {
+    began: Instant,
+    /// The frame that it took place in, if not the top one.
+    frame: Option<Arc<str>>,
+    /// Whether a new page has come, whose troubles are its own and not the action's.
+    has_loaded: bool,
+    asked_for_tab: bool,
+    asked_for_download: bool,
+    /// Whether a press was stopped because it would have landed on something else.
+    has_missed: bool,
+}
+
+impl Effects {
+    fn none() -> Self {
+        let began = Instant::now();
+        Self { began, frame: None, has_loaded: false, asked_for_tab: false, asked_for_download: false, has_missed: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Health {
+    Well,
+    Crashed,
+    Closed,
+}
+
+struct State {
+    health: Health,
+    viewport: Viewport,
+    activity: Activity,
+    effects: Effects,
+    frames: Frames,
+    network: Network,
+    /// The dialog that waits for an answer.
+    dialog: Option<Dialog>,
+    /// The text that an open prompt came with.
+    default_answer: String,
+    /// Messages that were seen since the last capture.
+    glimpses: Vec<String>,
+    /// Whether the page has changed since the last capture.
+    has_changed: bool,
+    has_shown_a_page: bool,
+}
+
+impl State {
+    fn observe(&mut self, signal: Signal) {
+        self.activity.observe(signal, Instant::now());
+    }
+
+    /// Whether what happens now is the doing of an action.
+    fn is_caused(&self) -> bool {
+        self.activity.is_acting() && !self.effects.has_loaded
+    }
+
+    /// What keeps the page from answering, if anything.
+    fn obstacle(&self) -> Option<Error> {
+        match self.health {
+            Health::Well => self.dialog.clone().map(Error::Dialog),
+            Health::Crashed => Some(Error::Crashed),
+            Health::Closed => Some(Error::TabClosed),
+        }
+    }
+}
+
+/// A tab or a pop-up.
+pub struct Tab {
+    number: u32,
+    /// Its target's id, which is also that of its top frame.
+    target: Arc<str>,
+    opened_at: Instant,
+    session: Session,
+    journal: Arc<Journal>,
+    state: Mutex<State>,
+    model: tokio::sync::Mutex<capture::Model>,
+}
+
+impl Tab {
+    pub(crate) fn attach(
+        number: u32,
+        session: Session,
+        attached: &Attached,
+        viewport: Viewport,
+        journal: Arc<Journal>,
+    ) -> Arc<Self> {
+        let mut state = State {
+            health: Health::Well,
+            viewport,
+            activity: Activity::default(),
+            effects: Effects::none(),
+            frames: Frames::default(),
+            network: Network::default(),
+            dialog: None,
+            default_answer: String::new(),
+            glimpses: Vec::new(),
+            has_changed: true,
+            has_shown_a_page: false,
+        };
+        if attached.target_info.opener_id.is_some() || attached.waiting_for_debugger {
+            state.activity.begin(Instant::now());
+            state.observe(Signal::NavigationAsked);
+        }
+        let tab = Arc::new(Self {
+            number,
+            target: attached.target_info.target_id.as_str().into(),
+            opened_at: Instant::now(),
+            session,
+            journal,
+            state: Mutex::new(state),
+            model: tokio::sync::Mutex::default(),
+        });
+        tab.session.post("Emulation.setDeviceMetricsOverride", device_metrics(viewport));
+        tab.session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        tab.set_up(&tab.session);
+        tab
+    }
+
+    /// Its number, from 1. No other tab of its context ever has it.
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// Its title and address. The browser knows these even while the page is blocked.
+    pub async fn title_and_url(&self) -> Result<(String, String)> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Reply {
+            target_info: TargetInfo,
+        }
+        let Reply { target_info } = self.session.call("Target.getTargetInfo", json!({})).await?;
+        Ok((target_info.title, target_info.url))
+    }
+
+    /// Sets the size of its page.
+    pub async fn resize(&self, viewport: Viewport) -> Result<()> {
+        self.state.lock().viewport = viewport;
+        self.call::<Done>("Emulation.setDeviceMetricsOverride", device_metrics(viewport)).await.map(drop)
+    }
+
+    /// Sends a command that the page has to answer.
+    async fn call<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<R> {
+        self.check()?;
+        self.answer(&self.session, self.session.call(method, params)).await
+    }
+
+    fn check(&self) -> Result<()> {
+        self.state.lock().obstacle().map_or(Ok(()), Err)
+    }
+
+    /// Waits for the reply to a command, unless something keeps the page from giving it.
+    async fn answer<R>(&self, session: &Session, reply: impl Future<Output = Result<R>>) -> Result<R> {
+        let outcome = tokio::select! {
+            biased;
+            outcome = reply => outcome,
+            obstacle = self.journal.until(|| self.state.lock().obstacle()) => Err(obstacle),
+        };
+        match outcome {
+            Err(Error::Timeout(_)) => Err(self.interrupt(session).await),
+            outcome => outcome,
+        }
+    }
+
+    /// Frees a page that has not answered for [`CALL_LIMIT`], and says what held it.
+    async fn interrupt(&self, session: &Session) -> Error {
+        if self.state.lock().activity.is_fetching() {
+            return self.stop_loading();
+        }
+        tracing::warn!(tab = self.number, "no answer for {CALL_LIMIT:?}; interrupting the page's script");
+        let _ = session.call_within::<Done>(INTERRUPT_LIMIT, "Runtime.terminateExecution", json!({})).await;
+        Error::Frozen
+    }
+
+    pub(crate) fn target(&self) -> &str {
+        &self.target
+    }
+
+    pub(crate) fn opened_at(&self) -> Instant {
+        self.opened_at
+    }
+
+    pub(crate) fn has_session(&self, session: &Session) -> bool {
+        self.session.is(session)
+    }
+
+    pub(crate) fn has_shown_a_page(&self) -> bool {
+        self.state.lock().has_shown_a_page
+    }
+
+    pub(crate) fn shows(&self, document: DocumentId) -> bool {
+        self.state.lock().frames.showing(document).is_some()
+    }
+
+    pub(crate) fn bring_to_front(&self) {
+        self.session.post("Page.bringToFront", json!({}));
+    }
+
+    pub(crate) fn mark_closed(&self) {
+        let mut state = self.state.lock();
+        state.health = Health::Closed;
+        state.frames.sessions().iter().for_each(Session::forget);
+    }
+}
+
+fn device_metrics(Viewport { width, height }: Viewport) -> Value {
+    json!({
+        "width": width, "height": height, "screenWidth": width, "screenHeight": height,
+        "deviceScaleFactor": 1, "mobile": false,
+    })
+}

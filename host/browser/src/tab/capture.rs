@@ -1,0 +1,163 @@
+//! Keeps a copy of every document in a tab, and builds the page from them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use kashsearch_core::dom::{Capture, Document, DocumentId, ElementId, Key};
+use kashsearch_core::page::Page;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Tab;
+use super::frames::Frame;
+use crate::{Error, Result, cdp};
+
+/// How long a frame in another process may hold up a capture. Past that, its last copy is used.
+const FRAME_LIMIT: Duration = Duration::from_secs(1);
+/// How often a capture starts again because the page navigated under it.
+const ATTEMPTS: usize = 5;
+
+/// The page now, and what came and went since the last capture.
+pub struct Snapshot {
+    /// The page. It is the same allocation as the last one if nothing has changed.
+    pub page: Arc<Page>,
+    /// Messages that were shown at some point.
+    pub glimpses: Vec<String>,
+    /// The fields that kept a form from being sent, with the browser's reasons.
+    pub rejected: Vec<(Key, String)>,
+}
+
+/// What the agent sends.
+#[derive(Deserialize)]
+struct Report {
+    serial: u64,
+    /// The frame elements that are shown.
+    frames: Vec<ElementId>,
+    rejected: Vec<(ElementId, String)>,
+    capture: Capture,
+}
+
+struct Copy {
+    document: Document,
+    /// Which of the agent's reports it is current with.
+    serial: u64,
+    frame_elements: Vec<ElementId>,
+    /// The frame that each frame element holds, once that has been asked.
+    frame_ids: FxHashMap<ElementId, Arc<str>>,
+}
+
+#[derive(Default)]
+pub(super) struct Model {
+    copies: FxHashMap<DocumentId, Copy>,
+    embedded: FxHashMap<Key, DocumentId>,
+    /// None once a copy has changed.
+    page: Option<Arc<Page>>,
+    rejected: Vec<(Key, String)>,
+}
+
+impl Model {
+    fn serial(&self, frame: &Frame) -> u64 {
+        self.copies.get(&frame.document).map_or(0, |copy| copy.serial)
+    }
+
+    fn apply(&mut self, document: DocumentId, json: &str) -> Result<()> {
+        let unreadable = |error: serde_json::Error| Error::Protocol { method: "capture", message: error.to_string() };
+        let Report { serial, frames, rejected, capture } = cdp::parse(json).map_err(unreadable)?;
+        let copy = self.copies.entry(document).or_insert_with(|| Copy {
+            document: Document::new(document),
+            serial,
+            frame_elements: Vec::new(),
+            frame_ids: FxHashMap::default(),
+        });
+        copy.frame_ids.retain(|element, _| frames.contains(element));
+        (copy.serial, copy.frame_elements) = (serial, frames);
+        if copy.document.apply(capture) {
+            self.page = None;
+        }
+        self.rejected.extend(rejected.into_iter().map(|(field, message)| (Key::element(document, field), message)));
+        Ok(())
+    }
+}
+
+impl Tab {
+    /// Reads what has changed in the tab's documents.
+    pub async fn capture(&self) -> Result<Snapshot> {
+        let mut model = self.model.lock().await;
+        let mut attempts = 1;
+        let page = loop {
+            self.arrive().await?;
+            match self.refresh(&mut model).await {
+                Err(Error::DocumentGone) if attempts < ATTEMPTS => attempts += 1,
+                page => break page?,
+            }
+        };
+        let glimpses = std::mem::take(&mut self.state.lock().glimpses);
+        Ok(Snapshot { page, glimpses, rejected: std::mem::take(&mut model.rejected) })
+    }
+
+    /// Forgets the copies, so that the next capture reads everything again.
+    pub async fn forget_captures(&self) {
+        *self.model.lock().await = Model::default();
+    }
+
+    async fn refresh(&self, model: &mut Model) -> Result<Arc<Page>> {
+        self.state.lock().has_changed = false;
+        let top = self.top_frame().await?;
+        model.apply(top.document, &self.ask::<String>(&top, "capture", &[model.serial(&top).into()]).await?)?;
+
+        let mut embedded = FxHashMap::default();
+        let mut level = vec![top.clone()];
+        while !level.is_empty() {
+            let mut inner = Vec::new();
+            for parent in &level {
+                for (owner, frame) in self.frames_in(parent, model).await {
+                    embedded.insert(owner, frame.document);
+                    inner.push(frame);
+                }
+            }
+            let ask = |frame: &Frame| frame.ask_within::<String>(FRAME_LIMIT, "capture", &[model.serial(frame).into()]);
+            let reports = join_all(inner.iter().map(ask).collect::<Vec<_>>()).await;
+            level.clear();
+            for (frame, report) in inner.into_iter().zip(reports) {
+                if let Ok(json) = report {
+                    model.apply(frame.document, &json)?;
+                    level.push(frame);
+                }
+            }
+        }
+
+        model.copies.retain(|document, _| self.shows(*document));
+        self.state.lock().frames.owners = embedded.iter().map(|(owner, document)| (*document, *owner)).collect();
+        if let Some(page) = model.page.as_ref().filter(|_| embedded == model.embedded) {
+            return Ok(Arc::clone(page));
+        }
+        let document = |id: &DocumentId| model.copies.get(id).map(|copy| &copy.document);
+        let page = Page::build(document(&top.document).ok_or(Error::DocumentGone)?, |owner| document(embedded.get(&owner)?));
+        model.embedded = embedded;
+        Ok(Arc::clone(model.page.insert(Arc::new(page))))
+    }
+
+    /// The frames that `parent` shows, each with its element. One that has no document yet is left out.
+    async fn frames_in(&self, parent: &Frame, model: &mut Model) -> Vec<(Key, Frame)> {
+        #[derive(Deserialize)]
+        struct Described {
+            node: Owner,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Owner {
+            frame_id: Arc<str>,
+        }
+        let Some(Copy { frame_elements, frame_ids, .. }) = model.copies.get_mut(&parent.document) else { return Vec::new() };
+        let frame_of = |id: &Arc<str>| self.state.lock().frames.get(id).cloned();
+        // An element that was moved holds a new frame.
+        let unknown: Vec<_> = frame_elements.iter().filter(|element| frame_ids.get(element).and_then(frame_of).is_none()).collect();
+        let owners = join_all(unknown.iter().map(|element| parent.call_on(**element, "DOM.describeNode", json!({})))).await;
+        for (element, owner) in unknown.into_iter().zip(owners) {
+            frame_ids.extend(owner.map(|Described { node }| (*element, node.frame_id)));
+        }
+        frame_ids.iter().filter_map(|(element, id)| Some((Key::element(parent.document, *element), frame_of(id)?))).collect()
+    }
+}

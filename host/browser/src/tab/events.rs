@@ -1,0 +1,211 @@
+//! Sets up a tab's sessions, and keeps its state in step with what they report.
+
+use std::sync::Arc;
+
+use kashsearch_core::notice::Notice;
+use kashsearch_core::settle::{Request, Signal};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::inject::Exception;
+use super::{Health, State, Tab};
+use crate::browser::{Attached, Detached, auto_attach};
+use crate::cdp::{Event, Session};
+use crate::scripts::{AGENT, BINDING, HOOKS, WORLD};
+
+const MAX_GLIMPSES: usize = 20;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ContextCreated {
+    context: ExecutionContext,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ExecutionContext {
+    name: String,
+    unique_id: Arc<str>,
+    aux_data: InFrame,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ContextDestroyed {
+    execution_context_unique_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct InFrame {
+    frame_id: Arc<str>,
+    #[serde(default)]
+    disposition: String,
+    #[serde(default)]
+    reason: String,
+    #[serde(default)]
+    navigation_type: String,
+}
+
+#[derive(Deserialize)]
+struct Navigated {
+    frame: NavigatedFrame,
+}
+
+#[derive(Deserialize)]
+struct NavigatedFrame {
+    id: Arc<str>,
+    url: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Thrown {
+    exception_details: Exception,
+}
+
+#[derive(Deserialize)]
+struct Logged {
+    #[serde(rename = "type")]
+    level: String,
+}
+
+#[derive(Deserialize)]
+struct BindingCalled {
+    payload: String,
+}
+
+/// What the agent tells the host.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum News {
+    Changed,
+    Missed,
+    Glimpse(String),
+}
+
+impl Tab {
+    /// Readies the session of the tab, or of a frame in another process, and lets it run.
+    pub(super) fn set_up(self: &Arc<Self>, session: &Session) {
+        let tab = Arc::downgrade(self);
+        session.listen(move |session, event| {
+            if let Some(tab) = tab.upgrade() {
+                tab.handle(session, event);
+                tab.journal.wake();
+            }
+        });
+        let commands = [
+            ("Page.enable", json!({})),
+            ("Runtime.enable", json!({})),
+            ("Network.enable", json!({ "maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20 })),
+            ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD, "runImmediately": true })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS, "runImmediately": true })),
+            ("Target.setAutoAttach", auto_attach(&["iframe"])),
+            ("Runtime.runIfWaitingForDebugger", json!({})),
+        ];
+        for (method, params) in commands {
+            session.post(method, params);
+        }
+    }
+
+    fn handle(self: &Arc<Self>, session: &Session, event: &Event<'_>) -> Option<()> {
+        let state = &mut *self.state.lock();
+        match event.method.split_once('.')? {
+            ("Network", _) => self.observe_network(state, event)?,
+            ("Runtime", _) => self.observe_runtime(state, session, event)?,
+            ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
+            ("Page", "javascriptDialogClosed") => state.dialog = None,
+            ("Page", "windowOpen") => state.effects.asked_for_tab = true,
+            ("Page", "downloadWillBegin") => state.effects.asked_for_download = true,
+            ("Page", "domContentEventFired") if session.is(&self.session) => state.observe(Signal::Parsed),
+            ("Page", "frameNavigated") => self.observe_commit(state, event.read::<Navigated>()?.frame),
+            ("Page", name) if name.starts_with("frame") || name == "navigatedWithinDocument" => {
+                self.observe_loading(state, name, event.read()?);
+            }
+            ("Inspector", "targetCrashed") if session.is(&self.session) => state.health = Health::Crashed,
+            ("Inspector", "targetCrashed") => state.frames.remove_worlds(session),
+            ("Target", "attachedToTarget") => {
+                let frame = session.child(&event.read::<Attached>()?.session_id);
+                self.set_up(&frame);
+                state.frames.add_session(frame);
+            }
+            ("Target", "detachedFromTarget") => {
+                let frame = session.child(&event.read::<Detached>()?.session_id);
+                state.frames.remove_session(&frame);
+                frame.forget();
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn observe_runtime(&self, state: &mut State, session: &Session, event: &Event<'_>) -> Option<()> {
+        match event.method {
+            "Runtime.executionContextCreated" => {
+                let context = Some(event.read::<ContextCreated>()?.context).filter(|context| context.name == WORLD)?;
+                state.frames.add_world(context.aux_data.frame_id, session, context.unique_id);
+                state.has_changed = true;
+            }
+            "Runtime.executionContextDestroyed" => {
+                state.frames.remove_world(&event.read::<ContextDestroyed>()?.execution_context_unique_id);
+            }
+            "Runtime.executionContextsCleared" => state.frames.remove_worlds(session),
+            "Runtime.exceptionThrown" if state.is_caused() => {
+                self.journal.note(Notice::Uncaught(event.read::<Thrown>()?.exception_details.message()));
+            }
+            "Runtime.exceptionThrown" => self.journal.count_error(),
+            "Runtime.consoleAPICalled" if event.read::<Logged>()?.level == "error" => self.journal.count_error(),
+            "Runtime.bindingCalled" => match crate::cdp::parse(&event.read::<BindingCalled>()?.payload).ok()? {
+                News::Changed => state.has_changed = true,
+                News::Missed => state.effects.has_missed = true,
+                News::Glimpse(text) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(text),
+                News::Glimpse(_) => {}
+            },
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn observe_commit(&self, state: &mut State, frame: NavigatedFrame) {
+        state.has_changed = true;
+        if frame.id == self.target {
+            state.health = Health::Well;
+            state.effects.has_loaded = true;
+            state.has_shown_a_page |= frame.url != "about:blank";
+            state.observe(Signal::Committed);
+        }
+    }
+
+    fn observe_loading(&self, state: &mut State, name: &str, frame: InFrame) {
+        let stays_in_document = frame.navigation_type.to_lowercase().contains("samedocument");
+        match name {
+            "frameRequestedNavigation" if frame.disposition == "download" => state.effects.asked_for_download = true,
+            "frameRequestedNavigation" if frame.disposition != "currentTab" => state.effects.asked_for_tab = true,
+            _ if frame.frame_id != self.target => observe_inner_frame(state, name, &frame),
+            "frameRequestedNavigation" => state.observe(Signal::NavigationAsked),
+            "frameStartedNavigating" if !stays_in_document => state.observe(Signal::NavigationBegan),
+            "frameStoppedLoading" => state.observe(Signal::Stopped),
+            "navigatedWithinDocument" => {
+                state.has_changed = true;
+                state.observe(Signal::NavigatedInPlace);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A frame that is loading counts as one request. Only one that a person's press sent somewhere is waited for in full.
+fn observe_inner_frame(state: &mut State, name: &str, InFrame { frame_id, reason, .. }: &InFrame) {
+    let id = frame_id.to_string();
+    match name {
+        "frameRequestedNavigation" | "frameStartedLoading" if !state.activity.is_awaited(&id) => {
+            let is_optional = !(reason.starts_with("formSubmission") || reason == "anchorClick");
+            let habit = super::network::habit(&id);
+            state.observe(Signal::RequestBegan(Request { id, habit, label: "a frame is loading".into(), is_optional }));
+        }
+        "frameDetached" if reason == "swap" => {}
+        "frameStoppedLoading" | "frameDetached" => state.observe(Signal::RequestEnded(id)),
+        _ => {}
+    }
+}

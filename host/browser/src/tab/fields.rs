@@ -1,0 +1,49 @@
+//! Focus, and the native fields that are set in one step since they take no keys.
+
+use std::sync::Arc;
+
+use kashsearch_core::dom::Key;
+use serde_json::json;
+
+use super::Tab;
+use crate::Result;
+
+impl Tab {
+    /// Gives an element the keyboard, and says whether it has it.
+    pub async fn focus(&self, key: Key) -> Result<bool> {
+        self.act_in_frame_of(key)?;
+        self.ask_about(key, "focus", &[]).await
+    }
+
+    /// Selects a field's text and, until the action has settled, keeps typing out of every other field.
+    /// Does nothing, and says so, if the field does not have the keyboard.
+    pub async fn begin_typing(&self, key: Key) -> Result<bool> {
+        self.act_in_frame_of(key)?;
+        self.ask_about(key, "beginTyping", &[]).await
+    }
+
+    /// Whether a field holds exactly `text`. This is how a password is read back without leaving the page.
+    pub async fn holds(&self, key: Key, text: &str) -> Result<bool> {
+        self.ask_about(key, "holds", &[text.into()]).await
+    }
+
+    /// Sets a date, a range or the like, and says whether the field was still there.
+    pub async fn set_value(&self, key: Key, value: &str) -> Result<bool> {
+        self.act_in_frame_of(key)?;
+        self.ask_about(key, "setValue", &[value.into()]).await
+    }
+
+    /// Makes `options` the chosen ones of a native select, and says whether they were all still there.
+    pub async fn select_options(&self, key: Key, options: &[Key]) -> Result<bool> {
+        self.act_in_frame_of(key)?;
+        let options: Vec<_> = options.iter().map(|option| option.element).collect();
+        self.ask_about(key, "selectOptions", &[json!(options)]).await
+    }
+
+    /// Has settling wait for the frame that holds `key`, as it does for the top one.
+    pub fn act_in_frame_of(&self, key: Key) -> Result<()> {
+        let frame = self.frame_showing(key.document)?;
+        self.state.lock().effects.frame = (frame.id != self.target).then(|| Arc::clone(&frame.id));
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! A tab's frames, and calls to the agent that runs in each.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use kashsearch_core::dom::{DocumentId, ElementId, Key};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::Tab;
+use super::inject::Exception;
+use crate::cdp::{self, CALL_LIMIT, Done, Session};
+use crate::scripts::{AGENT, CALL_AGENT, WORLD};
+use crate::{Error, Result};
+
+/// Shared by all browsers, so that a ref cannot survive into one that was restarted.
+static DOCUMENTS: AtomicU32 = AtomicU32::new(1);
+
+/// A frame with the document that it shows now.
+#[derive(Clone)]
+pub(super) struct Frame {
+    pub id: Arc<str>,
+    pub session: Session,
+    pub document: DocumentId,
+    /// The execution context that the agent runs in.
+    world: Arc<str>,
+}
+
+#[derive(Default)]
+pub(super) struct Frames {
+    by_id: FxHashMap<Arc<str>, Frame>,
+    /// The sessions of the frames that run in other processes.
+    sessions: Vec<Session>,
+    /// The element that shows each document but the top one, as of the last capture.
+    pub owners: FxHashMap<DocumentId, Key>,
+}
+
+impl Frames {
+    pub fn get(&self, id: &str) -> Option<&Frame> {
+        self.by_id.get(id)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Frame> {
+        self.by_id.values()
+    }
+
+    pub fn showing(&self, document: DocumentId) -> Option<&Frame> {
+        self.all().find(|frame| frame.document == document)
+    }
+
+    pub fn sessions(&self) -> &[Session] {
+        &self.sessions
+    }
+
+    pub fn add_session(&mut self, session: Session) {
+        self.sessions.push(session);
+    }
+
+    pub fn remove_session(&mut self, session: &Session) {
+        self.sessions.retain(|other| !other.is(session));
+        self.remove_worlds(session);
+    }
+
+    /// The agent has started in a new document.
+    pub fn add_world(&mut self, frame: Arc<str>, session: &Session, world: Arc<str>) {
+        let document = DocumentId(DOCUMENTS.fetch_add(1, Ordering::Relaxed));
+        self.by_id.insert(Arc::clone(&frame), Frame { id: frame, session: session.clone(), document, world });
+    }
+
+    pub fn remove_world(&mut self, world: &str) {
+        self.by_id.retain(|_, frame| *frame.world != *world);
+    }
+
+    pub fn remove_worlds(&mut self, session: &Session) {
+        self.by_id.retain(|_, frame| !frame.session.is(session));
+    }
+}
+
+/// What a script gave.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Evaluation {
+    pub result: RemoteObject,
+    pub exception_details: Option<Exception>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RemoteObject {
+    pub value: Option<Box<RawValue>>,
+    pub object_id: Option<String>,
+    pub description: Option<String>,
+    pub subtype: Option<String>,
+}
+
+impl Evaluation {
+    pub fn into_result(self) -> Result<RemoteObject> {
+        self.exception_details.map_or(Ok(self.result), |exception| Err(Error::Script(exception.message())))
+    }
+}
+
+impl Frame {
+    /// Calls a function of the agent at once, and waits up to `limit` for its value.
+    pub fn ask_within<R: DeserializeOwned>(
+        &self,
+        limit: Duration,
+        function: &'static str,
+        arguments: &[Value],
+    ) -> impl Future<Output = Result<R>> + use<R> {
+        let reply = self.session.call_within(limit, "Runtime.callFunctionOn", self.agent_call(function, arguments, true));
+        async move {
+            let RemoteObject { value, .. } = Evaluation::into_result(reply.await?)?;
+            let parsed = cdp::parse(value.as_deref().map_or("null", RawValue::get));
+            parsed.map_err(|error| Error::Protocol { method: function, message: error.to_string() })
+        }
+    }
+
+    /// Calls a function of the agent whose outcome does not matter.
+    pub fn tell(&self, function: &'static str) {
+        self.session.post("Runtime.callFunctionOn", self.agent_call(function, &[], true));
+    }
+
+    /// Sends a command that takes an element as its `objectId`.
+    pub async fn call_on<R: DeserializeOwned>(&self, element: ElementId, method: &'static str, mut params: Value) -> Result<R> {
+        let lookup = self.session.call("Runtime.callFunctionOn", self.agent_call("elementOf", &[element.into()], false));
+        let object = Evaluation::into_result(lookup.await?)?.object_id.ok_or(Error::DocumentGone)?;
+        params["objectId"] = object.as_str().into();
+        let reply = self.session.call(method, params);
+        self.session.post("Runtime.releaseObject", json!({ "objectId": object }));
+        reply.await
+    }
+
+    fn agent_call(&self, function: &str, arguments: &[Value], by_value: bool) -> Value {
+        let name = json!({ "value": function });
+        let arguments: Vec<_> = [name].into_iter().chain(arguments.iter().map(|value| json!({ "value": value }))).collect();
+        json!({
+            "functionDeclaration": CALL_AGENT, "arguments": arguments, "uniqueContextId": self.world,
+            "returnByValue": by_value, "awaitPromise": true,
+        })
+    }
+}
+
+impl Tab {
+    /// Calls a function of the agent in `frame`.
+    pub(super) async fn ask<R: DeserializeOwned>(&self, frame: &Frame, function: &'static str, arguments: &[Value]) -> Result<R> {
+        self.check()?;
+        self.answer(&frame.session, frame.ask_within(CALL_LIMIT, function, arguments)).await
+    }
+
+    /// Calls a function of the agent whose first argument is an element.
+    pub(super) async fn ask_about<R: DeserializeOwned>(&self, key: Key, function: &'static str, rest: &[Value]) -> Result<R> {
+        self.ask(&self.frame_showing(key.document)?, function, &[&[key.element.into()], rest].concat()).await
+    }
+
+    pub(super) fn frame_showing(&self, document: DocumentId) -> Result<Frame> {
+        self.state.lock().frames.showing(document).cloned().ok_or(Error::DocumentGone)
+    }
+
+    /// The top frame. A document that came without the agent, such as one that runs no scripts, is given it now.
+    pub(super) async fn top_frame(&self) -> Result<Frame> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct World {
+            execution_context_id: u64,
+        }
+        let known = || self.state.lock().frames.get(&self.target).cloned();
+        if let Some(frame) = known() {
+            return Ok(frame);
+        }
+        let world: World = self.call("Page.createIsolatedWorld", json!({ "frameId": self.target, "worldName": WORLD })).await?;
+        self.call::<Done>("Runtime.evaluate", json!({ "expression": *AGENT, "contextId": world.execution_context_id })).await?;
+        known().ok_or(Error::DocumentGone)
+    }
+}

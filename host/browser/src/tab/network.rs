@@ -1,0 +1,176 @@
+//! Follows a tab's requests: those that settling must wait for, and those that fail.
+
+use std::hash::{BuildHasher, Hash};
+
+use kashsearch_core::notice::Notice;
+use kashsearch_core::settle::{Request, Signal};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::Deserialize;
+use url::{Position, Url};
+
+use super::{State, Tab};
+use crate::cdp::Event;
+
+/// Requests that never report their end must not fill the memory.
+const MAX_OPEN: usize = 2000;
+/// The kinds of request whose answer can change what a page says.
+const AWAITED_KINDS: [&str; 4] = ["XHR", "Fetch", "Script", "Stylesheet"];
+/// Media types whose body is not meant to end.
+const STREAMS: [&str; 2] = ["text/event-stream", "multipart/x-mixed-replace"];
+
+/// The requests that are under way.
+#[derive(Default)]
+pub(super) struct Network {
+    open: FxHashMap<String, Open>,
+}
+
+struct Open {
+    method: String,
+    /// Its address, without the origin if that is its document's.
+    address: String,
+    /// Whether it fetches the tab's next page.
+    is_page: bool,
+    /// Whether an action made it.
+    is_caused: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Sent {
+    request_id: String,
+    request: Asked,
+    #[serde(rename = "documentURL")]
+    document_url: String,
+    #[serde(default)]
+    frame_id: String,
+    #[serde(default, rename = "type")]
+    kind: String,
+    initiator: Initiator,
+}
+
+#[derive(Deserialize)]
+struct Asked {
+    method: String,
+    url: String,
+}
+
+#[derive(Deserialize, Hash)]
+struct Initiator {
+    stack: Option<Stack>,
+}
+
+#[derive(Deserialize, Hash)]
+#[serde(rename_all = "camelCase")]
+struct Stack {
+    call_frames: Vec<CallFrame>,
+}
+
+#[derive(Deserialize, Hash)]
+#[serde(rename_all = "camelCase")]
+struct CallFrame {
+    line_number: i64,
+    column_number: i64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Answered {
+    request_id: String,
+    response: Response,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Response {
+    status: u16,
+    mime_type: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Ended {
+    request_id: String,
+    error_text: Option<String>,
+    blocked_reason: Option<String>,
+    #[serde(default)]
+    canceled: bool,
+}
+
+/// What is the same for all requests of one kind.
+pub(super) fn habit(traits: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(traits)
+}
+
+/// A network error in words: `net::ERR_CONNECTION_REFUSED` is `connection refused`.
+pub(super) fn describe_failure(code: &str) -> String {
+    code.trim_start_matches("net::").trim_start_matches("ERR_").replace('_', " ").to_lowercase()
+}
+
+impl Tab {
+    pub(super) fn observe_network(&self, state: &mut State, event: &Event<'_>) -> Option<()> {
+        match event.method {
+            "Network.requestWillBeSent" => self.request_sent(state, event.read()?),
+            "Network.responseReceived" => self.request_answered(state, event.read()?),
+            "Network.loadingFinished" | "Network.loadingFailed" => self.request_ended(state, event.read()?),
+            _ => None,
+        }
+    }
+
+    fn request_sent(&self, state: &mut State, sent: Sent) -> Option<()> {
+        let Sent { request_id: id, request: Asked { method, url }, document_url, frame_id, kind, initiator } = sent;
+        let url = Url::parse(&url).ok().filter(|url| url.scheme() != "data" && url.path() != "/favicon.ico")?;
+        let is_at_home = Url::parse(&document_url).is_ok_and(|document| document.origin() == url.origin());
+        let is_top = *frame_id == *self.target;
+        let is_page = is_top && kind == "Document";
+        let address = if is_at_home && !is_page { &url[Position::BeforePath..Position::AfterQuery] } else { url.as_str() };
+
+        let is_redirect = state.network.open.contains_key(&id);
+        if is_page {
+            state.observe(Signal::NavigationBegan);
+        } else if AWAITED_KINDS.contains(&&*kind) && !is_redirect {
+            state.observe(Signal::RequestBegan(Request {
+                id: id.clone(),
+                habit: habit((&method, &url[..Position::AfterPath], initiator)),
+                label: format!("{method} {address}"),
+                is_optional: !is_top && state.effects.frame.as_deref() != Some(&frame_id),
+            }));
+        }
+        if state.network.open.len() >= MAX_OPEN {
+            state.network.open.clear();
+        }
+        let is_caused = state.is_caused() && (state.activity.is_awaited(&id) || kind == "Document");
+        state.network.open.insert(id, Open { method, address: address.into(), is_page, is_caused });
+        Some(())
+    }
+
+    fn request_answered(&self, state: &mut State, Answered { request_id: id, response }: Answered) -> Option<()> {
+        let has_no_end = matches!(response.status, 204 | 304) || STREAMS.contains(&&*response.mime_type);
+        state.observe(if has_no_end { Signal::RequestEnded(id.clone()) } else { Signal::BodyBegan(id.clone()) });
+        if response.status >= 400 {
+            match state.network.open.remove(&id)? {
+                Open { is_page: true, .. } => self.journal.note(Notice::HttpStatus(response.status)),
+                open => self.report_failure(open, response.status.to_string()),
+            }
+        }
+        Some(())
+    }
+
+    fn request_ended(&self, state: &mut State, ended: Ended) -> Option<()> {
+        let open = state.network.open.remove(&ended.request_id);
+        state.observe(Signal::RequestEnded(ended.request_id));
+        let code = ended.error_text.filter(|_| !ended.canceled)?;
+        let reason = ended.blocked_reason.filter(|_| code.is_empty()).map(|reason| format!("blocked by {reason}"));
+        // A page that was asked for by address reports its own failure.
+        let open = open.filter(|open| open.is_caused || !open.is_page)?;
+        self.report_failure(open, reason.unwrap_or_else(|| describe_failure(&code)));
+        Some(())
+    }
+
+    fn report_failure(&self, Open { method, address, is_caused, .. }: Open, reason: String) {
+        if is_caused {
+            self.journal.note(Notice::FailedRequest { method, url: address, reason });
+        } else {
+            self.journal.count_failed_request();
+        }
+    }
+}

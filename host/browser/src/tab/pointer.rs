@@ -1,0 +1,155 @@
+//! The mouse: the one path by which every pointer action finds its point, and the events that it then sends.
+//!
+//! Invariant: nothing here falls back on `element.click()`, which succeeds where a person could not.
+
+use futures::future::try_join_all;
+use kashsearch_core::dom::{DocumentId, ElementId, Key};
+use kashsearch_core::geometry::Point;
+use kashsearch_core::intent::{ClickKind, Motion};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Tab;
+use crate::cdp::Done;
+use crate::{Error, Result};
+
+/// Where on screen to scroll an element to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Align {
+    /// The top.
+    Start,
+    /// The middle.
+    Center,
+    /// The bottom.
+    End,
+}
+
+/// Why a pointer cannot reach an element.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    /// It has left the page.
+    Gone,
+    /// No scrolling brings it on screen.
+    OutOfReach,
+    /// This element lies over it.
+    Covered(Key),
+}
+
+/// What came of scrolling a box.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Scrolled {
+    /// It moved.
+    Moved,
+    /// It could go no further.
+    AtEnd,
+    /// It does not scroll along that axis.
+    Fixed,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Aim {
+    Point(Point),
+    Covered(ElementId),
+    Gone,
+    OutOfReach,
+}
+
+impl Aim {
+    fn in_document(self, document: DocumentId) -> Result<Point, Obstacle> {
+        match self {
+            Self::Point(point) => Ok(point),
+            Self::Covered(cover) => Err(Obstacle::Covered(Key::element(document, cover))),
+            Self::Gone => Err(Obstacle::Gone),
+            Self::OutOfReach => Err(Obstacle::OutOfReach),
+        }
+    }
+}
+
+impl Tab {
+    /// Scrolls to an element, waits until it is still, and finds a point on screen at which a pointer reaches it.
+    ///
+    /// Until the action has settled, the page stops a press that would land on anything else: see [`Self::has_missed`].
+    pub async fn aim(&self, key: Key, offset: Option<Point>) -> Result<Result<Point, Obstacle>> {
+        if self.act_in_frame_of(key).is_err() {
+            return Ok(Err(Obstacle::Gone));
+        }
+        let mut outcome = self.aim_once(key, None, offset).await?;
+        if let Err(Obstacle::Covered(_)) = outcome {
+            // The cover may be a menu that our own pointer holds open.
+            let viewport = self.state.lock().viewport;
+            self.move_pointer(Point { x: f64::from(viewport.width) - 1.0, y: f64::from(viewport.height) - 1.0 }).await?;
+        }
+        // Each alignment escapes another sticky bar.
+        for align in [Align::Center, Align::End, Align::Start] {
+            if let Ok(_) | Err(Obstacle::Gone) = outcome {
+                break;
+            }
+            outcome = match (outcome, self.aim_once(key, Some(align), offset).await?) {
+                (covered @ Err(Obstacle::Covered(_)), Err(Obstacle::Covered(_) | Obstacle::OutOfReach)) => covered,
+                (_, next) => next,
+            };
+        }
+        Ok(outcome)
+    }
+
+    async fn aim_once(&self, key: Key, align: Option<Align>, offset: Option<Point>) -> Result<Result<Point, Obstacle>> {
+        let aim: Aim = self.ask_about(key, "aim", &[json!(align), json!(offset)]).await?;
+        let (mut outcome, mut document) = (aim.in_document(key.document), key.document);
+        let owner_of = |document| self.state.lock().frames.owners.get(&document).copied();
+        while let (Ok(point), Some(owner)) = (outcome, owner_of(document)) {
+            let aim: Aim = self.ask_about(owner, "aimThrough", &[json!(point), align.is_some().into()]).await?;
+            (outcome, document) = (aim.in_document(owner.document), owner.document);
+        }
+        Ok(outcome)
+    }
+
+    /// Whether the last press was stopped, unseen by the page, because something else had come under the pointer.
+    pub fn has_missed(&self) -> bool {
+        self.state.lock().effects.has_missed
+    }
+
+    /// Moves the pointer.
+    pub async fn move_pointer(&self, to: Point) -> Result<()> {
+        self.send_input("Input.dispatchMouseEvent", [mouse_event("mouseMoved", to, "none", 0)]).await
+    }
+
+    /// Moves the pointer and clicks.
+    pub async fn click(&self, at: Point, kind: ClickKind) -> Result<()> {
+        let (button, count) = match kind {
+            ClickKind::Single => ("left", 1),
+            ClickKind::Double => ("left", 2),
+            ClickKind::Right => ("right", 1),
+        };
+        let presses = (1..=count).flat_map(|count| ["mousePressed", "mouseReleased"].map(|kind| mouse_event(kind, at, button, count)));
+        self.send_input("Input.dispatchMouseEvent", [mouse_event("mouseMoved", at, "none", 0)].into_iter().chain(presses)).await
+    }
+
+    /// Scrolls an element, or with none the window, of a document.
+    pub async fn scroll(&self, document: DocumentId, element: Option<ElementId>, motion: Motion) -> Result<Scrolled> {
+        self.ask(&self.frame_showing(document)?, "scroll", &[json!(element), json!(motion)]).await
+    }
+
+    /// Brings an element on screen, and says whether it is still there.
+    pub async fn scroll_to(&self, key: Key, align: Align) -> Result<bool> {
+        self.ask_about(key, "scrollTo", &[json!(align)]).await
+    }
+
+    /// Sends events one after another, and waits until the page has handled them.
+    pub(super) async fn send_input(&self, method: &'static str, events: impl IntoIterator<Item = Value>) -> Result<()> {
+        self.check()?;
+        let replies: Vec<_> = events.into_iter().map(|event| self.session.call::<Done>(method, event)).collect();
+        match self.answer(&self.session, try_join_all(replies)).await {
+            // These are what the input did, not failures to send it.
+            Ok(_) | Err(Error::Dialog(_) | Error::TabClosed | Error::DocumentGone) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn mouse_event(kind: &str, Point { x, y }: Point, button: &str, count: u8) -> Value {
+    let force = if kind == "mousePressed" { 0.5 } else { 0.0 };
+    json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count, "force": force })
+}
