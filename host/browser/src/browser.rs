@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::cdp::{Done, Event, Session};
@@ -29,7 +29,7 @@ pub struct Options {
 }
 
 /// The size of a page on screen, in CSS pixels.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Viewport {
     /// Across.
     pub width: u32,
@@ -62,8 +62,6 @@ pub(crate) struct Attached {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct TargetInfo {
     pub target_id: String,
-    #[serde(rename = "type")]
-    pub kind: String,
     pub url: String,
     pub title: String,
     pub opener_id: Option<String>,

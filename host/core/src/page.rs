@@ -118,6 +118,11 @@ impl Page {
         page
     }
 
+    /// A page with nothing on it.
+    pub fn blank() -> Self {
+        Self::build(&Document::new(DocumentId(0)), |_| None)
+    }
+
     /// The top document's address.
     pub fn url(&self) -> &str {
         &self.summary.url

@@ -1,1 +1,20 @@
-//! The engine.
+//! A browser for AI agents: say what you want, and read back only what changed.
+//!
+//! Every front end builds a [`Command`], hands it to an [`Engine`], and gets an [`Outcome`] or an [`Error`].
+//! Text is made last, by [`Engine::reply`].
+
+mod address;
+mod command;
+mod config;
+mod engine;
+mod error;
+pub mod mcp;
+mod outcome;
+
+pub use kashsearch_browser::Viewport;
+
+pub use self::command::Command;
+pub use self::config::Config;
+pub use self::engine::Engine;
+pub use self::error::{ActError, Error, Result, StepFailure};
+pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};

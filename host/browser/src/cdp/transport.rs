@@ -59,6 +59,7 @@ pub(crate) enum Transport {
 }
 
 impl Transport {
+    #[cfg_attr(unix, expect(dead_code, reason = "only a browser without a pipe is reached this way"))]
     pub async fn socket(url: &str) -> Result<Self, CdpError> {
         Ok(Self::Socket(Box::new(Connection::connect(url).await?)))
     }

@@ -55,13 +55,18 @@ impl Tab {
     /// A dialog that opens, or the tab's closing, ends the wait and is no error.
     pub(crate) async fn settle(&self) -> Result<()> {
         let outcome = self.follow_verdicts().await;
-        let mut state = self.state.lock();
-        state.activity.end();
-        state.frames.all().for_each(|frame| frame.tell("release"));
+        self.end_action();
         match outcome {
             Err(Error::Dialog(_) | Error::TabClosed) => Ok(()),
             outcome => outcome,
         }
+    }
+
+    /// Ends the action without waiting, as when it turns out to send no input.
+    pub fn end_action(&self) {
+        let mut state = self.state.lock();
+        state.activity.end();
+        state.frames.all().for_each(|frame| frame.tell("release"));
     }
 
     /// Waits for a page that is on its way, since the one that it replaces answers nothing.

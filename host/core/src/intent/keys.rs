@@ -104,6 +104,11 @@ impl Chord {
         Self { modifiers, key: c.into(), code, virtual_key }
     }
 
+    /// The press that removes what is selected.
+    pub fn delete() -> Self {
+        Self { modifiers: Modifiers::empty(), key: "Delete".into(), code: "Delete".into(), virtual_key: 46 }
+    }
+
     /// What the press types, if anything.
     pub fn text(&self) -> Option<&str> {
         let typed = if self.key == "Enter" { Some("\r") } else { self.character().map(|_| self.key.as_str()) };

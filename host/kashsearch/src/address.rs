@@ -1,0 +1,73 @@
+//! Reads an address as people type it.
+
+use kashsearch_core::notation::quote;
+use url::{Host, Url};
+
+use crate::{Error, Result};
+
+/// Chrome's own limit.
+const MAX_BYTES: usize = 2 << 20;
+
+/// The URL that `text` means. A path or a fragment alone is taken from `current`.
+pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
+    let invalid = |reason: &dyn ToString| Error::Address { address: quote(text, 80), reason: reason.to_string() };
+    if text.len() > MAX_BYTES {
+        return Err(invalid(&format!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    let text = text.trim().trim_start_matches(['<', '"', '\'']).trim_end_matches(['>', '"']);
+    let url = if text.starts_with(['/', '#', '?']) && !text.starts_with("//") {
+        Url::options().base_url(current.and_then(|url| url.parse().ok()).as_ref()).parse(text)
+    } else if has_scheme(text) {
+        text.parse()
+    } else {
+        let rest = text.trim_start_matches("//");
+        let plain = format!("http://{rest}").parse();
+        if plain.as_ref().is_ok_and(is_local) { plain } else { format!("https://{rest}").parse() }
+    };
+    let url = url.map_err(|error| invalid(&error))?;
+    match url.scheme() {
+        "http" | "https" | "data" => Ok(url),
+        "about" if url.path() == "blank" => Ok(url),
+        "file" => Err(invalid(&"a local file needs its folder granted with --allow-dir")),
+        scheme => Err(invalid(&format!("{scheme}: pages are not opened; use http or https"))),
+    }
+}
+
+/// `localhost:3000` has a port, not a scheme.
+fn has_scheme(text: &str) -> bool {
+    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '-' | '+'));
+    text.split_once(':').is_some_and(|(name, rest)| is_name(name) && !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn is_local(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    #[test]
+    fn addresses_as_people_type_them() {
+        let typed = [
+            "example.test/a?b=http://c",
+            " <Example.TEST> ",
+            "localhost:3000/x",
+            "127.0.0.1:8",
+            "[::1]:8",
+            "/pricing",
+            "#top",
+            "http://",
+            "two words",
+            "javascript:alert(1)",
+            "view-source:file:///etc/hosts",
+        ];
+        let read = |text| super::parse(text, Some("https://shop.test/cart")).map_or_else(|error| error.to_string(), String::from);
+        expect![[""]].assert_eq(&typed.map(read).join("\n"));
+    }
+}

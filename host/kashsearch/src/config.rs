@@ -1,0 +1,69 @@
+//! The settings of an engine. Each is a flag of the command line.
+
+use std::path::PathBuf;
+
+use kashsearch_browser::{Options, Viewport};
+use kashsearch_core::view::{DEFAULT_BUDGET, MIN_BUDGET};
+use serde::{Deserialize, Serialize};
+
+const MAX_VIEW_TOKENS: u64 = 20_000;
+const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=8192;
+
+/// How an [`Engine`](crate::Engine) is set up.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[non_exhaustive]
+pub struct Config {
+    /// The browser to run [default: the first of Chrome, Chromium, Edge and Brave that is found].
+    #[arg(long, global = true, env = "KASHSEARCH_CHROME", value_name = "PROGRAM")]
+    pub chrome: Option<PathBuf>,
+    /// Show the browser's window.
+    #[arg(long, global = true)]
+    pub headed: bool,
+    /// The folder for plugins, recordings, profiles and downloads [default: the platform's data folder].
+    #[arg(long, global = true, env = "KASHSEARCH_HOME", value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// The size of the page [default: 1280x720].
+    #[arg(long, global = true, value_name = "WxH", value_parser = parse_viewport)]
+    pub viewport: Option<Viewport>,
+    /// The most tokens that a view or a diff takes [default: 900].
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(MIN_BUDGET as u64..=MAX_VIEW_TOKENS))]
+    pub view_tokens: Option<usize>,
+}
+
+impl Config {
+    /// The folder that holds all state.
+    pub fn home(&self) -> PathBuf {
+        let platform = || directories::BaseDirs::new().map(|folders| folders.data_local_dir().join("kashsearch"));
+        let home = self.home.clone().or_else(platform).unwrap_or_else(|| ".kashsearch".into());
+        std::path::absolute(&home).unwrap_or(home)
+    }
+
+    pub(crate) fn view_budget(&self) -> usize {
+        self.view_tokens.unwrap_or(DEFAULT_BUDGET).max(MIN_BUDGET)
+    }
+
+    pub(crate) fn browser_options(&self) -> Options {
+        Options {
+            program: self.chrome.clone(),
+            headed: self.headed,
+            viewport: self.viewport.unwrap_or_default(),
+            downloads: self.home().join("downloads"),
+        }
+    }
+}
+
+/// The viewport of this size, if the browser can show one.
+pub(crate) fn viewport(width: u32, height: u32) -> Result<Viewport, String> {
+    if VIEWPORT_SIDES.contains(&width) && VIEWPORT_SIDES.contains(&height) {
+        return Ok(Viewport { width, height });
+    }
+    Err(format!("each side must be from {} to {} pixels", VIEWPORT_SIDES.start(), VIEWPORT_SIDES.end()))
+}
+
+fn parse_viewport(text: &str) -> Result<Viewport, String> {
+    let side = |side: &str| side.trim().parse().ok();
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    let (width, height) = sides.ok_or("write it as WIDTHxHEIGHT, such as 1280x720")?;
+    viewport(width, height)
+}

@@ -1,0 +1,127 @@
+//! Runs an intent: reads each step against the page of its moment, finds its targets, and performs it.
+//!
+//! Invariant: a step is tried again only while it has sent no input, so no action is ever repeated.
+
+mod check;
+mod choose;
+mod fill;
+mod perform;
+mod pointer;
+mod scroll;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kashsearch_browser::Error as BrowserError;
+use kashsearch_core::diff::Churn;
+use kashsearch_core::dom::Key;
+use kashsearch_core::intent::{Action, Batch, Step};
+use kashsearch_core::notice::Notice;
+use kashsearch_core::page::Page;
+use kashsearch_core::resolve::{Request, Resolution};
+
+use super::observe::Show;
+use super::session::Session;
+use crate::{ActError, Done, Error, Outcome, Result, StepFailure};
+
+/// How long a later step waits for its target to appear, or to become usable.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// How long a first step goes on looking for a target that a re-render keeps replacing.
+const RE_RENDER: Duration = Duration::from_millis(500);
+
+impl Session {
+    pub(super) async fn act(&mut self, intent: &str, values: &[String]) -> Result<Outcome> {
+        let mut batch = Batch::parse(intent, &self.values(values)?)?;
+        let mut outcome = Outcome::default();
+        while !batch.is_done() {
+            let patience = if outcome.done.is_empty() { Duration::ZERO } else { PATIENCE };
+            match self.run_step(&mut batch, patience).await {
+                Ok(done) => outcome.done.push(done),
+                Err(cause) => {
+                    let step = outcome.done.len() + 1;
+                    let so_far = self.report_failure(outcome, &cause).await;
+                    return Err(Error::Step(Box::new(StepFailure { step, cause, not_run: batch.remaining(), so_far })));
+                }
+            }
+        }
+        let has_scrolled = |done: &Done| done.verb.starts_with("scroll");
+        let show = match outcome.done.last().is_some_and(has_scrolled) {
+            true if outcome.done.iter().all(has_scrolled) => Show::Screen,
+            true => Show::ChangesAndScreen,
+            false => Show::Changes(Churn::Ignore),
+        };
+        self.report(outcome, show).await
+    }
+
+    /// What the steps before a failure did, and what has changed, as far as the page can still tell.
+    async fn report_failure(&mut self, outcome: Outcome, cause: &Error) -> Outcome {
+        if matches!(cause, Error::Browser(BrowserError::Dialog(_) | BrowserError::Disconnected)) {
+            return outcome;
+        }
+        let mut so_far = self.report(outcome.clone(), Show::Changes(Churn::Ignore)).await.unwrap_or(outcome);
+        so_far.diff.take_if(|diff| diff.is_empty());
+        so_far
+    }
+
+    /// Runs the next step of `batch`, which is taken from it whether or not it succeeds.
+    async fn run_step(&mut self, batch: &mut Batch, patience: Duration) -> Result<Done> {
+        let (began, whole) = (Instant::now(), batch.clone());
+        loop {
+            batch.clone_from(&whole);
+            self.has_sent_input = false;
+            let page = self.look().await;
+            let Some(step) = batch.next_step(page.as_deref().unwrap_or(&Page::blank())) else { return Err(Error::NoPage) };
+            let error = match self.attempt(page, &step).await {
+                Ok(done) => return Ok(done),
+                Err(error) => error,
+            };
+            let is_absent = matches!(&error, Error::Resolve(error) if error.is_absent());
+            if step.if_present && !self.has_sent_input && (is_absent || matches!(error, Error::Browser(BrowserError::NoDialog))) {
+                return Ok(Done { verb: step.action.verb(), targets: Vec::new(), remarks: vec!["skipped: not present".into()] });
+            }
+            let deadline = match &error {
+                Error::Act(ActError::Gone(_)) => began + patience.max(RE_RENDER),
+                Error::Act(error) if error.may_pass() => began + patience,
+                Error::Browser(BrowserError::NoDialog) => began + patience,
+                _ if is_absent => began + patience,
+                _ => return Err(error),
+            };
+            if self.has_sent_input || Instant::now() >= deadline {
+                return Err(error);
+            }
+            self.tab().await?.await_change(deadline).await;
+        }
+    }
+
+    /// Steps that need no page, such as answering a dialog, run even when there is none to be had.
+    async fn attempt(&mut self, page: Result<Arc<Page>>, step: &Step) -> Result<Done> {
+        let page = match (page, &step.action) {
+            (Ok(page), _) => page,
+            (Err(Error::Restarted), _) => return Err(Error::Restarted),
+            (Err(_), Action::Dialog { .. } | Action::GoTo { .. } | Action::Reload | Action::CloseTab { .. }) => {
+                Arc::new(Page::blank())
+            }
+            (Err(error), _) => return Err(error),
+        };
+        let (action, mut remarks) = self.resolve_targets(&page, &step.action).await?;
+        let mut done = self.perform(&page, &action).await?;
+        remarks.append(&mut done.remarks);
+        Ok(Done { remarks, ..done })
+    }
+
+    /// The action with its targets found, and how each was found if not exactly.
+    async fn resolve_targets(&mut self, page: &Arc<Page>, action: &Action) -> Result<(Action<Key>, Vec<String>)> {
+        let (mut keys, mut remarks) = (Vec::new(), Vec::new());
+        for (target, purpose) in action.targets() {
+            let evaluator = self.evaluator();
+            let request = Request::new(page, &evaluator, target, purpose).within(self.scope_in(page));
+            let Resolution { outcome, skipped } = self.resolver().resolve(&request, &mut self.refs).await;
+            self.notices.extend(skipped.iter().map(|skipped| Notice::Note(skipped.to_string())));
+            let resolved = outcome?;
+            keys.push(resolved.node.key());
+            remarks.extend(resolved.note());
+        }
+        let mut keys = keys.into_iter();
+        Ok((action.try_map(|_, _| keys.next().ok_or(Error::NoPage))?, remarks))
+    }
+}

@@ -1,0 +1,40 @@
+//! Ticking and clearing boxes, radios and switches.
+
+use kashsearch_core::intent::ClickKind;
+use kashsearch_core::page::{Checked, Node, Role};
+
+use super::perform::Remark;
+use crate::engine::session::Session;
+use crate::{ActError, Result};
+
+/// Whether it is on; none if it is partly so, or has no such state.
+fn is_on(node: Node<'_>) -> Option<bool> {
+    match node.checked() {
+        Some(Checked::Mixed) => None,
+        Some(checked) => Some(checked == Checked::Yes),
+        None => node.pressed(),
+    }
+}
+
+impl Session {
+    pub(super) async fn check(&mut self, node: Node<'_>, on: bool) -> Result<Remark> {
+        if node.checked().is_none() && node.pressed().is_none() {
+            return Err(self.unfit(node, "is no box or switch, so its state cannot be read; click it instead"));
+        }
+        if is_on(node) == Some(on) {
+            return Ok(Some("already so".into()));
+        }
+        if node.role() == Role::Radio && !on {
+            return Err(self.unfit(node, "cannot be cleared; choose another of its group"));
+        }
+        // A box that is partly ticked may go either way first.
+        for _ in 0..if is_on(node).is_none() { 2 } else { 1 } {
+            self.click(node, ClickKind::Single, None).await?;
+            if self.read_back(node, is_on).await?.is_none_or(|state| state == Some(on)) {
+                return Ok(None);
+            }
+        }
+        let actual = if on { "still not checked" } else { "still checked" };
+        Err(ActError::DidNotTake { target: self.label(node), actual: actual.into() }.into())
+    }
+}

@@ -1,0 +1,26 @@
+//! Runs the caller's JavaScript.
+
+use kashsearch_core::intent::MAX_VALUE_BYTES;
+use kashsearch_core::text::count;
+use kashsearch_core::tokens;
+
+use super::session::Session;
+use crate::{Answer, Error, Outcome, Result};
+
+const MAX_VALUE_TOKENS: usize = 2500;
+
+impl Session {
+    pub(super) async fn inject(&mut self, script: &str) -> Result<Outcome> {
+        if script.len() > MAX_VALUE_BYTES {
+            return Err(Error::ScriptTooLong);
+        }
+        let whole = self.tab().await?.inject(script).await?;
+        let shown = tokens::truncate(&whole, MAX_VALUE_TOKENS);
+        let value = match whole[shown.len()..].chars().count() {
+            0 if whole.is_empty() => "\"\"".into(),
+            0 => whole,
+            rest => format!("{shown}…\n[more: {}]", count(rest, "character")),
+        };
+        Ok(Outcome { answer: Some(Answer::Value(value)), ..Outcome::default() })
+    }
+}

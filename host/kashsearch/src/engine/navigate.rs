@@ -1,0 +1,49 @@
+//! Opening pages, and moving through the history.
+
+use super::observe::Show;
+use super::session::Session;
+use crate::{Outcome, Result, address};
+
+impl Session {
+    pub(super) async fn navigate(&mut self, address: &str) -> Result<Outcome> {
+        self.go_to(address, false).await?;
+        self.report(Outcome::default(), Show::Page).await
+    }
+
+    pub(super) async fn back(&mut self) -> Result<Outcome> {
+        self.go_back().await?;
+        self.report(Outcome::default(), Show::Page).await
+    }
+
+    pub(super) async fn forward(&mut self) -> Result<Outcome> {
+        self.go_forward().await?;
+        self.report(Outcome::default(), Show::Page).await
+    }
+
+    pub(super) async fn go_to(&mut self, address: &str, in_new_tab: bool) -> Result<()> {
+        let url = address::parse(address, self.latest.as_deref().map(|page| page.url()))?;
+        let context = self.start().await?;
+        let tab = if in_new_tab { context.open_tab().await? } else { context.current().await? };
+        self.scope = None;
+        tab.go_to(&url).await?;
+        self.settle(&tab).await
+    }
+
+    pub(super) async fn go_back(&mut self) -> Result<()> {
+        let tab = self.tab().await?;
+        tab.go_back().await?;
+        self.settle(&tab).await
+    }
+
+    pub(super) async fn go_forward(&mut self) -> Result<()> {
+        let tab = self.tab().await?;
+        tab.go_forward().await?;
+        self.settle(&tab).await
+    }
+
+    pub(super) async fn reload(&mut self) -> Result<()> {
+        let tab = self.tab().await?;
+        tab.reload().await?;
+        self.settle(&tab).await
+    }
+}

@@ -1,0 +1,148 @@
+//! Looks at the page, and tells the agent what it has not been told.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kashsearch_browser::{Error as BrowserError, Snapshot};
+use kashsearch_core::condition::Condition;
+use kashsearch_core::diff::{Churn, Diff};
+use kashsearch_core::notation::Label;
+use kashsearch_core::notice::Notice;
+use kashsearch_core::page::Page;
+use kashsearch_core::text::fold;
+use kashsearch_core::view::{Focus, MIN_BUDGET, View};
+
+use super::session::Session;
+use crate::{Error, Outcome, Result};
+
+/// What a reply is to show of the page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Show {
+    /// The view of the whole page.
+    Page,
+    /// What changed, or the view if that tells more.
+    Changes(Churn),
+    /// The screen that scrolling brought up.
+    Screen,
+    /// What an action changed, then that screen.
+    ChangesAndScreen,
+}
+
+impl Session {
+    pub(super) async fn diff(&mut self) -> Result<Outcome> {
+        self.report(Outcome::default(), Show::Changes(Churn::Report)).await
+    }
+
+    pub(super) async fn reorient(&mut self) -> Result<Outcome> {
+        self.tab().await?.forget_captures().await;
+        self.report(Outcome::default(), Show::Page).await
+    }
+
+    /// The current page as it is now.
+    pub(super) async fn look(&mut self) -> Result<Arc<Page>> {
+        let context = self.context()?;
+        let Snapshot { page, glimpses, rejected } = loop {
+            match context.current().await?.capture().await {
+                Err(BrowserError::TabClosed) => {}
+                snapshot => break snapshot?,
+            }
+        };
+        match self.latest.replace(Arc::clone(&page)) {
+            Some(before) if Arc::ptr_eq(&before, &page) => {}
+            Some(before) if before.document() == page.document() => self.refs.follow(&before, &page),
+            _ => self.refs.retain(|document| context.shows(document)),
+        }
+        self.glimpses.extend(glimpses);
+        for (field, message) in rejected {
+            let field = page.find(field).map(|field| Label::of(field, &mut self.refs));
+            self.notices.extend(field.map(|field| Notice::Invalid { field, message }));
+        }
+        self.follow_scope(&page);
+        Ok(page)
+    }
+
+    /// Like [`Self::look`], but none while a dialog keeps the page from being read.
+    pub(super) async fn look_unless_blocked(&mut self) -> Result<Option<Arc<Page>>> {
+        match self.look().await {
+            Err(Error::Browser(BrowserError::Dialog(_))) => Ok(None),
+            page => page.map(Some),
+        }
+    }
+
+    /// Waits until a condition holds, looking again whenever the page changes.
+    pub(super) async fn await_condition(&mut self, condition: &Condition, limit: Duration) -> Result<()> {
+        let deadline = Instant::now() + limit;
+        loop {
+            let page = self.look().await?;
+            let verdict = condition.evaluate(&page, &mut self.refs);
+            if verdict.holds {
+                return Ok(());
+            }
+            if Instant::now() >= deadline {
+                return Err(Error::TimedOut { waited_ms: limit.as_millis(), actual: verdict.actual });
+            }
+            self.tab().await?.await_change(deadline).await;
+        }
+    }
+
+    /// Completes `outcome` with what has happened and what the page shows, which the agent then counts as knowing.
+    pub(super) async fn report(&mut self, mut outcome: Outcome, show: Show) -> Result<Outcome> {
+        let page = self.look_unless_blocked().await?;
+        self.add_notices(&mut outcome).await?;
+        let Some(page) = page else { return Ok(outcome) };
+        let mut budget = self.budget_beside(&outcome);
+
+        let sent = self.sent.replace(Arc::clone(&page)).filter(|sent| sent.document() == page.document());
+        let mut diff = |churn, budget| Diff::between(sent.as_ref()?, &page, &mut self.refs, churn, budget);
+        let focus = match show {
+            Show::Page => Some(Focus::Page),
+            Show::Screen => Some(if sent.is_some() { Focus::Scrolled } else { Focus::Page }),
+            Show::Changes(churn) => {
+                outcome.diff = diff(churn, budget);
+                outcome.diff.is_none().then_some(Focus::Page)
+            }
+            Show::ChangesAndScreen => match diff(Churn::Ignore, (budget / 3).max(MIN_BUDGET)) {
+                Some(diff) => {
+                    outcome.diff = (!diff.is_empty()).then_some(diff);
+                    budget = self.budget_beside(&outcome);
+                    Some(Focus::Scrolled)
+                }
+                None => Some(Focus::Page),
+            },
+        };
+        outcome.view = focus.map(|focus| View::of(&page, &mut self.refs, focus, budget));
+        Ok(outcome)
+    }
+
+    /// Adds all that has happened since the last reply, and the scope.
+    pub(super) async fn add_notices(&mut self, outcome: &mut Outcome) -> Result<()> {
+        let mut notices = std::mem::take(&mut self.notices);
+        notices.extend(self.take_toasts());
+        notices.extend(self.context()?.take_notices());
+        notices.extend(self.tab().await?.dialog().map(Notice::Dialog));
+        outcome.notices = Notice::condense(notices);
+        outcome.scope = self.scope.as_ref().map(|scope| scope.name.clone());
+        Ok(())
+    }
+
+    /// What is left of the view's budget once `outcome` is written. Its lines are not worth counting exactly.
+    pub(super) fn budget_beside(&self, outcome: &Outcome) -> usize {
+        self.config.view_budget().saturating_sub(outcome.to_string().len() / 2).max(MIN_BUDGET)
+    }
+
+    /// The messages that came and went: those that are neither on the page now nor on the one that the agent knows.
+    fn take_toasts(&mut self) -> Vec<Notice> {
+        if self.glimpses.is_empty() {
+            return Vec::new();
+        }
+        let letters = |text: &str| fold(text).replace(' ', "");
+        let mut known: String = self.sent.iter().chain(&self.latest).map(|page| letters(&page.root().text())).collect();
+        let is_news = |text: &String| {
+            let text = letters(text);
+            let is_new = !known.contains(&text);
+            known.push_str(&text);
+            is_new
+        };
+        self.glimpses.drain(..).filter(is_news).map(Notice::Toast).collect()
+    }
+}

@@ -1,0 +1,67 @@
+//! The region that the agent is working in.
+
+use kashsearch_core::dom::Key;
+use kashsearch_core::notation::{Label, role_word};
+use kashsearch_core::notice::Notice;
+use kashsearch_core::page::{Node, Page, Span};
+use kashsearch_core::resolve;
+use kashsearch_core::text::fold;
+use kashsearch_core::view::{Focus, View};
+
+use super::observe::Show;
+use super::session::Session;
+use crate::{Outcome, Result};
+
+/// What asks for no scope.
+const WHOLE_PAGE: [&str; 7] = ["", "page", "the page", "whole page", "full page", "all", "none"];
+
+pub(super) struct Scope {
+    /// What replies call it.
+    pub name: String,
+    key: Key,
+    /// What was asked for, by which it is found again after a re-render.
+    words: String,
+    /// The address that it belongs to, without the query.
+    place: String,
+}
+
+impl Session {
+    pub(super) async fn scope(&mut self, words: &str) -> Result<Outcome> {
+        if WHOLE_PAGE.contains(&&*fold(words)) {
+            self.scope = None;
+            return self.report(Outcome::default(), Show::Page).await;
+        }
+        let page = self.look().await?;
+        let region = resolve::region(&page, &mut self.refs, words)?;
+        self.scope = Some(Scope { name: name_of(region), key: region.key(), words: words.into(), place: place_of(&page).into() });
+        let mut outcome = Outcome::default();
+        self.add_notices(&mut outcome).await?;
+        let budget = self.budget_beside(&outcome);
+        outcome.view = Some(View::of(&page, &mut self.refs, Focus::Region(region.section()), budget));
+        Ok(outcome)
+    }
+
+    /// The part of `page` that is in scope.
+    pub(super) fn scope_in(&self, page: &Page) -> Option<Span> {
+        page.find(self.scope.as_ref()?.key).map(Node::section)
+    }
+
+    /// Keeps the scope on its region through re-renders. It ends with a navigation, or when the region is gone.
+    pub(super) fn follow_scope(&mut self, page: &Page) {
+        let is_here = |scope: &Scope| page.documents().contains(&scope.key.document) && scope.place == place_of(page);
+        let Some(scope) = self.scope.take().filter(is_here) else { return };
+        let region = page.find(scope.key).or_else(|| resolve::region(page, &mut self.refs, &scope.words).ok());
+        match region.filter(|region| region.is_visible()) {
+            Some(region) => self.scope = Some(Scope { key: region.key(), ..scope }),
+            None => self.notices.push(Notice::Note(format!("the scope {} is gone", scope.name))),
+        }
+    }
+}
+
+fn name_of(region: Node<'_>) -> String {
+    if region.name().is_empty() { role_word(region.role()).into() } else { Label::with_ref(region, None).name }
+}
+
+fn place_of(page: &Page) -> &str {
+    page.url().split(['?', '#']).next().unwrap_or_default()
+}

@@ -1,0 +1,42 @@
+//! Listing, switching and closing tabs.
+
+use futures::future::try_join_all;
+
+use super::observe::Show;
+use super::session::Session;
+use crate::{Answer, Outcome, Result, TabInfo};
+
+impl Session {
+    pub(super) async fn tabs(&mut self) -> Result<Outcome> {
+        let current = self.tab().await?.number();
+        let tabs = try_join_all(self.context()?.tabs().into_iter().map(|tab| async move {
+            let (title, url) = tab.title_and_url().await?;
+            Result::<_>::Ok(TabInfo { number: tab.number(), title, url, is_current: tab.number() == current })
+        }));
+        Ok(Outcome { answer: Some(Answer::Tabs(tabs.await?)), ..Outcome::default() })
+    }
+
+    pub(super) async fn switch_tab(&mut self, number: u32) -> Result<Outcome> {
+        self.select_tab(number)?;
+        self.report(Outcome::default(), Show::Page).await
+    }
+
+    pub(super) fn select_tab(&mut self, number: u32) -> Result<()> {
+        let context = self.context()?;
+        context.switch_to(&*context.tab(number)?);
+        Ok(())
+    }
+
+    /// Closes the tab with this number, or else the current one. The browser would end with its last tab.
+    pub(super) async fn close_tab(&mut self, number: Option<u32>) -> Result<()> {
+        let context = self.context()?;
+        let tab = match number {
+            Some(number) => context.tab(number)?,
+            None => context.current().await?,
+        };
+        if context.tabs().len() == 1 {
+            context.open_tab().await?;
+        }
+        Ok(context.close_tab(&tab).await?)
+    }
+}

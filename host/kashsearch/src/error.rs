@@ -1,0 +1,175 @@
+//! Why a command failed. Each error names the culprit and, where there is one, the next thing to try.
+
+use std::fmt;
+
+use kashsearch_core::condition::ConditionError;
+use kashsearch_core::intent::field::FieldError;
+use kashsearch_core::intent::{IntentError, MAX_VALUE_BYTES};
+use kashsearch_core::notation::{Label, list};
+use kashsearch_core::resolve::ResolveError;
+
+use crate::Outcome;
+
+/// The result of a command.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a command failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A tool was called with arguments that it does not take.
+    #[error("{0}")]
+    Arguments(String),
+    /// An address cannot be opened.
+    #[error("cannot open {address}: {reason}")]
+    Address {
+        /// The address, quoted.
+        address: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A script is past its limit.
+    #[error("the script is over the limit of {} MiB", MAX_VALUE_BYTES >> 20)]
+    ScriptTooLong,
+    /// No page has been opened yet.
+    #[error("no page is open; call navigate first")]
+    NoPage,
+    /// The browser died since the last call.
+    #[error("the browser died and was restarted, so its pages are gone and nothing was done; navigate to go on")]
+    Restarted,
+    /// A condition did not come to hold.
+    #[error("still not true after {waited_ms} ms: {actual}")]
+    TimedOut {
+        /// How long it was waited for.
+        waited_ms: u128,
+        /// What is the case instead.
+        actual: String,
+    },
+    /// An intent is not understood.
+    #[error(transparent)]
+    Intent(#[from] IntentError),
+    /// A condition is not understood.
+    #[error(transparent)]
+    Condition(#[from] ConditionError),
+    /// A target means no element, or several.
+    #[error(transparent)]
+    Resolve(#[from] ResolveError),
+    /// An element was found, and could not be acted on.
+    #[error(transparent)]
+    Act(#[from] ActError),
+    /// The browser or the page failed.
+    #[error(transparent)]
+    Browser(#[from] kashsearch_browser::Error),
+    /// A step of an intent failed.
+    #[error(transparent)]
+    Step(Box<StepFailure>),
+}
+
+/// Why an element could not be acted on.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ActError {
+    /// It takes no input.
+    #[error("{0} is disabled")]
+    Disabled(Label),
+    /// Its value cannot be edited.
+    #[error("{0} is read-only")]
+    ReadOnly(Label),
+    /// Something else lies over it.
+    #[error("{target} is covered by {cover}{}", if buttons.is_empty() { "; try press Escape".into() } else { format!("; deal with that first: {}", labels(buttons)) })]
+    Covered {
+        /// The element.
+        target: Label,
+        /// What lies over it.
+        cover: Label,
+        /// The controls of the cover.
+        buttons: Vec<Label>,
+    },
+    /// It left the page before it was reached.
+    #[error("{0} left the page before it could be reached; call diff to see what changed")]
+    Gone(Label),
+    /// No scrolling brings it under the pointer.
+    #[error("{0} cannot be brought on screen; open or hover over what holds it first")]
+    OutOfReach(Label),
+    /// Something else kept coming under the pointer.
+    #[error("{0} keeps moving or being covered as the pointer arrives, so nothing was clicked")]
+    Elusive(Label),
+    /// It is not the kind of element that the verb needs.
+    #[error("{target} {lacks}")]
+    Unfit {
+        /// The element.
+        target: Label,
+        /// What it cannot do, and what to try.
+        lacks: &'static str,
+    },
+    /// Text was to go to the focused field, and there is none.
+    #[error("no field has the focus; name one, as in: fill Search with otters")]
+    NoFocus,
+    /// The keyboard went elsewhere.
+    #[error("{target} lost the focus{}, so nothing was typed", thief.as_ref().map(|thief| format!(" to {thief}")).unwrap_or_default())]
+    FocusLost {
+        /// The field.
+        target: Label,
+        /// What has the keyboard instead.
+        thief: Option<Label>,
+    },
+    /// The text is no value for the field.
+    #[error("{target}: {cause}")]
+    BadValue {
+        /// The field.
+        target: Label,
+        /// What it needs.
+        cause: FieldError,
+    },
+    /// It was read back, and is not as asked.
+    #[error("{target} did not take it; it is {actual}")]
+    DidNotTake {
+        /// The element.
+        target: Label,
+        /// Its state, in notation.
+        actual: String,
+    },
+}
+
+impl ActError {
+    /// Whether no input was sent, and the page may yet clear the way by itself.
+    pub(crate) fn may_pass(&self) -> bool {
+        matches!(self, Self::Disabled(_) | Self::Covered { .. } | Self::Gone(_) | Self::OutOfReach(_))
+    }
+}
+
+fn labels(labels: &[Label]) -> String {
+    list(labels.iter().map(Label::to_string), 6, "control")
+}
+
+/// The step at which a batch stopped.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct StepFailure {
+    /// Which step, from 1.
+    pub step: usize,
+    /// Why it failed.
+    pub cause: Error,
+    /// The steps after it.
+    pub not_run: Vec<String>,
+    /// What was done, and what has changed.
+    pub so_far: Outcome,
+}
+
+impl std::error::Error for StepFailure {}
+
+impl fmt::Display for StepFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.step > 1 || !self.not_run.is_empty() {
+            write!(f, "step {} failed: ", self.step)?;
+        }
+        write!(f, "{}", self.cause)?;
+        if !self.not_run.is_empty() {
+            write!(f, "\nnot run: {}", list(self.not_run.iter().cloned(), 5, "step"))?;
+        }
+        match self.so_far.to_string() {
+            so_far if so_far.is_empty() => Ok(()),
+            so_far => write!(f, "\n{so_far}"),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What came of a command, and how it reads as text.
+
+use std::fmt;
+
+use kashsearch_core::diff::Diff;
+use kashsearch_core::notation::{Label, escape};
+use kashsearch_core::notice::Notice;
+use kashsearch_core::text::clip;
+use kashsearch_core::view::View;
+use serde::Serialize;
+
+/// How many steps a reply spells out.
+const MAX_STEPS_SHOWN: usize = 20;
+
+/// What came of a command. It reads in the order of its fields.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What was asked for, if that is neither a view nor a diff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
+    /// The steps that ran.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub done: Vec<Done>,
+    /// What a person would have noticed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+    /// The region that is in scope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
+    /// What changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// The page, or a part of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<View>,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines: Vec<_> = self.answer.iter().map(Answer::to_string).collect();
+        if !self.done.is_empty() {
+            let (earlier, last) = self.done.split_at(self.done.len().saturating_sub(MAX_STEPS_SHOWN));
+            let earlier = (!earlier.is_empty()).then(|| format!("{} steps", earlier.len()));
+            let steps: Vec<_> = earlier.into_iter().chain(last.iter().map(Done::to_string)).collect();
+            lines.push(format!("done: {}", steps.join(", ")));
+        }
+        lines.extend(self.notices.iter().map(Notice::to_string));
+        lines.extend(self.scope.iter().map(|scope| format!("scope: {scope}")));
+        lines.extend(self.diff.iter().map(Diff::to_string));
+        lines.extend(self.view.iter().map(View::to_string));
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+/// What a command was asked for.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Answer {
+    /// The value of a script.
+    Value(String),
+    /// The open tabs.
+    Tabs(Vec<TabInfo>),
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(value) => f.write_str(value),
+            Self::Tabs(tabs) => f.write_str(&tabs.iter().map(TabInfo::to_string).collect::<Vec<_>>().join("\n")),
+        }
+    }
+}
+
+/// One open tab.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TabInfo {
+    /// Its number.
+    pub number: u32,
+    /// Its title.
+    pub title: String,
+    /// Its address.
+    pub url: String,
+    /// Whether commands go to it.
+    pub is_current: bool,
+}
+
+impl fmt::Display for TabInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = if self.is_current { " (current)" } else { "" };
+        write!(f, "tab {}{mark}: {}: {}", self.number, escape(&clip(&self.title, 70)), clip(&self.url, 120))
+    }
+}
+
+/// A step that ran. It never holds what was typed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Done {
+    /// Its verb.
+    pub verb: &'static str,
+    /// The elements that it acted on.
+    pub targets: Vec<Label>,
+    /// How they were found if not exactly, and whatever else is worth knowing.
+    pub remarks: Vec<String>,
+}
+
+impl fmt::Display for Done {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.verb)?;
+        for (index, target) in self.targets.iter().enumerate() {
+            write!(f, "{} {}", if index == 0 { "" } else { " to" }, target.bare())?;
+        }
+        if self.remarks.is_empty() { Ok(()) } else { write!(f, " ({})", self.remarks.join("; ")) }
+    }
+}
+
+/// An outcome or an error as an agent gets it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reply {
+    /// The text.
+    pub text: String,
+    /// Whether the command failed.
+    pub is_error: bool,
+}

@@ -1,0 +1,5 @@
+//! End-to-end tests, on real Chromium and on loopback alone. One binary, since linking each would be slow.
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as the test does")]
+
+mod acting;
+mod support;

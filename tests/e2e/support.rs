@@ -1,0 +1,28 @@
+//! What the tests share: a web site, and an agent that drives an engine as a model would.
+
+mod agent;
+mod site;
+
+pub use self::agent::Agent;
+pub use self::site::{Route, Site};
+
+/// A button that reports its label when it is clicked.
+pub fn button(label: &str) -> String {
+    format!("<button onclick=\"hit('{label}')\">{label}</button>")
+}
+
+/// A form that reports its fields, as `name=value` joined by `&`, when Send is clicked.
+pub fn form(fields: &str) -> String {
+    let report = "hit([...new FormData(this)].map(([name, value]) => name + '=' + value).join('&')); return false";
+    format!("<form onsubmit=\"{report}\">{fields} <button>Send</button></form>")
+}
+
+/// `item` of each number from 1 to `count`.
+pub fn repeat(count: usize, item: impl Fn(usize) -> String) -> String {
+    (1..=count).map(item).collect()
+}
+
+/// Enough of a page that a small change to it is told as a diff.
+pub fn filler() -> String {
+    repeat(12, |n| format!("<p>Standing paragraph {n}</p>"))
+}

@@ -1,0 +1,104 @@
+//! A web site on loopback. Its pages call `hit(name)` when something happens, so no verdict rests on the engine's word.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::extract::Request;
+use axum::http::{HeaderName, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use tokio::net::TcpListener;
+use tokio_util::task::AbortOnDropHandle;
+
+const PRELUDE: &str = "<!doctype html><script>function hit(name) { const request = new XMLHttpRequest(); \
+    request.open('GET', '/hit?name=' + encodeURIComponent(name), false); request.send() }</script>";
+
+/// What the site answers at one path. In its body and headers, `%origin%` and `%other%` stand for the site's two names.
+#[derive(Clone)]
+pub struct Route {
+    status: u16,
+    headers: Vec<(&'static str, String)>,
+    body: String,
+    delay: Duration,
+}
+
+impl Route {
+    pub fn html(body: &str) -> Self {
+        Self::text(200, &format!("{PRELUDE}{body}")).header("content-type", "text/html; charset=utf-8")
+    }
+
+    pub fn text(status: u16, body: &str) -> Self {
+        Self { status, headers: Vec::new(), body: body.into(), delay: Duration::ZERO }
+    }
+
+    pub fn header(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.push((name, value.into()));
+        self
+    }
+
+    pub fn after(self, milliseconds: u64) -> Self {
+        Self { delay: Duration::from_millis(milliseconds), ..self }
+    }
+}
+
+#[derive(Default)]
+struct Shared {
+    routes: Mutex<HashMap<String, Route>>,
+    hits: Mutex<Vec<String>>,
+}
+
+pub struct Site {
+    pub port: u16,
+    shared: Arc<Shared>,
+    _server: AbortOnDropHandle<()>,
+}
+
+impl Site {
+    pub async fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let (port, shared) = (listener.local_addr().unwrap().port(), Arc::<Shared>::default());
+        let state = Arc::clone(&shared);
+        let app = axum::Router::new().fallback(move |request| answer(Arc::clone(&state), port, request));
+        let server = tokio::spawn(async { axum::serve(listener, app).await.unwrap() });
+        Self { port, shared, _server: AbortOnDropHandle::new(server) }
+    }
+
+    /// Sets what `path` answers from now on.
+    pub fn route(&self, path: &str, route: Route) -> &Self {
+        self.shared.routes.lock().unwrap().insert(path.into(), route);
+        self
+    }
+
+    pub fn page(&self, path: &str, html: &str) -> &Self {
+        self.route(path, Route::html(html))
+    }
+
+    pub fn url(&self, path: &str) -> String {
+        format!("http://127.0.0.1:{}{path}", self.port)
+    }
+
+    /// What the pages have reported so far.
+    pub fn hits(&self) -> Vec<String> {
+        self.shared.hits.lock().unwrap().clone()
+    }
+}
+
+async fn answer(shared: Arc<Shared>, port: u16, request: Request) -> Response {
+    if request.uri().path() == "/hit" {
+        let query = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+        shared.hits.lock().unwrap().extend(query.map(|(_, name)| name.into_owned()));
+        return (StatusCode::NO_CONTENT, [("cache-control", "no-store")]).into_response();
+    }
+    let route = shared.routes.lock().unwrap().get(request.uri().path()).cloned();
+    let Route { status, headers, body, delay } = route.unwrap_or_else(|| Route::text(404, "Nothing here"));
+    tokio::time::sleep(delay).await;
+    // The browser takes the same server under another name for another site.
+    let fill = |text: &str| {
+        text.replace("%origin%", &format!("http://127.0.0.1:{port}")).replace("%other%", &format!("http://localhost:{port}"))
+    };
+    let mut response = (StatusCode::from_u16(status).unwrap(), fill(&body)).into_response();
+    for (name, value) in headers {
+        response.headers_mut().insert(HeaderName::from_static(name), HeaderValue::try_from(fill(&value)).unwrap());
+    }
+    response
+}
