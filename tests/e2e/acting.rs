@@ -6,7 +6,10 @@ use crate::support::{Agent, Route, button, filler, form};
 
 #[tokio::test]
 async fn a_batch_gives_one_diff() {
-    let agent = Agent::on(&(form("<label>Name <input name=n></label><label><input type=checkbox name=t> Terms</label>") + &filler())).await;
+    let agent = Agent::on(
+        &(form("<label>Name <input name=n></label><label><input type=checkbox name=t> Terms</label>") + &filler()),
+    )
+    .await;
     expect![[""]].assert_eq(&agent.act("fill Name with Zoë 🙂, check Terms, click Send").await);
     assert_eq!(agent.site.hits(), ["n=Zoë 🙂&t=on"]);
 }

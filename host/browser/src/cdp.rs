@@ -123,7 +123,11 @@ impl Session {
     }
 
     /// Sends a command at once, so that several can be under way, and waits up to [`CALL_LIMIT`] for its reply.
-    pub fn call<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> impl Future<Output = Result<R>> + use<R> {
+    pub fn call<R: DeserializeOwned>(
+        &self,
+        method: &'static str,
+        params: Value,
+    ) -> impl Future<Output = Result<R>> + use<R> {
         self.call_within(CALL_LIMIT, method, params)
     }
 
@@ -140,7 +144,9 @@ impl Session {
         async move {
             let answer = timeout_at(deadline, answered).await.map_err(|_| Error::Timeout(method))?;
             match answer.map_err(|_| Error::Disconnected)? {
-                Ok(result) => parse(result.get()).map_err(|error| Error::Protocol { method, message: error.to_string() }),
+                Ok(result) => {
+                    parse(result.get()).map_err(|error| Error::Protocol { method, message: error.to_string() })
+                }
                 Err(message) if DOCUMENT_GONE.iter().any(|sign| message.contains(sign)) => Err(Error::DocumentGone),
                 Err(message) => Err(Error::Protocol { method, message }),
             }

@@ -85,7 +85,8 @@ impl Context {
             target_id: String,
         }
         let Created { target_id } = self.browser.call("Target.createTarget", json!({ "url": "about:blank" })).await?;
-        self.wait_for(CALL_LIMIT, || self.tabs().into_iter().find(|tab| tab.target() == target_id)).await
+        let tab = self.wait_for(CALL_LIMIT, || self.tabs().into_iter().find(|tab| tab.target() == target_id)).await?;
+        tab.ready().await.map(|()| tab)
     }
 
     /// Closes a tab without asking its page.
@@ -152,7 +153,7 @@ impl Context {
     }
 
     pub(crate) async fn first_tab(&self) -> Result<()> {
-        self.wait_for(START_LIMIT, || self.current_if_any().map(drop)).await
+        self.wait_for(START_LIMIT, || self.current_if_any()).await?.ready().await
     }
 
     pub(crate) fn allow_downloads(&self) {

@@ -51,7 +51,8 @@ impl Downloads {
         }
         let state = state.filter(|state| state != "inProgress")?;
         let name = self.under_way.remove(&guid)?;
-        let saved = if state == "completed" { self.keep(&guid, &name) } else { Err(io::Error::other("it was cut off")) };
+        let saved =
+            if state == "completed" { self.keep(&guid, &name) } else { Err(io::Error::other("it was cut off")) };
         let failure = |error| Notice::Note(format!("the download of {} failed: {error}", quote(&name, MAX_STEM)));
         Some(saved.map_or_else(failure, Notice::Download))
     }

@@ -32,7 +32,8 @@ impl Journal {
 
     /// Tells of a closed tab, unless it came and went untold and empty, as one that only starts a download does.
     pub fn note_closed_tab(&self, tab: u32, current: u32, has_shown_a_page: bool) {
-        let was_untold = self.entries.lock().notices.extract_if(.., |notice| *notice == Notice::TabOpened(tab)).count() > 0;
+        let was_untold =
+            self.entries.lock().notices.extract_if(.., |notice| *notice == Notice::TabOpened(tab)).count() > 0;
         if has_shown_a_page || !was_untold {
             self.note(Notice::TabClosed { tab, current });
         }

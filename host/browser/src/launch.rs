@@ -88,7 +88,11 @@ impl Process {
     pub fn failure(&self) -> Error {
         let log = fs::read_to_string(self.profile.path().join(LOG)).unwrap_or_default();
         let last: Vec<_> = log.lines().rev().filter(|line| !line.trim().is_empty()).take(2).collect();
-        let reason = if last.is_empty() { "it ended at once".into() } else { last.into_iter().rev().collect::<Vec<_>>().join(" ") };
+        let reason = if last.is_empty() {
+            "it ended at once".into()
+        } else {
+            last.into_iter().rev().collect::<Vec<_>>().join(" ")
+        };
         Error::Launch { program: self.program.clone(), reason }
     }
 
@@ -102,7 +106,8 @@ impl Process {
         let mut command = command(program, options, &profile)?;
         // Chrome reads commands from descriptor 3 and writes to descriptor 4.
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-        let pipe = [(theirs.try_clone()?, 3), (theirs, 4)].map(|(end, child_fd)| FdMapping { parent_fd: end.into(), child_fd });
+        let pipe = [(theirs.try_clone()?, 3), (theirs, 4)]
+            .map(|(end, child_fd)| FdMapping { parent_fd: end.into(), child_fd });
         command.arg("--remote-debugging-pipe").process_group(0).fd_mappings(pipe.into()).map_err(io::Error::other)?;
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox");
@@ -152,7 +157,10 @@ impl Drop for Process {
     fn drop(&mut self) {
         // The whole group, so that no helper process writes to the profile while it is being removed.
         #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(&self.child), rustix::process::Signal::KILL);
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -27,7 +27,7 @@ pub use self::capture::Snapshot;
 use self::frames::Frames;
 use self::network::Network;
 pub use self::pointer::{Align, Obstacle, Scrolled};
-use crate::browser::{Attached, TargetInfo};
+use crate::browser::{Attached, START_LIMIT, TargetInfo};
 use crate::cdp::{CALL_LIMIT, Done, Session};
 use crate::journal::Journal;
 use crate::{Error, Result, Viewport};
@@ -51,7 +51,14 @@ struct Effects {
 impl Effects {
     fn none() -> Self {
         let began = Instant::now();
-        Self { began, frame: None, has_loaded: false, asked_for_tab: false, asked_for_download: false, has_missed: false }
+        Self {
+            began,
+            frame: None,
+            has_loaded: false,
+            asked_for_tab: false,
+            asked_for_download: false,
+            has_missed: false,
+        }
     }
 }
 
@@ -205,6 +212,11 @@ impl Tab {
         tracing::warn!(tab = self.number, "no answer for {CALL_LIMIT:?}; interrupting the page's script");
         let _ = session.call_within::<Done>(INTERRUPT_LIMIT, "Runtime.terminateExecution", json!({})).await;
         Error::Frozen
+    }
+
+    /// Waits for the blank page that a new tab loads. A navigation that overtakes it is lost, or crashes the tab.
+    pub(crate) async fn ready(&self) -> Result<()> {
+        self.session.call_within::<Done>(START_LIMIT, "Runtime.evaluate", json!({ "expression": "0" })).await.map(drop)
     }
 
     pub(crate) fn target(&self) -> &str {

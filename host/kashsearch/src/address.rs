@@ -67,7 +67,9 @@ mod tests {
             "javascript:alert(1)",
             "view-source:file:///etc/hosts",
         ];
-        let read = |text| super::parse(text, Some("https://shop.test/cart")).map_or_else(|error| error.to_string(), String::from);
+        let read = |text| {
+            super::parse(text, Some("https://shop.test/cart")).map_or_else(|error| error.to_string(), String::from)
+        };
         expect![[""]].assert_eq(&typed.map(read).join("\n"));
     }
 }

@@ -56,7 +56,8 @@ impl Agent {
     pub async fn call(&self, tool: &str, mut arguments: Value) -> String {
         arguments["tool"] = tool.into();
         let reply = self.engine.reply(&self.engine.run(serde_json::from_value(arguments).unwrap()).await);
-        let text = reply.text.replace(&format!(":{}", self.site.port), "").replace(self.home.path().to_str().unwrap(), "HOME");
+        let text =
+            reply.text.replace(&format!(":{}", self.site.port), "").replace(self.home.path().to_str().unwrap(), "HOME");
         if reply.is_error { format!("error: {text}") } else { text }
     }
 }

@@ -8,7 +8,7 @@ use axum::extract::Request;
 use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use tokio::net::TcpListener;
-use tokio_util::task::AbortOnDropHandle;
+use tokio::task::JoinSet;
 
 const PRELUDE: &str = "<!doctype html><script>function hit(name) { const request = new XMLHttpRequest(); \
     request.open('GET', '/hit?name=' + encodeURIComponent(name), false); request.send() }</script>";
@@ -50,7 +50,7 @@ struct Shared {
 pub struct Site {
     pub port: u16,
     shared: Arc<Shared>,
-    _server: AbortOnDropHandle<()>,
+    _server: JoinSet<()>,
 }
 
 impl Site {
@@ -59,8 +59,9 @@ impl Site {
         let (port, shared) = (listener.local_addr().unwrap().port(), Arc::<Shared>::default());
         let state = Arc::clone(&shared);
         let app = axum::Router::new().fallback(move |request| answer(Arc::clone(&state), port, request));
-        let server = tokio::spawn(async { axum::serve(listener, app).await.unwrap() });
-        Self { port, shared, _server: AbortOnDropHandle::new(server) }
+        let mut server = JoinSet::new();
+        server.spawn(async { axum::serve(listener, app).await.unwrap() });
+        Self { port, shared, _server: server }
     }
 
     /// Sets what `path` answers from now on.
@@ -94,7 +95,8 @@ async fn answer(shared: Arc<Shared>, port: u16, request: Request) -> Response {
     tokio::time::sleep(delay).await;
     // The browser takes the same server under another name for another site.
     let fill = |text: &str| {
-        text.replace("%origin%", &format!("http://127.0.0.1:{port}")).replace("%other%", &format!("http://localhost:{port}"))
+        text.replace("%origin%", &format!("http://127.0.0.1:{port}"))
+            .replace("%other%", &format!("http://localhost:{port}"))
     };
     let mut response = (StatusCode::from_u16(status).unwrap(), fill(&body)).into_response();
     for (name, value) in headers {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use chromiumoxide::Connection;
 use chromiumoxide::error::CdpError;
 use chromiumoxide::types::{self, CallId, EventMessage, Method, MethodCall, MethodId};
-use chromiumoxide::Connection;
 use futures::StreamExt;
 use serde::Deserialize;
 use serde_json::Value;
@@ -64,7 +64,10 @@ impl Transport {
         Ok(Self::Socket(Box::new(Connection::connect(url).await?)))
     }
 
-    pub fn pipe(reader: impl AsyncRead + Send + Unpin + 'static, mut writer: impl AsyncWrite + Send + Unpin + 'static) -> Self {
+    pub fn pipe(
+        reader: impl AsyncRead + Send + Unpin + 'static,
+        mut writer: impl AsyncWrite + Send + Unpin + 'static,
+    ) -> Self {
         let (outgoing, mut queue) = mpsc::unbounded_channel::<Vec<u8>>();
         tokio::spawn(async move {
             while let Some(bytes) = queue.recv().await
@@ -100,9 +103,12 @@ impl Transport {
                     let result = result.and_then(|result| to_raw_value(&result).ok());
                     Message { id: Some(id), result, error, ..Message::default() }
                 }
-                Ok(types::Message::Event(SocketEvent { method, session_id, params })) => {
-                    Message { method: Some(method), session_id, params: to_raw_value(&params).ok(), ..Message::default() }
-                }
+                Ok(types::Message::Event(SocketEvent { method, session_id, params })) => Message {
+                    method: Some(method),
+                    session_id,
+                    params: to_raw_value(&params).ok(),
+                    ..Message::default()
+                },
                 Err(CdpError::InvalidMessage(text, _)) => parse(&text).unwrap_or_default(),
                 Err(_) => return None,
             },

@@ -134,7 +134,8 @@ impl Tab {
             return Ok(Arc::clone(page));
         }
         let document = |id: &DocumentId| model.copies.get(id).map(|copy| &copy.document);
-        let page = Page::build(document(&top.document).ok_or(Error::DocumentGone)?, |owner| document(embedded.get(&owner)?));
+        let page =
+            Page::build(document(&top.document).ok_or(Error::DocumentGone)?, |owner| document(embedded.get(&owner)?));
         model.embedded = embedded;
         Ok(Arc::clone(model.page.insert(Arc::new(page))))
     }
@@ -150,14 +151,21 @@ impl Tab {
         struct Owner {
             frame_id: Arc<str>,
         }
-        let Some(Copy { frame_elements, frame_ids, .. }) = model.copies.get_mut(&parent.document) else { return Vec::new() };
+        let Some(Copy { frame_elements, frame_ids, .. }) = model.copies.get_mut(&parent.document) else {
+            return Vec::new();
+        };
         let frame_of = |id: &Arc<str>| self.state.lock().frames.get(id).cloned();
         // An element that was moved holds a new frame.
-        let unknown: Vec<_> = frame_elements.iter().filter(|element| frame_ids.get(element).and_then(frame_of).is_none()).collect();
-        let owners = join_all(unknown.iter().map(|element| parent.call_on(**element, "DOM.describeNode", json!({})))).await;
+        let unknown: Vec<_> =
+            frame_elements.iter().filter(|element| frame_ids.get(element).and_then(frame_of).is_none()).collect();
+        let owners =
+            join_all(unknown.iter().map(|element| parent.call_on(**element, "DOM.describeNode", json!({})))).await;
         for (element, owner) in unknown.into_iter().zip(owners) {
             frame_ids.extend(owner.map(|Described { node }| (*element, node.frame_id)));
         }
-        frame_ids.iter().filter_map(|(element, id)| Some((Key::element(parent.document, *element), frame_of(id)?))).collect()
+        frame_ids
+            .iter()
+            .filter_map(|(element, id)| Some((Key::element(parent.document, *element), frame_of(id)?)))
+            .collect()
     }
 }

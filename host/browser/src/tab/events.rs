@@ -99,8 +99,8 @@ impl Tab {
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({ "maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20 })),
             ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
-            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD, "runImmediately": true })),
-            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS, "runImmediately": true })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS })),
             ("Target.setAutoAttach", auto_attach(&["iframe"])),
             ("Runtime.runIfWaitingForDebugger", json!({})),
         ];

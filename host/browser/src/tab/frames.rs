@@ -111,7 +111,8 @@ impl Frame {
         function: &'static str,
         arguments: &[Value],
     ) -> impl Future<Output = Result<R>> + use<R> {
-        let reply = self.session.call_within(limit, "Runtime.callFunctionOn", self.agent_call(function, arguments, true));
+        let reply =
+            self.session.call_within(limit, "Runtime.callFunctionOn", self.agent_call(function, arguments, true));
         async move {
             let RemoteObject { value, .. } = Evaluation::into_result(reply.await?)?;
             let parsed = cdp::parse(value.as_deref().map_or("null", RawValue::get));
@@ -125,8 +126,14 @@ impl Frame {
     }
 
     /// Sends a command that takes an element as its `objectId`.
-    pub async fn call_on<R: DeserializeOwned>(&self, element: ElementId, method: &'static str, mut params: Value) -> Result<R> {
-        let lookup = self.session.call("Runtime.callFunctionOn", self.agent_call("elementOf", &[element.into()], false));
+    pub async fn call_on<R: DeserializeOwned>(
+        &self,
+        element: ElementId,
+        method: &'static str,
+        mut params: Value,
+    ) -> Result<R> {
+        let lookup =
+            self.session.call("Runtime.callFunctionOn", self.agent_call("elementOf", &[element.into()], false));
         let object = Evaluation::into_result(lookup.await?)?.object_id.ok_or(Error::DocumentGone)?;
         params["objectId"] = object.as_str().into();
         let reply = self.session.call(method, params);
@@ -136,7 +143,8 @@ impl Frame {
 
     fn agent_call(&self, function: &str, arguments: &[Value], by_value: bool) -> Value {
         let name = json!({ "value": function });
-        let arguments: Vec<_> = [name].into_iter().chain(arguments.iter().map(|value| json!({ "value": value }))).collect();
+        let arguments: Vec<_> =
+            [name].into_iter().chain(arguments.iter().map(|value| json!({ "value": value }))).collect();
         json!({
             "functionDeclaration": CALL_AGENT, "arguments": arguments, "uniqueContextId": self.world,
             "returnByValue": by_value, "awaitPromise": true,
@@ -146,13 +154,23 @@ impl Frame {
 
 impl Tab {
     /// Calls a function of the agent in `frame`.
-    pub(super) async fn ask<R: DeserializeOwned>(&self, frame: &Frame, function: &'static str, arguments: &[Value]) -> Result<R> {
+    pub(super) async fn ask<R: DeserializeOwned>(
+        &self,
+        frame: &Frame,
+        function: &'static str,
+        arguments: &[Value],
+    ) -> Result<R> {
         self.check()?;
         self.answer(&frame.session, frame.ask_within(CALL_LIMIT, function, arguments)).await
     }
 
     /// Calls a function of the agent whose first argument is an element.
-    pub(super) async fn ask_about<R: DeserializeOwned>(&self, key: Key, function: &'static str, rest: &[Value]) -> Result<R> {
+    pub(super) async fn ask_about<R: DeserializeOwned>(
+        &self,
+        key: Key,
+        function: &'static str,
+        rest: &[Value],
+    ) -> Result<R> {
         self.ask(&self.frame_showing(key.document)?, function, &[&[key.element.into()], rest].concat()).await
     }
 
@@ -171,8 +189,10 @@ impl Tab {
         if let Some(frame) = known() {
             return Ok(frame);
         }
-        let world: World = self.call("Page.createIsolatedWorld", json!({ "frameId": self.target, "worldName": WORLD })).await?;
-        self.call::<Done>("Runtime.evaluate", json!({ "expression": *AGENT, "contextId": world.execution_context_id })).await?;
+        let world: World =
+            self.call("Page.createIsolatedWorld", json!({ "frameId": self.target, "worldName": WORLD })).await?;
+        self.call::<Done>("Runtime.evaluate", json!({ "expression": *AGENT, "contextId": world.execution_context_id }))
+            .await?;
         known().ok_or(Error::DocumentGone)
     }
 }

@@ -40,7 +40,8 @@ const EMPTY_ERROR_PAGE: &str = "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
 impl Tab {
     /// Opens an address.
     pub async fn go_to(&self, url: &Url) -> Result<()> {
-        let Some(Navigated { error_text, is_download }) = self.leave("Page.navigate", json!({ "url": url })).await? else {
+        let Some(Navigated { error_text, is_download }) = self.leave("Page.navigate", json!({ "url": url })).await?
+        else {
             return Ok(());
         };
         self.state.lock().effects.asked_for_download |= is_download;
@@ -71,7 +72,8 @@ impl Tab {
     async fn traverse(&self, steps: isize, direction: &'static str) -> Result<()> {
         let History { current_index, entries } = self.session.call("Page.getNavigationHistory", json!({})).await?;
         // The blank page that a tab opens with is no place to go back to.
-        let index = current_index.checked_add_signed(steps).filter(|index| *index > 0 || entries[0].url != "about:blank");
+        let index =
+            current_index.checked_add_signed(steps).filter(|index| *index > 0 || entries[0].url != "about:blank");
         let entry = index.and_then(|index| entries.get(index)).ok_or(Error::EndOfHistory(direction))?;
         self.leave::<Done>("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await.map(drop)
     }

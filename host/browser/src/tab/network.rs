@@ -122,7 +122,8 @@ impl Tab {
         let is_at_home = Url::parse(&document_url).is_ok_and(|document| document.origin() == url.origin());
         let is_top = *frame_id == *self.target;
         let is_page = is_top && kind == "Document";
-        let address = if is_at_home && !is_page { &url[Position::BeforePath..Position::AfterQuery] } else { url.as_str() };
+        let address =
+            if is_at_home && !is_page { &url[Position::BeforePath..Position::AfterQuery] } else { url.as_str() };
 
         let is_redirect = state.network.open.contains_key(&id);
         if is_page {

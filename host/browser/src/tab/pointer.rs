@@ -80,7 +80,8 @@ impl Tab {
         if let Err(Obstacle::Covered(_)) = outcome {
             // The cover may be a menu that our own pointer holds open.
             let viewport = self.state.lock().viewport;
-            self.move_pointer(Point { x: f64::from(viewport.width) - 1.0, y: f64::from(viewport.height) - 1.0 }).await?;
+            self.move_pointer(Point { x: f64::from(viewport.width) - 1.0, y: f64::from(viewport.height) - 1.0 })
+                .await?;
         }
         // Each alignment escapes another sticky bar.
         for align in [Align::Center, Align::End, Align::Start] {
@@ -123,8 +124,13 @@ impl Tab {
             ClickKind::Double => ("left", 2),
             ClickKind::Right => ("right", 1),
         };
-        let presses = (1..=count).flat_map(|count| ["mousePressed", "mouseReleased"].map(|kind| mouse_event(kind, at, button, count)));
-        self.send_input("Input.dispatchMouseEvent", [mouse_event("mouseMoved", at, "none", 0)].into_iter().chain(presses)).await
+        let presses = (1..=count)
+            .flat_map(|count| ["mousePressed", "mouseReleased"].map(|kind| mouse_event(kind, at, button, count)));
+        self.send_input(
+            "Input.dispatchMouseEvent",
+            [mouse_event("mouseMoved", at, "none", 0)].into_iter().chain(presses),
+        )
+        .await
     }
 
     /// Scrolls an element, or with none the window, of a document.

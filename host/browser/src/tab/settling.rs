@@ -80,7 +80,8 @@ impl Tab {
 
     pub(crate) fn take_expectations(&self) -> Expectations {
         let effects = &mut self.state.lock().effects;
-        let (tab, download) = (std::mem::take(&mut effects.asked_for_tab), std::mem::take(&mut effects.asked_for_download));
+        let (tab, download) =
+            (std::mem::take(&mut effects.asked_for_tab), std::mem::take(&mut effects.asked_for_download));
         Expectations { since: effects.began, tab, download }
     }
 

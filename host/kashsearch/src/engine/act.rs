@@ -70,14 +70,23 @@ impl Session {
             batch.clone_from(&whole);
             self.has_sent_input = false;
             let page = self.look().await;
-            let Some(step) = batch.next_step(page.as_deref().unwrap_or(&Page::blank())) else { return Err(Error::NoPage) };
+            let Some(step) = batch.next_step(page.as_deref().unwrap_or(&Page::blank())) else {
+                return Err(Error::NoPage);
+            };
             let error = match self.attempt(page, &step).await {
                 Ok(done) => return Ok(done),
                 Err(error) => error,
             };
             let is_absent = matches!(&error, Error::Resolve(error) if error.is_absent());
-            if step.if_present && !self.has_sent_input && (is_absent || matches!(error, Error::Browser(BrowserError::NoDialog))) {
-                return Ok(Done { verb: step.action.verb(), targets: Vec::new(), remarks: vec!["skipped: not present".into()] });
+            if step.if_present
+                && !self.has_sent_input
+                && (is_absent || matches!(error, Error::Browser(BrowserError::NoDialog)))
+            {
+                return Ok(Done {
+                    verb: step.action.verb(),
+                    targets: Vec::new(),
+                    remarks: vec!["skipped: not present".into()],
+                });
             }
             let deadline = match &error {
                 Error::Act(ActError::Gone(_)) => began + patience.max(RE_RENDER),

@@ -33,7 +33,12 @@ impl Session {
         }
         let page = self.look().await?;
         let region = resolve::region(&page, &mut self.refs, words)?;
-        self.scope = Some(Scope { name: name_of(region), key: region.key(), words: words.into(), place: place_of(&page).into() });
+        self.scope = Some(Scope {
+            name: name_of(region),
+            key: region.key(),
+            words: words.into(),
+            place: place_of(&page).into(),
+        });
         let mut outcome = Outcome::default();
         self.add_notices(&mut outcome).await?;
         let budget = self.budget_beside(&outcome);

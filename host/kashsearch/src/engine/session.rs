@@ -96,7 +96,9 @@ impl Session {
     pub fn values(&self, pairs: &[String]) -> Result<Values> {
         let mut values = Values::parse(pairs)?;
         for (variable, secret) in std::env::vars_os() {
-            if let Some((name, secret)) = variable.to_str().and_then(|name| name.strip_prefix(SECRET_PREFIX)).zip(secret.to_str()) {
+            if let Some((name, secret)) =
+                variable.to_str().and_then(|name| name.strip_prefix(SECRET_PREFIX)).zip(secret.to_str())
+            {
                 values.insert(name, secret);
             }
         }

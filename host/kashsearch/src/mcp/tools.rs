@@ -57,11 +57,13 @@ pub(super) fn command(name: &str, arguments: JsonObject) -> Result<Command> {
     };
     let mut call = JsonObject::from_iter([("tool".into(), name.into())]);
     for (key, value) in arguments.into_iter().filter(|(_, value)| !value.is_null()) {
-        let kind = properties[&key]["type"].as_str().ok_or_else(|| refuse(format!("unknown argument {}", quote(&key, 40))))?;
+        let kind =
+            properties[&key]["type"].as_str().ok_or_else(|| refuse(format!("unknown argument {}", quote(&key, 40))))?;
         let value = coerce(value, kind).map_err(|needed| refuse(format!("{key} must be {needed}")))?;
         call.insert(key, value);
     }
-    serde_json::from_value(call.into()).map_err(|error| refuse(kashsearch_core::text::clip(&error.to_string(), 120).into()))
+    serde_json::from_value(call.into())
+        .map_err(|error| refuse(kashsearch_core::text::clip(&error.to_string(), 120).into()))
 }
 
 /// `value` as the type that its schema names, if it can mean only one such. Models often quote numbers.
@@ -70,8 +72,12 @@ fn coerce(value: Value, kind: &str) -> Result<Value, &'static str> {
     match (kind, value) {
         ("integer", value) => text(&value).trim().parse::<u64>().map(Value::from).map_err(|_| "a whole number from 0"),
         ("array", Value::Array(items)) if items.iter().all(Value::is_string) => Ok(items.into()),
-        ("array", Value::Object(named)) => Ok(named.iter().map(|(name, value)| format!("{name}={}", text(value))).collect()),
-        ("array", Value::String(item)) => Ok(serde_json::from_str::<Vec<String>>(&item).unwrap_or_else(|_| vec![item]).into()),
+        ("array", Value::Object(named)) => {
+            Ok(named.iter().map(|(name, value)| format!("{name}={}", text(value))).collect())
+        }
+        ("array", Value::String(item)) => {
+            Ok(serde_json::from_str::<Vec<String>>(&item).unwrap_or_else(|_| vec![item]).into())
+        }
         ("array", _) => Err("a list of strings"),
         (_, value @ Value::String(_)) => Ok(value),
         (_, value) => Ok(value.to_string().into()),

@@ -82,7 +82,8 @@ impl Session {
                 self.click(list, ClickKind::Single, None).await?;
             }
             let page = self.look().await?;
-            let is_offered = |node: &Node<'_>| matches!(node.role(), Role::Option | Role::MenuItem) && node.is_visible();
+            let is_offered =
+                |node: &Node<'_>| matches!(node.role(), Role::Option | Role::MenuItem) && node.is_visible();
             let option = resolve::option(&page.controls().filter(is_offered).collect::<Vec<_>>(), name)?;
             self.click(option.node, ClickKind::Single, None).await?;
             remark = remark.or(option.note());

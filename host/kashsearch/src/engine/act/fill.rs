@@ -46,7 +46,8 @@ impl Session {
             return Err(ActError::ReadOnly(self.label(field)).into());
         }
         let kind = field.input_type().unwrap_or_default();
-        let value = input_value(&kind, text).map_err(|cause| ActError::BadValue { target: self.label(field), cause })?;
+        let value =
+            input_value(&kind, text).map_err(|cause| ActError::BadValue { target: self.label(field), cause })?;
         let reading = if SET_AT_ONCE.contains(&&*kind) {
             self.set_at_once(field, &value).await?
         } else if field.takes_text() {

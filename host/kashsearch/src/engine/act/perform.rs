@@ -97,7 +97,11 @@ impl Session {
 
     /// How replies name `node`.
     pub(super) fn label(&mut self, node: Node<'_>) -> Label {
-        if node.is_control() { Label::of(node, &mut self.refs) } else { Label::with_ref(node, self.refs.known(node.key())) }
+        if node.is_control() {
+            Label::of(node, &mut self.refs)
+        } else {
+            Label::with_ref(node, self.refs.known(node.key()))
+        }
     }
 
     pub(super) fn unfit(&mut self, node: Node<'_>, lacks: &'static str) -> Error {

@@ -55,7 +55,8 @@ fn scroller(node: Node<'_>) -> Option<Scroller> {
 /// The boxes among `nodes` that scroll, each with its area on screen, the largest first.
 fn largest_first<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Vec<(Scroller, i64)> {
     let area = |node: Node<'_>| node.rect().intersection(node.page().viewport()).area();
-    let mut found: Vec<_> = nodes.filter(|node| node.is_visible()).filter_map(|node| Some((scroller(node)?, area(node)))).collect();
+    let mut found: Vec<_> =
+        nodes.filter(|node| node.is_visible()).filter_map(|node| Some((scroller(node)?, area(node)))).collect();
     found.sort_by_key(|(_, area)| Reverse(*area));
     found
 }
@@ -65,7 +66,12 @@ fn scrollers_of(page: &Page) -> Vec<Scroller> {
     let mut boxes = largest_first(page.nodes().filter(|node| node.is_on_screen()));
     let panes = boxes.partition_point(|(_, area)| area * 2 > page.viewport().area());
     boxes.insert(panes, ((page.document(), None), 0));
-    page.modals().rev().flat_map(scrollers_around).filter(|it| *it != (page.document(), None)).chain(boxes.into_iter().map(|(it, _)| it)).collect()
+    page.modals()
+        .rev()
+        .flat_map(scrollers_around)
+        .filter(|it| *it != (page.document(), None))
+        .chain(boxes.into_iter().map(|(it, _)| it))
+        .collect()
 }
 
 /// What to try for one element: itself, what lies in it, then what it lies in.
