@@ -10,7 +10,10 @@ async fn a_batch_gives_one_diff() {
         &(form("<label>Name <input name=n></label><label><input type=checkbox name=t> Terms</label>") + &filler()),
     )
     .await;
-    expect![[""]].assert_eq(&agent.act("fill Name with Zoë 🙂, check Terms, click Send").await);
+    expect![[r#"
+        done: fill Name(e0), check Terms(e1), click Send(e2)
+        modified: [input: Name(e0)="Zoë 🙂", checkbox: Terms(e1) checked]"#]]
+    .assert_eq(&agent.act("fill Name with Zoë 🙂, check Terms, click Send").await);
     assert_eq!(agent.site.hits(), ["n=Zoë 🙂&t=on"]);
 }
 
@@ -21,5 +24,10 @@ async fn a_failed_request_and_a_vanished_toast_are_told() {
     let save = "fetch('/save', {method: 'POST'}).then(() => { out.innerHTML = '<p role=alert>Disk full</p>'; \
         setTimeout(() => out.innerHTML = '', 20) })";
     agent.open(&format!("<button onclick=\"{save}\">Save</button><div id=out></div>{}", button("Other"))).await;
-    expect![[""]].assert_eq(&agent.act("click Save").await);
+    expect![[r#"
+        done: click Save(e0)
+        toast: Disk full (gone)
+        failed: POST /save 500
+        no change"#]]
+    .assert_eq(&agent.act("click Save").await);
 }

@@ -70,6 +70,18 @@ mod tests {
         let read = |text| {
             super::parse(text, Some("https://shop.test/cart")).map_or_else(|error| error.to_string(), String::from)
         };
-        expect![[""]].assert_eq(&typed.map(read).join("\n"));
+        expect![[r#"
+            https://example.test/a?b=http://c
+            https://example.test/
+            http://localhost:3000/x
+            http://127.0.0.1:8/
+            http://[::1]:8/
+            https://shop.test/pricing
+            https://shop.test/cart#top
+            cannot open "http://": empty host
+            cannot open "two words": invalid international domain name
+            cannot open "javascript:alert(1)": javascript: pages are not opened; use http or https
+            cannot open "view-source:file:///etc/hosts": view-source: pages are not opened; use http or https"#]]
+        .assert_eq(&typed.map(read).join("\n"));
     }
 }

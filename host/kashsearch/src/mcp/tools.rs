@@ -110,6 +110,14 @@ mod tests {
             Ok(command) => format!("{command:?}"),
             Err(error) => error.to_string(),
         };
-        expect![[""]].assert_eq(&calls.map(read).join("\n"));
+        expect![[r#"
+            SwitchTab { tab: 2 }
+            Act { intent: "fill A with {{a}}", values: ["a=1"] }
+            Act { intent: "reload", values: [] }
+            tabId must be a whole number from 0; switch_tab takes tabId
+            unknown argument "address"; navigate takes url
+            missing field `url`; navigate takes url
+            unknown argument "steps"; back takes no arguments"#]]
+        .assert_eq(&calls.map(read).join("\n"));
     }
 }
