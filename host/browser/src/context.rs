@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use kashsearch_core::dom::DocumentId;
 use kashsearch_core::notice::Notice;
+use kashsearch_core::traffic::Rules;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
@@ -103,6 +104,13 @@ impl Context {
     /// What has happened since this was last called.
     pub fn take_notices(&self) -> Vec<Notice> {
         self.journal.take()
+    }
+
+    /// Changes the rules of interception, for the open tabs and for all later ones.
+    pub async fn change_rules<T>(&self, change: impl FnOnce(&mut Rules) -> T) -> T {
+        let outcome = change(&mut self.journal.traffic.lock().rules);
+        futures::future::join_all(self.tabs().iter().map(|tab| tab.follow_rules())).await;
+        outcome
     }
 
     /// Waits for all that an action in `tab` set off, the tabs that it opened and the downloads that it began included.

@@ -6,6 +6,8 @@ use kashsearch_core::notice::Notice;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::traffic::Traffic;
+
 /// A page that never stops failing must not fill the memory.
 const MAX_NOTICES: usize = 200;
 
@@ -19,6 +21,7 @@ struct Entries {
 #[derive(Default)]
 pub(crate) struct Journal {
     entries: Mutex<Entries>,
+    pub traffic: Mutex<Traffic>,
     pulse: watch::Sender<()>,
 }
 

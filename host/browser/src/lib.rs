@@ -14,9 +14,10 @@ mod journal;
 mod launch;
 mod scripts;
 mod tab;
+mod traffic;
 
 pub use self::browser::{Browser, Options, Viewport};
 pub use self::context::Context;
 pub use self::error::{Error, Result};
 pub use self::launch::locate;
-pub use self::tab::{Align, Obstacle, Scrolled, Snapshot, Tab};
+pub use self::tab::{Align, Message, Obstacle, Screenshot, Scrolled, Snapshot, Tab};

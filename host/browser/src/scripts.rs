@@ -35,6 +35,7 @@ const MODULES: &[&str] = &[
     include_str!("scripts/agent/aim.js"),
     include_str!("scripts/agent/fields.js"),
     include_str!("scripts/agent/scroll.js"),
+    include_str!("scripts/agent/showing.js"),
     include_str!("scripts/agent/main.js"),
 ];
 

@@ -1,16 +1,20 @@
 //! One tab: its state as Chrome's events describe it, and the way to ask things of it.
 
 mod capture;
+mod console;
 mod dialogs;
 mod events;
 mod fields;
 mod frames;
 mod inject;
+mod intercept;
 mod keyboard;
 mod navigation;
 mod network;
 mod pointer;
+mod requests;
 mod settling;
+mod showing;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -24,9 +28,12 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub use self::capture::Snapshot;
+use self::console::Console;
+pub use self::console::Message;
 use self::frames::Frames;
 use self::network::Network;
 pub use self::pointer::{Align, Obstacle, Scrolled};
+pub use self::showing::Screenshot;
 use crate::browser::{Attached, START_LIMIT, TargetInfo};
 use crate::cdp::{CALL_LIMIT, Done, Session};
 use crate::journal::Journal;
@@ -76,6 +83,7 @@ struct State {
     effects: Effects,
     frames: Frames,
     network: Network,
+    console: Console,
     /// The dialog that waits for an answer.
     dialog: Option<Dialog>,
     /// The text that an open prompt came with.
@@ -85,6 +93,8 @@ struct State {
     /// Whether the page has changed since the last capture.
     has_changed: bool,
     has_shown_a_page: bool,
+    /// The document in which a match is outlined.
+    outlined: Option<DocumentId>,
 }
 
 impl State {
@@ -134,11 +144,13 @@ impl Tab {
             effects: Effects::none(),
             frames: Frames::default(),
             network: Network::default(),
+            console: Console::default(),
             dialog: None,
             default_answer: String::new(),
             glimpses: Vec::new(),
             has_changed: true,
             has_shown_a_page: false,
+            outlined: None,
         };
         if attached.target_info.opener_id.is_some() || attached.waiting_for_debugger {
             state.activity.begin(Instant::now());

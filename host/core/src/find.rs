@@ -30,9 +30,10 @@ pub struct Match<'a> {
     pub element: Node<'a>,
     /// Whether a person cannot see it.
     pub is_hidden: bool,
+    /// The match, with a few words on either side.
+    pub excerpt: String,
     /// Where it starts: in a text node, or else in an attribute of the element.
     start: Node<'a>,
-    excerpt: String,
 }
 
 /// Why there is no match to show.
@@ -62,13 +63,14 @@ impl FromStr for Keyword {
 }
 
 impl Keyword {
-    /// The match after the first `skip`.
-    pub fn nth<'a>(&self, page: &'a Page, skip: usize) -> Result<Match<'a>, FindError> {
-        self.checked_matches(page, skip).map(|mut matches| matches.swap_remove(skip))
-    }
-
-    /// `3 of 7`, the view around the match after the first `skip`, and where the next few are.
-    pub fn reply(&self, page: &Page, refs: &mut Refs, skip: usize, budget: usize) -> Result<String, FindError> {
+    /// The match after the first `skip`, and the reply: `3 of 7`, the view around it, and where the next few are.
+    pub fn find<'a>(
+        &self,
+        page: &'a Page,
+        refs: &mut Refs,
+        skip: usize,
+        budget: usize,
+    ) -> Result<(Match<'a>, String), FindError> {
         let matches = self.checked_matches(page, skip)?;
         let found = &matches[skip];
         let view = View::of(page, refs, Focus::Around(found.start.id()), budget).to_string();
@@ -91,7 +93,7 @@ impl Keyword {
         if page.is_truncated() {
             reply += &format!("\n[only the first {} were searched]", count(crate::page::MAX_ELEMENTS, "element"));
         }
-        Ok(reply)
+        Ok((found.clone(), reply))
     }
 
     fn checked_matches<'a>(&self, page: &'a Page, skip: usize) -> Result<Vec<Match<'a>>, FindError> {
@@ -159,8 +161,9 @@ mod tests {
 
     #[track_caller]
     fn check(html: &str, keyword: &str, skip: usize, expected: Expect) {
-        let reply = keyword.parse::<Keyword>().unwrap().reply(&fixture::page(html), &mut Refs::default(), skip, 300);
-        expected.assert_eq(&reply.unwrap_or_else(|error| error.to_string()));
+        let page = fixture::page(html);
+        let reply = keyword.parse::<Keyword>().unwrap().find(&page, &mut Refs::default(), skip, 300);
+        expected.assert_eq(&reply.map_or_else(|error| error.to_string(), |(_, reply)| reply));
     }
 
     #[test]

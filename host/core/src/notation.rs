@@ -17,6 +17,8 @@ const MAX_VALUE: usize = 80;
 
 /// Brackets, refs, and backslashes that could cancel the escape of either.
 static NOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\*(?:[\[\]]|\(e\d+\))|\\+$"));
+/// How an element or a ref begins.
+static ELEMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[a-z][a-z0-9]*: |\(e\d+\)"));
 /// How the lines that KashSearch writes itself begin.
 static OWN_LINE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -39,6 +41,11 @@ pub fn escape(text: &str) -> String {
         format!("{}{mark}", "\\".repeat(backslashes * 2 + usize::from(!mark.is_empty())))
     };
     NOTATION.replace_all(&squash(text), escaped).into_owned()
+}
+
+/// Like [`escape`], for data that stands outside any notation: the brackets of code and JSON are left alone.
+pub fn defang(text: &str) -> String {
+    ELEMENT.replace_all(text, r"\$0").into_owned()
 }
 
 /// A line that starts with escaped page text, made unlike any line of ours.

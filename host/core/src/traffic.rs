@@ -7,14 +7,18 @@ use std::sync::LazyLock;
 use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
-use crate::extract::record;
+use crate::extract::{BUDGET, record};
 use crate::notation::{self, quote};
-use crate::text::{clip, count};
+use crate::text::{clip, count, squash};
+use crate::tokens;
 
 /// The most rules at one time.
 const MAX_RULES: usize = 100;
 /// The most bytes in a mock's body.
 const MAX_MOCK: usize = 1 << 20;
+/// How many characters the bodies of a listing share, and the fewest that each gets.
+const LISTED_CHARACTERS: usize = 6000;
+const MIN_LISTED_BODY: usize = 300;
 
 /// The value of a password in an address, a form or JSON.
 static PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -214,6 +218,31 @@ impl Exchange {
     }
 }
 
+/// `exchanges` with their bodies, as many as fit a reply. Those to the site of `page_url` go without its origin.
+pub fn listing(exchanges: &[Exchange], page_url: &str) -> String {
+    let limit = (LISTED_CHARACTERS / exchanges.len().max(1)).max(MIN_LISTED_BODY);
+    let origin = url::Url::parse(page_url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+    let mut left = BUDGET;
+    let entries = exchanges.iter().map_while(|exchange| {
+        let path = exchange.url.strip_prefix(&origin).filter(|path| path.starts_with('/'));
+        let address = notation::escape(&clip(path.unwrap_or(&exchange.url), 300));
+        let mut entry = format!("{} {address} {}", notation::escape(&clip(&exchange.method, 20)), exchange.outcome());
+        for (name, body) in [("sent", &exchange.sent), ("body", &exchange.received)] {
+            if let Some(body) = body.as_ref().filter(|body| body.characters > 0) {
+                let fitting = tokens::truncate(&body.start, BUDGET * 2 / 5).chars().count();
+                entry += &format!("\n  {name}: {}", notation::defang(&squash(&body.up_to(limit.min(fitting)))));
+            }
+        }
+        left = left.checked_sub(tokens::count(&entry) + 1)?;
+        Some(entry)
+    });
+    let mut entries: Vec<_> = entries.collect();
+    if entries.len() < exchanges.len() {
+        entries.push(format!("[more: {}]", count(exchanges.len() - entries.len(), "earlier request")));
+    }
+    entries.join("\n")
+}
+
 /// `text` with `***` for the value of each parameter that is named like a password.
 pub fn mask_passwords(text: &str) -> String {
     PASSWORD.replace_all(text, "$1$2$3***").into_owned()
@@ -261,6 +290,18 @@ mod tests {
         );
         assert_eq!(mask_passwords(r#"{"newPassword": "a\"b","name":"Ada"}"#), r#"{"newPassword": "***","name":"Ada"}"#);
         assert_eq!(mask_passwords("name=\"pass\"\r\n\r\na b\r\n--"), "name=\"pass\"\r\n\r\n***\r\n--");
+    }
+
+    #[test]
+    fn a_listing_stays_within_a_reply_and_counts_the_rest() {
+        let body = Some(Body::of(&"語[".repeat(9000)));
+        let exchange =
+            Exchange { url: "https://a.test/api".into(), sent: body.clone(), received: body, ..Exchange::default() };
+        for number in [1, 300] {
+            let listed = listing(&vec![exchange.clone(); number], "https://a.test/");
+            assert!(tokens::fits(&listed, BUDGET + 10) && listed.starts_with(" /api pending\n  sent: 語["));
+            assert_eq!(listed.ends_with("earlier requests]"), number > 1);
+        }
     }
 
     #[test]

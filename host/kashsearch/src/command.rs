@@ -3,6 +3,10 @@
 //! This is the one definition of the tools. The first paragraph of a variant's comment is its description over MCP,
 //! where every token counts; the comments of its fields are for the command line's help.
 
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kashsearch_core::extract::Format;
 use serde::{Deserialize, Serialize};
 
 /// A call of one tool.
@@ -31,6 +35,62 @@ pub enum Command {
         /// The region, or `page`.
         region: String,
     },
+    /// Ask for one fact: title, count, a field's value or state, a label's value, a table cell, a size or style.
+    Query {
+        /// The question, such as "what is the balance?".
+        question: String,
+    },
+    /// PASS or FAIL, never fuzzy: "Saved visible", "Send is enabled", "Email is a@b.c", "url contains /cart",
+    /// "3 rows"; not, and.
+    Assert {
+        /// The condition.
+        condition: String,
+    },
+    /// Wait until an assert condition holds (timeout in ms); returns what changed.
+    Watch {
+        /// The condition.
+        condition: String,
+        /// How long to wait, in milliseconds [default: 10000].
+        #[arg(long, value_name = "MS")]
+        timeout: Option<u64>,
+    },
+    /// Get data: links, buttons, forms, tables, headings, images, text, metadata, items (repeated cards), console,
+    /// requests, or a plugin's (prices, product, article). "text of X" reads one region. save: file path. next: an
+    /// intent ("click Next", "scroll down") repeated to collect up to limit records.
+    Extract(Extraction),
+    /// Find text anywhere and scroll to it. skip: matches to pass; url: open first; citation_id: tab.
+    Find {
+        /// The text, in any letter case.
+        keyword: String,
+        /// How many matches to pass over.
+        #[arg(long, value_name = "N")]
+        skip: Option<usize>,
+        /// A page to open first.
+        #[arg(long)]
+        url: Option<String>,
+        /// The number of the tab to search.
+        #[arg(long, value_name = "TAB")]
+        citation_id: Option<u32>,
+    },
+    /// Image of the screen, a region, an element or "full page".
+    Screenshot {
+        /// A region, an element or `full page` [default: the screen].
+        region: Option<String>,
+    },
+    /// Report requests whose URL matches a substring or * glob; call again to list their bodies. Can block or mock.
+    Intercept {
+        /// A part of an address, or a glob.
+        pattern: String,
+        /// What to do beyond reporting them.
+        #[arg(long)]
+        action: Option<Interception>,
+        /// A mock's HTTP status [default: 200].
+        #[arg(long)]
+        status: Option<u16>,
+        /// A mock's body.
+        #[arg(long)]
+        body: Option<String>,
+    },
     /// What changed since the last reply.
     Diff {},
     /// A fresh view of the whole page.
@@ -53,4 +113,40 @@ pub enum Command {
         /// The script.
         js: String,
     },
+}
+
+/// The arguments of `extract`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[serde(deny_unknown_fields)]
+pub struct Extraction {
+    /// A kind of data or a plugin's keyword, and optionally a region: "links in the footer".
+    pub what: String,
+    /// How to write it [default: text, or what the file's extension says].
+    #[arg(long, value_parser = PossibleValuesParser::new(["text", "json", "csv"]).try_map(|name| name.parse::<Format>()))]
+    pub format: Option<Format>,
+    /// How many records or paragraphs to pass over.
+    #[arg(long, value_name = "N")]
+    pub skip: Option<usize>,
+    /// A file to write all of it to.
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// An intent to repeat while new records come, such as "click Next".
+    #[arg(long, value_name = "INTENT")]
+    pub next: Option<String>,
+    /// The most records [default with --next: 1000].
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+}
+
+/// What `intercept` does beyond reporting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Interception {
+    /// Make the requests fail.
+    Block,
+    /// Answer them with the given status and body.
+    Mock,
+    /// End the rule, or with the pattern `*` all rules.
+    Stop,
 }

@@ -1,6 +1,7 @@
 //! The settings of an engine. Each is a flag of the command line.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Component, Path, PathBuf};
 
 use kashsearch_browser::{Options, Viewport};
 use kashsearch_core::view::{DEFAULT_BUDGET, MIN_BUDGET};
@@ -22,6 +23,9 @@ pub struct Config {
     /// The folder for plugins, recordings, profiles and downloads [default: the platform's data folder].
     #[arg(long, global = true, env = "KASHSEARCH_HOME", value_name = "DIR")]
     pub home: Option<PathBuf>,
+    /// A folder in which files may be used, beside the working directory. Repeatable.
+    #[arg(long = "allow-dir", global = true, value_name = "DIR")]
+    pub allow_dirs: Vec<PathBuf>,
     /// The size of the page [default: 1280x720].
     #[arg(long, global = true, value_name = "WxH", value_parser = parse_viewport)]
     pub viewport: Option<Viewport>,
@@ -37,6 +41,23 @@ impl Config {
         let platform = || directories::BaseDirs::new().map(|folders| folders.data_local_dir().join("kashsearch"));
         let home = self.home.clone().or_else(platform).unwrap_or_else(|| ".kashsearch".into());
         std::path::absolute(&home).unwrap_or(home)
+    }
+
+    /// The real path of a file that may be read or written, with links followed. It need not exist yet.
+    pub(crate) fn allowed_file(&self, path: &Path) -> io::Result<PathBuf> {
+        let absolute = std::path::absolute(path)?;
+        let mut known = absolute
+            .ancestors()
+            .filter_map(|part| Some((part.canonicalize().ok()?, absolute.strip_prefix(part).ok()?)));
+        let (existing, rest) = known.next().ok_or(io::ErrorKind::NotFound)?;
+        let folders = self.allow_dirs.iter().map(PathBuf::as_path).chain([Path::new(".")]);
+        let is_allowed =
+            folders.filter_map(|folder| folder.canonicalize().ok()).any(|folder| existing.starts_with(folder));
+        if !is_allowed || rest.components().any(|part| part == Component::ParentDir) {
+            let advice = "it is outside the working directory; start with --allow-dir DIR to allow its folder";
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, advice));
+        }
+        Ok(existing.components().chain(rest.components()).collect())
     }
 
     pub(crate) fn view_budget(&self) -> usize {

@@ -1,10 +1,14 @@
 //! Runs commands, one at a time, against one agent's tabs.
 
 mod act;
+mod extract;
 mod inject;
+mod intercept;
 mod navigate;
 mod observe;
+mod read;
 mod scope;
+mod screenshot;
 mod session;
 mod tabs;
 
@@ -13,7 +17,7 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 
 use self::session::Session;
-use crate::{Command, Config, Outcome, Reply, Result};
+use crate::{Answer, Command, Config, Outcome, Reply, Result};
 
 /// A browser that takes [`Command`]s. It starts on first use and ends when the last clone is dropped.
 #[derive(Clone)]
@@ -35,7 +39,11 @@ impl Engine {
     /// The text of a result. All that an agent reads passes through here.
     pub fn reply(&self, result: &Result<Outcome>) -> Reply {
         let text = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
-        Reply { text, is_error: result.is_err() }
+        let image = match result {
+            Ok(Outcome { answer: Some(Answer::Screenshot { png, .. }), .. }) => Some(png.clone()),
+            _ => None,
+        };
+        Reply { text, image, is_error: result.is_err() }
     }
 
     /// Ends the browser. A later command starts another.
@@ -50,6 +58,17 @@ impl Session {
             Command::Navigate { url } => self.navigate(&url).await,
             Command::Act { intent, values } => self.act(&intent, &values).await,
             Command::Scope { region } => self.scope(&region).await,
+            Command::Query { question } => self.query(&question).await,
+            Command::Assert { condition } => self.assert(&condition).await,
+            Command::Watch { condition, timeout } => self.watch(&condition, timeout).await,
+            Command::Extract(extraction) => self.extract(extraction).await,
+            Command::Find { keyword, skip, url, citation_id } => {
+                self.find(&keyword, skip.unwrap_or(0), url, citation_id).await
+            }
+            Command::Screenshot { region } => self.screenshot(region.as_deref().unwrap_or_default()).await,
+            Command::Intercept { pattern, action, status, body } => {
+                self.intercept(&pattern, action, status, body).await
+            }
             Command::Diff {} => self.diff().await,
             Command::Reorient {} => self.reorient().await,
             Command::Back {} => self.back().await,

@@ -3,10 +3,13 @@
 use std::fmt;
 
 use kashsearch_core::condition::ConditionError;
+use kashsearch_core::extract::ExtractError;
+use kashsearch_core::find::{BadLength, FindError};
 use kashsearch_core::intent::field::FieldError;
 use kashsearch_core::intent::{IntentError, MAX_VALUE_BYTES};
 use kashsearch_core::notation::{Label, list};
 use kashsearch_core::resolve::ResolveError;
+use kashsearch_core::traffic::RuleError;
 
 use crate::Outcome;
 
@@ -51,6 +54,29 @@ pub enum Error {
     /// A condition is not understood.
     #[error(transparent)]
     Condition(#[from] ConditionError),
+    /// A question or a keyword is blank or too long.
+    #[error(transparent)]
+    Length(#[from] BadLength),
+    /// A keyword has no such match.
+    #[error(transparent)]
+    Find(#[from] FindError),
+    /// No data could be extracted.
+    #[error(transparent)]
+    Extract(#[from] ExtractError),
+    /// A rule of interception is refused.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    /// A file cannot be used.
+    #[error("cannot use {}: {cause}", path.display())]
+    File {
+        /// The file, as it was named.
+        path: std::path::PathBuf,
+        /// Why not.
+        cause: std::io::Error,
+    },
+    /// A region or element draws nothing, so there is no picture of it.
+    #[error("{0} is not shown, so there is nothing to take a picture of")]
+    NotShown(Label),
     /// A target means no element, or several.
     #[error(transparent)]
     Resolve(#[from] ResolveError),

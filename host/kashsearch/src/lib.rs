@@ -12,8 +12,9 @@ pub mod mcp;
 mod outcome;
 
 pub use kashsearch_browser::Viewport;
+pub use kashsearch_core::extract::Format;
 
-pub use self::command::Command;
+pub use self::command::{Command, Extraction, Interception};
 pub use self::config::Config;
 pub use self::engine::Engine;
 pub use self::error::{ActError, Error, Result, StepFailure};

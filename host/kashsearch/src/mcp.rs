@@ -4,6 +4,8 @@ mod tools;
 
 use std::io;
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -53,8 +55,9 @@ impl ServerHandler for Server {
             Ok(command) => self.engine.run(command).await,
             Err(error) => Err(error),
         };
-        let Reply { text, is_error } = self.engine.reply(&result);
-        let content = vec![ContentBlock::text(text)];
+        let Reply { text, image, is_error } = self.engine.reply(&result);
+        let image = image.map(|png| ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"));
+        let content = [ContentBlock::text(text)].into_iter().chain(image).collect();
         Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
     }
 }

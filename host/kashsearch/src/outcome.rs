@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use kashsearch_core::condition::Verdict;
 use kashsearch_core::diff::Diff;
+use kashsearch_core::geometry::Rect;
 use kashsearch_core::notation::{Label, escape};
 use kashsearch_core::notice::Notice;
 use kashsearch_core::text::clip;
@@ -36,6 +38,12 @@ pub struct Outcome {
     pub view: Option<View>,
 }
 
+impl From<Answer> for Outcome {
+    fn from(answer: Answer) -> Self {
+        Self { answer: Some(answer), ..Self::default() }
+    }
+}
+
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines: Vec<_> = self.answer.iter().map(Answer::to_string).collect();
@@ -62,12 +70,42 @@ pub enum Answer {
     Value(String),
     /// The open tabs.
     Tabs(Vec<TabInfo>),
+    /// The answer to a question, a match, or the requests that were intercepted.
+    Text(String),
+    /// Whether a condition holds.
+    Verdict(Verdict),
+    /// Extracted data.
+    Data {
+        /// As much as a reply holds, in the format that was asked for.
+        #[serde(skip)]
+        text: String,
+        /// The same part as JSON; null if it went to a file.
+        value: serde_json::Value,
+        /// The file that holds all of it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        file: Option<std::path::PathBuf>,
+    },
+    /// A picture.
+    Screenshot {
+        /// The picture, as PNG.
+        #[serde(skip)]
+        png: Vec<u8>,
+        /// The part of the page that it shows.
+        area: Rect,
+        /// Its pixels to one of the page's; under 1 if it was reduced.
+        scale: f64,
+    },
 }
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Value(value) => f.write_str(value),
+            Self::Value(text) | Self::Text(text) | Self::Data { text, .. } => f.write_str(text),
+            Self::Verdict(verdict) => verdict.fmt(f),
+            Self::Screenshot { area, scale, .. } => {
+                write!(f, "{}x{} px of the page", area.width, area.height)?;
+                if *scale < 1.0 { write!(f, ", at scale {scale:.3}") } else { Ok(()) }
+            }
             Self::Tabs(tabs) => f.write_str(&tabs.iter().map(TabInfo::to_string).collect::<Vec<_>>().join("\n")),
         }
     }
@@ -122,6 +160,8 @@ impl fmt::Display for Done {
 pub struct Reply {
     /// The text.
     pub text: String,
+    /// A screenshot, as PNG.
+    pub image: Option<Vec<u8>>,
     /// Whether the command failed.
     pub is_error: bool,
 }

@@ -7,6 +7,7 @@ use kashsearch_core::settle::{Request, Signal};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::console::Console;
 use super::inject::Exception;
 use super::{Health, State, Tab};
 use crate::browser::{Attached, Detached, auto_attach};
@@ -60,8 +61,8 @@ struct NavigatedFrame {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Thrown {
-    exception_details: Exception,
+pub(super) struct Thrown {
+    pub exception_details: Exception,
 }
 
 #[derive(Deserialize)]
@@ -104,7 +105,8 @@ impl Tab {
             ("Target.setAutoAttach", auto_attach(&["iframe"])),
             ("Runtime.runIfWaitingForDebugger", json!({})),
         ];
-        for (method, params) in commands {
+        let interferes = self.journal.traffic.lock().rules.interferes();
+        for (method, params) in self.interception().into_iter().filter(|_| interferes).chain(commands) {
             session.post(method, params);
         }
     }
@@ -112,7 +114,11 @@ impl Tab {
     fn handle(self: &Arc<Self>, session: &Session, event: &Event<'_>) -> Option<()> {
         let state = &mut *self.state.lock();
         match event.method.split_once('.')? {
-            ("Network", _) => self.observe_network(state, event)?,
+            ("Network", _) => {
+                self.log_network(session, event);
+                self.observe_network(state, event)?;
+            }
+            ("Fetch", "requestPaused") => self.decide_request(session, event)?,
             ("Runtime", _) => self.observe_runtime(state, session, event)?,
             ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
             ("Page", "javascriptDialogClosed") => state.dialog = None,
@@ -141,6 +147,7 @@ impl Tab {
     }
 
     fn observe_runtime(&self, state: &mut State, session: &Session, event: &Event<'_>) -> Option<()> {
+        state.console.observe(event);
         match event.method {
             "Runtime.executionContextCreated" => {
                 let context = Some(event.read::<ContextCreated>()?.context).filter(|context| context.name == WORLD)?;
@@ -171,6 +178,7 @@ impl Tab {
         state.has_changed = true;
         if frame.id == self.target {
             state.health = Health::Well;
+            state.console = Console::default();
             state.effects.has_loaded = true;
             state.has_shown_a_page |= frame.url != "about:blank";
             state.observe(Signal::Committed);

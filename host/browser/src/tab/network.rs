@@ -150,6 +150,7 @@ impl Tab {
         if response.status >= 400 {
             match state.network.open.remove(&id)? {
                 Open { is_page: true, .. } => self.journal.note(Notice::HttpStatus(response.status)),
+                _ if self.is_watched(&id) => {}
                 open => self.report_failure(open, response.status.to_string()),
             }
         }
@@ -157,7 +158,7 @@ impl Tab {
     }
 
     fn request_ended(&self, state: &mut State, ended: Ended) -> Option<()> {
-        let open = state.network.open.remove(&ended.request_id);
+        let open = state.network.open.remove(&ended.request_id).filter(|_| !self.is_watched(&ended.request_id));
         state.observe(Signal::RequestEnded(ended.request_id));
         let code = ended.error_text.filter(|_| !ended.canceled)?;
         let reason = ended.blocked_reason.filter(|_| code.is_empty()).map(|reason| format!("blocked by {reason}"));

@@ -25,6 +25,7 @@ impl Tab {
     /// An action begins: what the page is doing already is not its effect.
     pub async fn begin_action(&self) -> Result<()> {
         self.arrive().await?;
+        self.remove_outline();
         let top = self.top_frame().await?;
         self.state.lock().frames.all().filter(|frame| frame.id != top.id).for_each(|frame| frame.tell("beginAction"));
         self.ask::<Done>(&top, "beginAction", &[]).await?;

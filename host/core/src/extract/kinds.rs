@@ -16,7 +16,7 @@ use crate::evaluator::BoxFuture;
 use crate::page::{Node, Role};
 use crate::reading::grid::Grid;
 
-type Read = dyn Fn(&Request<'_>) -> Value + Send + Sync;
+type Read = dyn Fn(&Request<'_>) -> BoxFuture<'static, Value> + Send + Sync;
 
 /// A kind of data that needs no plugin.
 pub struct BuiltIn {
@@ -33,6 +33,16 @@ impl BuiltIn {
         description: &'static str,
         keywords: &[&str],
         read: impl Fn(&Request<'_>) -> Value + Send + Sync + 'static,
+    ) -> Arc<dyn Extractor> {
+        Self::waiting(name, description, keywords, move |request| Box::pin(std::future::ready(read(request))))
+    }
+
+    /// Like [`Self::kind`], for data that has to be waited for.
+    pub fn waiting(
+        name: &'static str,
+        description: &'static str,
+        keywords: &[&str],
+        read: impl Fn(&Request<'_>) -> BoxFuture<'static, Value> + Send + Sync + 'static,
     ) -> Arc<dyn Extractor> {
         let keywords = keywords.iter().map(|keyword| (*keyword).to_owned()).collect();
         Arc::new(Self { name, description, keywords, read: Box::new(read) })
@@ -75,7 +85,7 @@ impl Extractor for BuiltIn {
     }
 
     fn extract<'a>(&'a self, request: &'a Request<'a>) -> BoxFuture<'a, Result<Value, ExtractError>> {
-        Box::pin(async move { Ok((self.read)(request)) })
+        Box::pin(async move { Ok((self.read)(request).await) })
     }
 }
 

@@ -60,42 +60,29 @@ impl Data {
         Self { extractor: extractor.to_owned(), fields, paged_field, parts }
     }
 
-    /// Keeps the first `limit` records or paragraphs.
-    pub fn truncate(&mut self, limit: usize) {
-        match &mut self.parts {
-            Parts::Records(records) => records.truncate(limit),
-            Parts::Paragraphs(paragraphs) => paragraphs.truncate(limit),
-        }
+    /// The contents of a file with the first `limit` records or paragraphs.
+    pub fn file(&self, format: Format, limit: usize) -> String {
+        write::file(&self.part(0..self.total().min(limit), REF_FIELD, &mut |_| None), format)
     }
 
-    /// All of it, without node ids.
-    pub fn whole(&self) -> Value {
-        self.part(0..self.total(), REF_FIELD, &mut |_| None)
+    /// The extractor's name and how much of its data such a file holds: `extractor: links, 12 records`.
+    pub fn summary(&self, limit: usize) -> String {
+        self.heading(0..self.total().min(limit))
     }
 
-    /// All of it as the contents of a file.
-    pub fn file(&self, format: Format) -> String {
-        write::file(&self.whole(), format)
-    }
-
-    /// The extractor's name and how much it gave: `extractor: links, 12 records`.
-    pub fn summary(&self) -> String {
-        self.heading(0..self.total())
-    }
-
-    /// As much as fits a reply after the first `skip` records or paragraphs, and those as data.
+    /// As many of the `wanted` records or paragraphs as fit a reply, as text and as data.
     ///
     /// The records shown get refs for their nodes in `page`.
     pub fn reply(
         &self,
         format: Format,
-        skip: usize,
+        wanted: Range<usize>,
         page: &Page,
         refs: &mut Refs,
     ) -> Result<(String, Value), ExtractError> {
-        let total = self.total();
+        let (skip, total) = (wanted.start, self.total());
         if skip >= total.max(1) {
-            return Err(ExtractError::PastTheEnd { skip, total: total.max(self.fields.iter().len()) });
+            return Err(ExtractError::PastTheEnd { skip, total: total.max(usize::from(self.fields.is_some())) });
         }
         // The text format writes refs as notation, so it takes them from a field that no page can name.
         let ref_field = if format == Format::Text { NODE_FIELD } else { REF_FIELD };
@@ -110,7 +97,7 @@ impl Data {
         let fits = |end: usize, limit: usize| tokens::fits(&write(skip..end, limit, &mut |_| dearest), BUDGET);
         let least = total.min(skip + 1);
         let limit = [usize::MAX, 2000, 600, 200, 60].into_iter().find(|limit| fits(least, *limit)).unwrap_or(20);
-        let ends: Vec<_> = (least + 1..=total.min(skip + BUDGET)).collect();
+        let ends: Vec<_> = (least + 1..=total.min(wanted.end).min(skip + BUDGET)).collect();
         let end = least + ends.partition_point(|end| limit == usize::MAX && fits(*end, limit));
         let text = write(skip..end, limit, &mut |node| refs.of(node));
         let part = self.part(skip..end, REF_FIELD, &mut |id| page.get(id).map(|node| refs.of(node)));
@@ -220,7 +207,7 @@ mod tests {
     fn replies(value: Value, format: Format) -> Vec<(String, Value)> {
         let (data, page, mut refs) = (Data::new("test", value), fixture::page("<p>Hi"), Refs::default());
         let next_skip = |(text, _): &(String, Value)| text.split_once("; skip ")?.1.split(' ').next()?.parse().ok();
-        let mut reply = |skip| data.reply(format, skip, &page, &mut refs).unwrap();
+        let mut reply = |skip| data.reply(format, skip..usize::MAX, &page, &mut refs).unwrap();
         let replies: Vec<_> = std::iter::successors(Some(reply(0)), |last| next_skip(last).map(&mut reply)).collect();
         assert!(replies.iter().all(|(text, _)| tokens::fits(text, BUDGET)));
         replies
@@ -252,7 +239,8 @@ mod tests {
 
     #[test]
     fn a_skip_past_the_end_is_an_error() {
-        let reply = Data::new("test", json!([1, 2])).reply(Format::Text, 2, &fixture::page(""), &mut Refs::default());
+        let reply =
+            Data::new("test", json!([1, 2])).reply(Format::Text, 2..9, &fixture::page(""), &mut Refs::default());
         assert_eq!(reply.unwrap_err().to_string(), "skip 2 is past the end: there are 2 in all");
     }
 }

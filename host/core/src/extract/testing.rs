@@ -16,5 +16,5 @@ pub fn reply(html: &str, what: &str, format: Format) -> String {
     let Poll::Ready(value) = extractor.extract(&request).as_mut().poll(&mut Context::from_waker(Waker::noop())) else {
         panic!("built-in kinds wait for nothing")
     };
-    Data::new(extractor.name(), value.unwrap()).reply(format, 0, &page, &mut Refs::default()).unwrap().0
+    Data::new(extractor.name(), value.unwrap()).reply(format, 0..usize::MAX, &page, &mut Refs::default()).unwrap().0
 }

@@ -9,14 +9,12 @@ use regex::Regex;
 use serde_json::{Map, Value};
 
 use super::NODE_FIELD;
-use crate::notation::{self, guard_line};
+use crate::notation::{self, defang, guard_line};
 use crate::text::{is_invisible, squash};
 
 /// A first field of one of these names says which table or form a run of records is from.
 const GROUP_FIELDS: [&str; 2] = ["table", "form"];
 
-/// How an element or a ref begins. Other brackets are left alone, since code and JSON are full of them.
-static NOTATION: LazyLock<Regex> = LazyLock::new(|| notation::pattern(r"\[[a-z][a-z0-9]*: |\(e\d+\)"));
 /// A signed number, which a spreadsheet only reads.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| notation::pattern(r"^[+-]?[$€£]?\d[\d,]*(\.\d+)?%?$"));
 
@@ -85,10 +83,6 @@ pub(super) fn reply(value: &Value, format: Format, url: &str) -> String {
         Format::Csv => csv(value, |value| defang(&squash(&plain(value)))),
     };
     written.lines().map(|line| guard_line(line.to_owned())).collect::<Vec<_>>().join("\n")
-}
-
-fn defang(text: &str) -> String {
-    NOTATION.replace_all(text, r"\$0").into_owned()
 }
 
 /// A value as one cell holds it.

@@ -53,6 +53,15 @@ impl Session {
         self.report(outcome, show).await
     }
 
+    /// Runs every step of `batch` without telling the agent of the page, and gives the last.
+    pub(super) async fn run_untold(&mut self, mut batch: Batch) -> Result<Done> {
+        let mut done = self.run_step(&mut batch, Duration::ZERO).await?;
+        while !batch.is_done() {
+            done = self.run_step(&mut batch, PATIENCE).await?;
+        }
+        Ok(done)
+    }
+
     /// What the steps before a failure did, and what has changed, as far as the page can still tell.
     async fn report_failure(&mut self, outcome: Outcome, cause: &Error) -> Outcome {
         if matches!(cause, Error::Browser(BrowserError::Dialog(_) | BrowserError::Disconnected)) {

@@ -13,21 +13,21 @@ use super::session::Session;
 use crate::{Outcome, Result};
 
 /// What asks for no scope.
-const WHOLE_PAGE: [&str; 7] = ["", "page", "the page", "whole page", "full page", "all", "none"];
+const WHOLE_PAGE: [&str; 8] = ["", "page", "the page", "this page", "whole page", "full page", "all", "none"];
 
 pub(super) struct Scope {
     /// What replies call it.
     pub name: String,
     key: Key,
     /// What was asked for, by which it is found again after a re-render.
-    words: String,
+    pub words: String,
     /// The address that it belongs to, without the query.
     place: String,
 }
 
 impl Session {
     pub(super) async fn scope(&mut self, words: &str) -> Result<Outcome> {
-        if WHOLE_PAGE.contains(&&*fold(words)) {
+        if is_whole_page(words) {
             self.scope = None;
             return self.report(Outcome::default(), Show::Page).await;
         }
@@ -61,6 +61,10 @@ impl Session {
             None => self.notices.push(Notice::Note(format!("the scope {} is gone", scope.name))),
         }
     }
+}
+
+pub(super) fn is_whole_page(words: &str) -> bool {
+    WHOLE_PAGE.contains(&&*fold(words))
 }
 
 fn name_of(region: Node<'_>) -> String {

@@ -11,6 +11,7 @@ use kashsearch_core::refs::Refs;
 use kashsearch_core::resolve::Resolver;
 use kashsearch_core::tokens;
 
+use super::extract::Collected;
 use super::scope::Scope;
 use crate::{Config, Error, Result};
 
@@ -33,6 +34,8 @@ pub(super) struct Session {
     pub glimpses: Vec<String>,
     /// Whether the step under way has done anything to the page, after which it must not be tried again.
     pub has_sent_input: bool,
+    /// The list that `extract` last collected across pages.
+    pub collected: Option<Collected>,
 }
 
 impl Session {
@@ -48,6 +51,7 @@ impl Session {
             notices: Vec::new(),
             glimpses: Vec::new(),
             has_sent_input: false,
+            collected: None,
         }
     }
 

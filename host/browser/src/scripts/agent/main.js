@@ -7,6 +7,7 @@ import { beginAction } from './churn.js';
 import { elementOf } from './entries.js';
 import { beginTyping, endTyping, focus, holds, selectOptions, setValue } from './fields.js';
 import { scroll, scrollTo } from './scroll.js';
+import { outline, pixelDensity, removeOutline, styles } from './showing.js';
 
 /** The input that was guarded has been sent. */
 function release() {
@@ -26,9 +27,13 @@ Reflect.set(globalThis, 'kashsearch', {
   elementOf,
   focus,
   holds,
+  outline,
+  pixelDensity,
   release,
+  removeOutline,
   scroll,
   scrollTo,
   selectOptions,
   setValue,
+  styles,
 });

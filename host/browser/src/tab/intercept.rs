@@ -1,0 +1,98 @@
+//! Holds a tab's requests back, in all its frames, while a rule may block or answer them.
+
+use std::collections::HashMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use futures::future::join_all;
+use kashsearch_core::traffic::Treatment;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Tab;
+use crate::cdp::{Done, Event, Session};
+
+/// How long a new rule waits to be in force in a tab. One that is busy takes it when it is free.
+const RULE_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Paused {
+    request_id: String,
+    request: Asked,
+}
+
+#[derive(Deserialize)]
+struct Asked {
+    url: String,
+    headers: HashMap<String, String>,
+}
+
+impl Asked {
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+}
+
+impl Tab {
+    /// The commands that bring a session in line with the rules.
+    pub(super) fn interception(&self) -> [(&'static str, Value); 3] {
+        let interferes = self.journal.traffic.lock().rules.interferes();
+        [
+            (if interferes { "Fetch.enable" } else { "Fetch.disable" }, json!({})),
+            // A cache or a service worker would answer before any rule is asked.
+            ("Network.setCacheDisabled", json!({ "cacheDisabled": interferes })),
+            ("Network.setBypassServiceWorker", json!({ "bypass": interferes })),
+        ]
+    }
+
+    /// Puts the context's rules in force in every frame.
+    pub(crate) async fn follow_rules(&self) {
+        let sessions = [self.state.lock().frames.sessions(), std::slice::from_ref(&self.session)].concat();
+        let calls = sessions.iter().flat_map(|session| {
+            self.interception().map(|(method, params)| session.call_within::<Done>(RULE_LIMIT, method, params))
+        });
+        join_all(calls.collect::<Vec<_>>()).await;
+    }
+
+    pub(super) fn decide_request(&self, session: &Session, event: &Event<'_>) -> Option<()> {
+        let Paused { request_id, request } = event.read()?;
+        let is_preflight = request.header("Access-Control-Request-Method").is_some();
+        let (method, mut params) = match self.journal.traffic.lock().rules.treatment_of(&request.url) {
+            Some(Treatment::Block | Treatment::Mock { .. }) if is_preflight => {
+                ("Fetch.fulfillRequest", answer(&request, 204, ""))
+            }
+            Some(Treatment::Block) => ("Fetch.failRequest", json!({ "errorReason": "BlockedByClient" })),
+            Some(Treatment::Mock { status, body }) => ("Fetch.fulfillRequest", answer(&request, *status, body)),
+            _ => ("Fetch.continueRequest", json!({})),
+        };
+        params["requestId"] = request_id.into();
+        session.post(method, params);
+        Some(())
+    }
+}
+
+/// A response that the page may read, whatever its origin.
+fn answer(request: &Asked, status: u16, body: &str) -> Value {
+    let path = request.url.split('?').next().unwrap_or_default();
+    let media_type = match path.rsplit('.').next() {
+        Some("js" | "mjs") => "text/javascript",
+        Some("css") => "text/css",
+        Some("svg") => "image/svg+xml",
+        _ if serde_json::from_str::<Done>(body).is_ok() => "application/json",
+        _ if body.trim_start().starts_with('<') => "text/html",
+        _ => "text/plain",
+    };
+    let content_type = format!("{media_type}; charset=utf-8");
+    let headers = [
+        ("Content-Type", Some(&*content_type)),
+        ("Access-Control-Allow-Origin", request.header("Origin")),
+        ("Access-Control-Allow-Credentials", Some("true")),
+        ("Access-Control-Allow-Methods", request.header("Access-Control-Request-Method")),
+        ("Access-Control-Allow-Headers", request.header("Access-Control-Request-Headers")),
+    ];
+    let headers: Vec<_> =
+        headers.iter().filter_map(|(name, value)| Some(json!({ "name": name, "value": (*value)? }))).collect();
+    // Chrome refuses a status that it has no phrase for.
+    json!({ "responseCode": status, "responsePhrase": "Mocked", "responseHeaders": headers, "body": BASE64_STANDARD.encode(body) })
+}

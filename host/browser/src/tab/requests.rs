@@ -1,0 +1,187 @@
+//! Enters a tab's requests in its context's record, tells of those that are watched, and reads their bodies.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use futures::StreamExt;
+use kashsearch_core::notice::Notice;
+use kashsearch_core::traffic::{Body, Exchange, Pattern, Treatment, mask_passwords};
+use serde::Deserialize;
+use serde_json::json;
+use url::{Position, Url};
+
+use super::Tab;
+use super::network::describe_failure;
+use crate::cdp::{Event, Session};
+use crate::journal::Journal;
+use crate::traffic::Logged;
+
+const DATA_KINDS: [&str; 5] = ["XHR", "Fetch", "Document", "EventSource", "Ping"];
+/// Media types with one of these in them are text.
+const TEXT_TYPES: [&str; 6] = ["text/", "json", "xml", "javascript", "urlencoded", "graphql"];
+const MAX_URL: usize = 8 << 10;
+/// How long a listing waits for bodies that are arriving, and for Chrome to hand one over.
+const BODY_LIMIT: Duration = Duration::from_millis(500);
+const BODIES_AT_ONCE: usize = 8;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Sent {
+    request_id: String,
+    request: Asked,
+    #[serde(rename = "documentURL")]
+    document_url: String,
+    #[serde(default, rename = "type")]
+    kind: String,
+    redirect_response: Option<Response>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Asked {
+    method: String,
+    url: String,
+    post_data: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Response {
+    status: u16,
+    mime_type: String,
+}
+
+/// A request's answer or its end.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Progress {
+    request_id: String,
+    response: Option<Response>,
+    error_text: Option<String>,
+}
+
+impl Tab {
+    pub(super) fn log_network(&self, session: &Session, event: &Event<'_>) -> Option<()> {
+        match event.method {
+            "Network.requestWillBeSent" => self.log_request(session, event.read()?),
+            "Network.responseReceived" | "Network.loadingFinished" | "Network.loadingFailed" => {
+                self.log_progress(session, event.read()?)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the request is told of as one that is watched, so that its failure needs no notice of its own.
+    pub(super) fn is_watched(&self, id: &str) -> bool {
+        self.journal.traffic.lock().find(id).is_some_and(|request| request.is_watched)
+    }
+
+    fn log_request(&self, session: &Session, sent: Sent) -> Option<()> {
+        let Sent { request_id: id, request, document_url, kind, redirect_response } = sent;
+        let traffic = &mut *self.journal.traffic.lock();
+        if let Some((response, hop)) = redirect_response.and_then(|response| Some((response, traffic.find(&id)?))) {
+            (hop.exchange.status, hop.has_ended) = (Some(response.status), true);
+            tell(&self.journal, hop);
+        }
+        let mut url = Url::parse(&request.url).ok().filter(|url| url.has_host() && kind != "Preflight")?;
+        let _ = (url.set_username(""), url.set_password(None));
+        let is_at_home = Url::parse(&document_url).is_ok_and(|document| document.origin() == url.origin());
+        let shown = |text: &str| mask_passwords(&text[..text.floor_char_boundary(MAX_URL)]);
+        let treatment = traffic.rules.treatment_of(url.as_str()).filter(|_| url.path() != "/favicon.ico");
+        let exchange = Exchange {
+            method: request.method,
+            url: shown(url.as_str()),
+            is_mocked: matches!(treatment, Some(Treatment::Mock { .. })),
+            sent: request.post_data.as_deref().map(Body::of),
+            ..Exchange::default()
+        };
+        traffic.log(Logged {
+            id,
+            tab: self.number,
+            session: session.clone(),
+            exchange,
+            address: shown(if is_at_home { &url[Position::BeforePath..] } else { url.as_str() }),
+            is_watched: treatment.is_some(),
+            is_data: DATA_KINDS.contains(&&*kind),
+            has_text: matches!(&*kind, "XHR" | "Fetch") || treatment.is_some(),
+            has_ended: false,
+        });
+        Some(())
+    }
+
+    fn log_progress(
+        &self,
+        session: &Session,
+        Progress { request_id: id, response, error_text }: Progress,
+    ) -> Option<()> {
+        let traffic = &mut *self.journal.traffic.lock();
+        let request = traffic.find(&id)?;
+        // A frame's document is asked for in one process and may arrive in another.
+        request.session = session.clone();
+        request.has_ended = response.is_none();
+        if let Some(Response { status, mime_type }) = response {
+            request.exchange.status = Some(status);
+            request.has_text &=
+                TEXT_TYPES.iter().any(|part| mime_type.contains(part)) && mime_type != "text/event-stream";
+            tell(&self.journal, request);
+        } else if let Some(code) = error_text.filter(|_| request.exchange.status.is_none()) {
+            let is_blocked = code.is_empty() || code.contains("BLOCKED_BY_CLIENT");
+            request.exchange.failure = Some(if is_blocked { "blocked".into() } else { describe_failure(&code) });
+            tell(&self.journal, request);
+        } else if request.is_watched && request.has_text {
+            // Chrome drops a body with its page, so a watched one is read while it is there.
+            tokio::spawn(read_body(Arc::clone(&self.journal), request.session.clone(), id));
+        }
+        Some(())
+    }
+
+    /// The recent requests with their bodies, the newest first: those of any tab that `pattern` matches, or else
+    /// this tab's own, without the pictures, scripts and styles that loaded well.
+    pub async fn requests(&self, pattern: Option<&Pattern>) -> Vec<Exchange> {
+        let is_wanted = |request: &&Logged| match pattern {
+            Some(pattern) => pattern.matches(&request.exchange.url),
+            None => request.tab == self.number && request.is_notable(),
+        };
+        let unread = || {
+            let traffic = self.journal.traffic.lock();
+            let answered = traffic.recent.iter().filter(is_wanted).filter(|it| it.exchange.status.is_some());
+            answered.filter(|it| it.has_text && it.exchange.received.is_none()).cloned().collect::<Vec<_>>()
+        };
+        let have_arrived = || unread().iter().all(|request| request.has_ended).then_some(());
+        self.journal.until_deadline(Instant::now() + BODY_LIMIT, have_arrived).await;
+        let reads = futures::stream::iter(unread())
+            .for_each_concurrent(BODIES_AT_ONCE, |it| read_body(Arc::clone(&self.journal), it.session, it.id));
+        let _ = tokio::time::timeout(BODY_LIMIT * 4, reads).await;
+        let traffic = self.journal.traffic.lock();
+        traffic.recent.iter().rev().filter(is_wanted).map(|request| request.exchange.clone()).collect()
+    }
+}
+
+fn tell(journal: &Journal, Logged { exchange, address, is_watched, .. }: &Logged) {
+    if *is_watched {
+        journal.note(Notice::Request {
+            method: exchange.method.clone(),
+            url: address.clone(),
+            outcome: exchange.outcome(),
+        });
+    }
+}
+
+async fn read_body(journal: Arc<Journal>, session: Session, id: String) {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Content {
+        body: String,
+        base64_encoded: bool,
+    }
+    let Ok(content) = session.call::<Content>("Network.getResponseBody", json!({ "requestId": id })).await else {
+        return;
+    };
+    let decoded = content.base64_encoded.then(|| BASE64_STANDARD.decode(&content.body).unwrap_or_default());
+    let body = Body::of(&decoded.as_deref().map_or(content.body.as_str().into(), String::from_utf8_lossy));
+    if let Some(request) = journal.traffic.lock().find(&id) {
+        request.exchange.received = Some(body);
+    }
+}

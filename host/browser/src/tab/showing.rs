@@ -1,0 +1,65 @@
+//! What only the live page can show: pictures of it, an element's style, and the outline around a match.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use kashsearch_core::dom::Key;
+use kashsearch_core::geometry::Rect;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Tab;
+use crate::cdp::Done;
+use crate::{Error, Result};
+
+/// No side of a picture is longer than this, in pixels.
+const MAX_SIDE: f64 = 2000.0;
+
+/// A picture of a part of a page.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Screenshot {
+    /// The picture, as PNG.
+    pub png: Vec<u8>,
+    /// Its pixels to one of the page's; under 1 if it had to be reduced.
+    pub scale: f64,
+}
+
+impl Tab {
+    /// A picture of `area`, which is in the top document's coordinates, as `viewport` is.
+    pub async fn screenshot(&self, area: Rect, viewport: Rect) -> Result<Screenshot> {
+        #[derive(Deserialize)]
+        struct Captured {
+            data: String,
+        }
+        const METHOD: &str = "Page.captureScreenshot";
+        let density: f64 = self.ask(&self.top_frame().await?, "pixelDensity", &[]).await?;
+        let scale = (MAX_SIDE / f64::from(area.width.max(area.height))).min(1.0);
+        // A sliver must not shrink to nothing.
+        let side = |length: i32| f64::from(length).max((1.0 / scale).ceil());
+        let clip = json!({ "x": area.x, "y": area.y, "width": side(area.width), "height": side(area.height), "scale": scale / density });
+        let params = json!({ "clip": clip, "captureBeyondViewport": area.intersection(viewport) != area });
+        let Captured { data } = self.call(METHOD, params).await?;
+        let png = BASE64_STANDARD
+            .decode(data)
+            .map_err(|error| Error::Protocol { method: METHOD, message: error.to_string() })?;
+        Ok(Screenshot { png, scale })
+    }
+
+    /// The computed values of an element's CSS `properties`; empty for one that CSS does not have.
+    pub async fn styles(&self, key: Key, properties: &[String]) -> Result<Vec<String>> {
+        self.ask_about(key, "styles", &[json!(properties)]).await
+    }
+
+    /// Scrolls to `words` in an element and outlines it, until the next action or [`Self::remove_outline`].
+    pub async fn outline(&self, key: Key, words: &str) -> Result<()> {
+        self.state.lock().outlined = Some(key.document);
+        self.ask_about::<Done>(key, "outline", &[words.into()]).await.map(drop)
+    }
+
+    /// Takes the outline away, in whichever frame it is.
+    pub fn remove_outline(&self) {
+        let mut state = self.state.lock();
+        if let Some(frame) = state.outlined.take().and_then(|document| state.frames.showing(document)) {
+            frame.tell("removeOutline");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A context's rules of interception, and its record of recent requests.
+//!
+//! Invariant: the record is bounded, in the number of requests and in the size of each.
+
+use std::collections::VecDeque;
+
+use kashsearch_core::traffic::{Exchange, Rules};
+
+use crate::cdp::Session;
+
+const MAX_REQUESTS: usize = 300;
+
+#[derive(Default)]
+pub(crate) struct Traffic {
+    pub rules: Rules,
+    /// The oldest first.
+    pub recent: VecDeque<Logged>,
+}
+
+/// A request in the record.
+#[derive(Clone)]
+pub(crate) struct Logged {
+    pub id: String,
+    pub tab: u32,
+    /// The session that can be asked for its body.
+    pub session: Session,
+    pub exchange: Exchange,
+    /// Its address, without the origin if that is its document's.
+    pub address: String,
+    /// Whether a rule matched it when it was sent.
+    pub is_watched: bool,
+    /// Whether it is a page or a script's request, and no picture, style or the like.
+    pub is_data: bool,
+    /// Whether its answer is text whose reading can tell something.
+    pub has_text: bool,
+    pub has_ended: bool,
+}
+
+impl Logged {
+    /// Whether someone who asks for the recent requests would want it among them.
+    pub fn is_notable(&self) -> bool {
+        let has_failed = self.exchange.failure.is_some() || self.exchange.status >= Some(400);
+        self.is_watched || self.is_data || has_failed
+    }
+}
+
+impl Traffic {
+    /// Adds a request. If the record is full, the oldest of those that matter least makes room.
+    pub fn log(&mut self, request: Logged) {
+        if self.recent.len() >= MAX_REQUESTS {
+            let worth = |old: &Logged| (old.is_notable() || !old.has_ended, old.is_watched);
+            let least = self.recent.iter().take(MAX_REQUESTS * 3 / 4).enumerate().min_by_key(|(_, old)| worth(old));
+            self.recent.remove(least.map_or(0, |(index, _)| index));
+        }
+        self.recent.push_back(request);
+    }
+
+    /// The request with this id; after a redirect, its last hop.
+    pub fn find(&mut self, id: &str) -> Option<&mut Logged> {
+        self.recent.iter_mut().rfind(|request| request.id == id)
+    }
+}

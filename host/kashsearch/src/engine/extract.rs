@@ -1,0 +1,133 @@
+//! Runs an extractor, and hands its data to the agent or to a file.
+
+mod collect;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use kashsearch_core::extract::{self, BuiltIn, Data, Extractor, Format, Request};
+use kashsearch_core::page::{Page, Span};
+use kashsearch_core::resolve;
+use kashsearch_core::traffic::Body;
+use serde_json::{Value, json};
+
+use super::scope::is_whole_page;
+use super::session::Session;
+use crate::{Answer, Error, Extraction, Outcome, Result};
+
+/// How many characters of a request's body a reply shows. A file gets all that was kept.
+const SHOWN_BODY: usize = 1000;
+
+/// A list that was collected across pages, kept so that `skip` can page it without turning those pages again.
+pub(super) struct Collected {
+    what: String,
+    data: Data,
+    /// The page that the agent knew. Once it has been told of another, the list is history.
+    known: Option<Arc<Page>>,
+}
+
+/// What to read, and where.
+struct Job<'a> {
+    extractor: Arc<dyn Extractor>,
+    what: &'a str,
+    /// The words for its region.
+    region: Option<&'a str>,
+}
+
+impl Session {
+    pub(super) async fn extract(&mut self, extraction: Extraction) -> Result<Outcome> {
+        let Extraction { what, format, skip, save, next, limit } = extraction;
+        if limit == Some(0) {
+            return Err(Error::Arguments("limit must be at least 1".into()));
+        }
+        let unusable = |cause| Error::File { path: save.clone().unwrap_or_default(), cause };
+        let file = save.as_deref().map(|path| self.config.allowed_file(path)).transpose().map_err(unusable)?;
+        let (skip, page) = (skip.unwrap_or(0), self.look().await?);
+
+        let known = self.sent.clone();
+        let is_current = |kept: &Collected| kept.known.as_ref().map(Arc::as_ptr) == known.as_ref().map(Arc::as_ptr);
+        let mut kept = self.collected.take().filter(|kept| skip > 0 && kept.what == what && is_current(kept));
+        let mut remark = String::new();
+        let data = match (&kept, next) {
+            (Some(kept), _) => kept.data.clone(),
+            (None, None) => {
+                let job = self.job(&what, file.is_some()).await?;
+                Data::new(job.extractor.name(), self.read(&job, &page, None).await?.0)
+            }
+            (None, Some(next)) => {
+                let job = self.job(&what, file.is_some()).await?;
+                let (records, stop) = self.collect(&job, &page, &next, limit).await?;
+                remark = format!("\n{stop}");
+                kept.insert(Collected { what: what.clone(), data: Data::new(job.extractor.name(), records), known })
+                    .data
+                    .clone()
+            }
+        };
+        self.collected = kept;
+        let limit = limit.unwrap_or(usize::MAX);
+
+        let (text, value) = match &file {
+            Some(path) => {
+                write_whole(path, &data.file(format.unwrap_or(Format::of_file(path)), limit)).map_err(unusable)?;
+                (format!("{}; saved to {}", data.summary(limit), path.display()), Value::Null)
+            }
+            None => data.reply(format.unwrap_or_default(), skip..skip.saturating_add(limit), &page, &mut self.refs)?,
+        };
+        let mut outcome = Answer::Data { text: text + &remark, value, file }.into();
+        self.add_notices(&mut outcome).await?;
+        Ok(outcome)
+    }
+
+    /// Every extractor that there is, but for the two that read the browser's own records.
+    async fn extractors(&mut self) -> Result<Vec<Arc<dyn Extractor>>> {
+        Ok(BuiltIn::all())
+    }
+
+    async fn job<'a>(&mut self, what: &'a str, is_for_file: bool) -> Result<Job<'a>> {
+        let tab = self.tab().await?;
+        let mut extractors = self.extractors().await?;
+        extractors.push(BuiltIn::kind(
+            "console",
+            "what the page has logged",
+            &["log", "console error", "console message"],
+            {
+                let tab = Arc::clone(&tab);
+                move |_| json!(tab.console())
+            },
+        ));
+        extractors.push(BuiltIn::waiting(
+            "requests",
+            "recent requests with bodies",
+            &["network", "xhr", "api call", "response"],
+            move |_| {
+                let (tab, limit) = (Arc::clone(&tab), if is_for_file { Body::MAX } else { SHOWN_BODY });
+                Box::pin(async move { tab.requests(None).await.iter().map(|request| request.record(limit)).collect() })
+            },
+        ));
+        let choice = extract::choose(&extractors, what)?;
+        Ok(Job { extractor: choice.extractor, what, region: choice.region })
+    }
+
+    /// One reading of `page`, and the part of it that was read. `first` is where a list that is being collected began.
+    async fn read(&mut self, job: &Job<'_>, page: &Arc<Page>, first: Option<(&Page, Span)>) -> Result<(Value, Span)> {
+        let scope = match job.region {
+            Some(words) if is_whole_page(words) => None,
+            Some(words) => Some(resolve::region(page, &mut self.refs, words)?.section()),
+            None => self.scope_in(page),
+        };
+        let evaluator = self.evaluator();
+        let request = Request::new(page, &evaluator, job.what, scope);
+        let request = first.map_or(request, |(page, span)| request.continuing(page, span));
+        Ok((job.extractor.extract(&request).await?, request.span()))
+    }
+}
+
+/// Replaces a file in one step, so that a failure leaves the old one whole.
+fn write_whole(path: &Path, contents: &str) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(contents.as_bytes())?;
+    draft.persist(path).map(drop).map_err(io::Error::from)
+}

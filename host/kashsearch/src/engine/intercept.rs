@@ -1,0 +1,47 @@
+//! Watching, blocking and mocking requests.
+
+use kashsearch_core::traffic::{self, Pattern, Treatment};
+
+use super::session::Session;
+use crate::{Answer, Error, Interception, Outcome, Result};
+
+impl Session {
+    pub(super) async fn intercept(
+        &mut self,
+        pattern: &str,
+        action: Option<Interception>,
+        status: Option<u16>,
+        body: Option<String>,
+    ) -> Result<Outcome> {
+        let pattern: Pattern = pattern.parse()?;
+        let asked = match (action, status.is_some() || body.is_some()) {
+            (Some(Interception::Mock), _) | (None, true) => {
+                Some(Treatment::Mock { status: status.unwrap_or(200), body: body.unwrap_or_default() })
+            }
+            (Some(_), true) => return Err(Error::Arguments("status and body go with the action mock alone".into())),
+            (Some(Interception::Block), _) => Some(Treatment::Block),
+            (Some(Interception::Stop), _) => None,
+            (None, _) => Some(Treatment::Monitor),
+        };
+        // A rule may have to be in force before the first page loads.
+        let context = self.start().await?;
+        let Some(asked) = asked else {
+            context.change_rules(|rules| rules.stop(&pattern)).await?;
+            return Ok(Answer::Text(format!("stopped {pattern}")).into());
+        };
+        let is_listing = asked == Treatment::Monitor;
+        let mut text = match context.change_rules(|rules| rules.set(&pattern, asked)).await? {
+            Treatment::Block => format!("blocking {pattern}"),
+            Treatment::Mock { status, .. } => format!("mocking {pattern} with {status}"),
+            _ => format!("watching {pattern}"),
+        };
+        if is_listing {
+            let requests = context.current().await?.requests(Some(&pattern)).await;
+            text += &match traffic::listing(&requests, self.latest.as_deref().map_or("", |page| page.url())) {
+                listing if listing.is_empty() => "; no request so far".into(),
+                listing => format!("; newest first:\n{listing}"),
+            };
+        }
+        Ok(Answer::Text(text).into())
+    }
+}

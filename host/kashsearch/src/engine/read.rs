@@ -1,0 +1,79 @@
+//! Questions, conditions and searches.
+
+use std::time::Duration;
+
+use kashsearch_core::condition::{Condition, Verdict};
+use kashsearch_core::diff::Churn;
+use kashsearch_core::find::Keyword;
+use kashsearch_core::notation::escape;
+use kashsearch_core::query::{self, Question};
+use kashsearch_core::text::clip;
+
+use super::observe::Show;
+use super::session::Session;
+use crate::{Answer, Error, Outcome, Result};
+
+const WATCH_MS: u64 = 10_000;
+const MAX_WATCH_MS: u64 = 600_000;
+/// The most tokens in the view around a match.
+const FIND_BUDGET: usize = 300;
+
+impl Session {
+    pub(super) async fn query(&mut self, question: &str) -> Result<Outcome> {
+        let question: Question = question.parse()?;
+        let page = self.look().await?;
+        let text = match question.answer(&page, &mut self.refs) {
+            query::Answer::Text(text) => text,
+            query::Answer::Style { element, properties } => {
+                let values = self.tab().await?.styles(element, &properties).await?;
+                let declarations = properties.iter().zip(values).map(|(property, value)| match &*value {
+                    "" => format!("no answer: CSS has no {}", escape(property)),
+                    value => format!("{}: {}", escape(property), escape(&clip(value, 200))),
+                });
+                declarations.collect::<Vec<_>>().join("; ")
+            }
+        };
+        Ok(Answer::Text(text).into())
+    }
+
+    pub(super) async fn assert(&mut self, condition: &str) -> Result<Outcome> {
+        let condition: Condition = condition.parse()?;
+        let page = self.look().await?;
+        Ok(Answer::Verdict(condition.evaluate(&page, &mut self.refs)).into())
+    }
+
+    pub(super) async fn watch(&mut self, condition: &str, timeout: Option<u64>) -> Result<Outcome> {
+        let timeout = timeout.unwrap_or(WATCH_MS);
+        if timeout > MAX_WATCH_MS {
+            return Err(Error::Arguments(format!("timeout is at most {MAX_WATCH_MS} ms; watch again to wait longer")));
+        }
+        self.await_condition(&condition.parse()?, Duration::from_millis(timeout)).await?;
+        let passed = Answer::Verdict(Verdict { holds: true, actual: String::new() });
+        self.report(passed.into(), Show::Changes(Churn::Report)).await
+    }
+
+    pub(super) async fn find(
+        &mut self,
+        keyword: &str,
+        skip: usize,
+        url: Option<String>,
+        tab: Option<u32>,
+    ) -> Result<Outcome> {
+        let keyword: Keyword = keyword.parse()?;
+        if let Ok(context) = self.context() {
+            context.tabs().iter().for_each(|tab| tab.remove_outline());
+        }
+        tab.map(|number| self.select_tab(number)).transpose()?;
+        if let Some(url) = url {
+            self.go_to(&url, false).await?;
+        }
+        let page = self.look().await?;
+        let (found, text) = keyword.find(&page, &mut self.refs, skip, self.config.view_budget().min(FIND_BUDGET))?;
+        if !found.is_hidden {
+            self.tab().await?.outline(found.element.pointer_target().key(), &found.excerpt).await?;
+        }
+        let mut outcome = Answer::Text(text).into();
+        self.add_notices(&mut outcome).await?;
+        Ok(outcome)
+    }
+}
