@@ -35,7 +35,8 @@
  *   | 'row' | 'checked' | 'selected' | 'pressed' | 'expanded' | 'current' | 'disabled' | 'read-only' | 'required'
  *   | 'invalid' | 'focused'} State
  * @typedef {'font-size' | 'heading-level'} Quantity
- * @typedef {'parent' | 'previous-sibling' | 'next-sibling' | 'last' | 'control' | 'row' | 'landmark' | 'heading'} Relation
+ * @typedef {'parent' | 'previous-sibling' | 'next-sibling' | 'last' | 'control' | 'row' | 'landmark' | 'frame'
+ *   | 'heading'} Relation
  */
 
 /** Why the host gave no answer. */
@@ -120,11 +121,12 @@ export class Page {
   }
 
   /**
-   * Every JSON-LD block of the whole page that is well-formed.
+   * Every JSON-LD block of the top document that is well-formed.
    * @returns {any[]}
    */
   jsonLd() {
-    return this.read(this.root.select('script[type*="ld+json" i]'), 'json').flatMap((source) => {
+    const scripts = this.root.select('script[type*="ld+json" i]').filter((script) => !script.follow('frame'));
+    return this.read(scripts, 'json').flatMap((source) => {
       try {
         return [JSON.parse(source ?? '')];
       } catch {

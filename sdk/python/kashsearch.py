@@ -31,7 +31,7 @@ Field: TypeAlias = Literal[
 ]
 Quantity: TypeAlias = Literal["font-size", "heading-level"]
 Relation: TypeAlias = Literal[
-    "parent", "previous-sibling", "next-sibling", "last", "control", "row", "landmark", "heading"
+    "parent", "previous-sibling", "next-sibling", "last", "control", "row", "landmark", "frame", "heading"
 ]
 
 
@@ -154,11 +154,12 @@ class Page:
         return self._host.read([node.id for node in nodes], field)
 
     def json_ld(self) -> list[Any]:
-        """Every JSON-LD block of the whole page that is well-formed."""
+        """Every JSON-LD block of the top document that is well-formed."""
         blocks = []
-        for source in self.read(self.root.select("script[type*='ld+json' i]"), "json"):
+        scripts = [script for script in self.root.select("script[type*='ld+json' i]") if not script.follow("frame")]
+        for source in self.read(scripts, "json"):
             with suppress(ValueError):
-                blocks.append(json.loads(source or ""))
+                blocks.append(json.loads(source or "", strict=False))
         return blocks
 
     def evaluate(self, script: str) -> str:

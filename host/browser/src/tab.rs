@@ -13,6 +13,7 @@ mod navigation;
 mod network;
 mod pointer;
 mod requests;
+mod restricted;
 mod settling;
 mod showing;
 

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use kashsearch_browser::{Options, Viewport};
 use kashsearch_core::view::{DEFAULT_BUDGET, MIN_BUDGET};
+use kashsearch_runtime::{Plugins, Sandbox};
 use serde::{Deserialize, Serialize};
 
 const MAX_VIEW_TOKENS: u64 = 20_000;
@@ -26,6 +27,9 @@ pub struct Config {
     /// A folder in which files may be used, beside the working directory. Repeatable.
     #[arg(long = "allow-dir", global = true, value_name = "DIR")]
     pub allow_dirs: Vec<PathBuf>,
+    /// Also load the plugins in this folder, and reload them when they change. Repeatable.
+    #[arg(long, global = true, value_name = "DIR")]
+    pub plugins: Vec<PathBuf>,
     /// The size of the page [default: 1280x720].
     #[arg(long, global = true, value_name = "WxH", value_parser = parse_viewport)]
     pub viewport: Option<Viewport>,
@@ -58,6 +62,21 @@ impl Config {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, advice));
         }
         Ok(existing.components().chain(rest.components()).collect())
+    }
+
+    /// The folder that `plugin install` fills.
+    pub fn installed_plugins(&self) -> PathBuf {
+        self.home().join("plugins")
+    }
+
+    /// A sandbox that shares its compiled code with all others of this home.
+    pub fn sandbox(&self) -> Sandbox {
+        Sandbox::new(Some(self.home().join("cache/plugins")))
+    }
+
+    /// The plugins of these settings, in their order of precedence.
+    pub fn open_plugins(&self) -> Plugins {
+        Plugins::open(self.sandbox(), self.plugins.iter().cloned().chain([self.installed_plugins()]))
     }
 
     pub(crate) fn view_budget(&self) -> usize {

@@ -6,6 +6,7 @@ mod inject;
 mod intercept;
 mod navigate;
 mod observe;
+mod plugins;
 mod read;
 mod scope;
 mod screenshot;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
+pub use self::plugins::Trial;
 use self::session::Session;
 use crate::{Answer, Command, Config, Outcome, Reply, Result};
 
@@ -54,6 +56,7 @@ impl Engine {
 
 impl Session {
     async fn run(&mut self, command: Command) -> Result<Outcome> {
+        self.extensions.refresh().await;
         match command {
             Command::Navigate { url } => self.navigate(&url).await,
             Command::Act { intent, values } => self.act(&intent, &values).await,

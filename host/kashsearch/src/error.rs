@@ -48,6 +48,24 @@ pub enum Error {
         /// What is the case instead.
         actual: String,
     },
+    /// No extractor answers, and some plugin files do not run.
+    #[error("{unknown}{}", String::from_iter(troubles.iter().map(|trouble| format!("\n{trouble}"))))]
+    NotLoaded {
+        /// What was asked for, and what there is.
+        unknown: kashsearch_core::extract::ExtractError,
+        /// The files.
+        troubles: Vec<kashsearch_runtime::News>,
+    },
+    /// A plugin failed while its author was trying it.
+    #[error("plugin {name} failed: {cause}{log}")]
+    Plugin {
+        /// Its name.
+        name: String,
+        /// What went wrong.
+        cause: kashsearch_runtime::CallError,
+        /// Its whole log, on lines of their own.
+        log: String,
+    },
     /// An intent is not understood.
     #[error(transparent)]
     Intent(#[from] IntentError),

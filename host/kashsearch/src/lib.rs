@@ -16,6 +16,6 @@ pub use kashsearch_core::extract::Format;
 
 pub use self::command::{Command, Extraction, Interception};
 pub use self::config::Config;
-pub use self::engine::Engine;
+pub use self::engine::{Engine, Trial};
 pub use self::error::{ActError, Error, Result, StepFailure};
 pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};

@@ -1,5 +1,9 @@
 //! The `kashsearch` program.
 
+mod cli {
+    pub mod plugin;
+}
+
 use clap::{Parser, Subcommand};
 use kashsearch::{Config, Engine};
 
@@ -17,12 +21,24 @@ struct Arguments {
 enum Mode {
     /// Serve MCP on stdin and stdout.
     Serve,
+    #[command(subcommand)]
+    Plugin(cli::plugin::PluginCommand),
 }
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let Arguments { config, mode: Mode::Serve } = Arguments::parse();
+    let Arguments { config, mode } = Arguments::parse();
     let filter = tracing_subscriber::EnvFilter::from_env("KASHSEARCH_LOG");
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
-    Ok(kashsearch::mcp::serve_stdio(Engine::new(config)).await?)
+    match mode {
+        Mode::Serve => Ok(kashsearch::mcp::serve_stdio(Engine::new(config)).await?),
+        #[expect(clippy::print_stdout, clippy::print_stderr, reason = "this is no server")]
+        Mode::Plugin(command) => match command.run(config).await {
+            Ok(text) => Ok(println!("{text}")),
+            Err(error) => {
+                eprintln!("error: {error}");
+                std::process::exit(2)
+            }
+        },
+    }
 }

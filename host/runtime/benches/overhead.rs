@@ -38,9 +38,7 @@ async fn main() -> Result<()> {
         };
         let dropped = Instant::now();
         std::fs::copy(&file, folder.path().join("new.wasm"))?;
-        for entry in plugins.roster().await.entries().iter().filter(|entry| entry.path().is_some()) {
-            entry.plugin().ok_or("it did not load")?.compile().await?;
-        }
+        plugins.compile().await;
         call().await?;
         println!("{}: first answer {:.0?} after the file is dropped in", file.display(), dropped.elapsed());
         report("a call", call).await?;

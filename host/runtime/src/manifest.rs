@@ -1,6 +1,7 @@
 //! What a plugin says of itself: TOML in its folder, JSON in its binary.
 
 use std::fmt;
+use std::str::FromStr;
 
 use kashsearch_core::resolve::{Builtin, Placement};
 use kashsearch_core::text::{clip, fold, squash};
@@ -31,6 +32,15 @@ impl Kind {
     }
 }
 
+impl FromStr for Kind {
+    type Err = ManifestError;
+
+    fn from_str(name: &str) -> Result<Self, ManifestError> {
+        let known = [Self::Extractor, Self::Stage].into_iter().find(|kind| kind.as_str() == fold(name));
+        known.ok_or(ManifestError::UnknownKind)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
@@ -58,6 +68,9 @@ pub enum ManifestError {
     /// It is neither an extractor nor a stage.
     #[error("it needs an [extractor] or a [stage] section")]
     NoKind,
+    /// A word names no kind of plugin.
+    #[error("a plugin is an extractor or a stage")]
+    UnknownKind,
     /// A keyword could never match, or there are too many.
     #[error("give up to {MAX_KEYWORDS} keywords, each a word or phrase of up to {MAX_NAME} characters")]
     BadKeywords,

@@ -51,6 +51,14 @@ impl Plugins {
         // This only fails while the runtime shuts down.
         tokio::task::spawn_blocking(move || shelves.roster()).await.unwrap_or_default()
     }
+
+    /// Waits until the user's plugins are compiled, after which the roster knows all that is wrong with them.
+    pub async fn compile(&self) {
+        let roster = self.roster().await;
+        for plugin in roster.entries().iter().filter(|entry| entry.path().is_some()).filter_map(Entry::plugin) {
+            plugin.compile().await.ok();
+        }
+    }
 }
 
 impl Shelves {

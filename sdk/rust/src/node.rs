@@ -247,6 +247,11 @@ impl<'a> Node<'a> {
         self.relative("landmark")
     }
 
+    /// The nearest frame element that it lies in; none in the top document.
+    pub fn frame(self) -> Option<Self> {
+        self.relative("frame")
+    }
+
     /// The heading of the innermost section that it lies in.
     pub fn heading(self) -> Option<Self> {
         self.relative("heading")

@@ -131,7 +131,7 @@ impl Session {
     async fn resolve_targets(&mut self, page: &Arc<Page>, action: &Action) -> Result<(Action<Key>, Vec<String>)> {
         let (mut keys, mut remarks) = (Vec::new(), Vec::new());
         for (target, purpose) in action.targets() {
-            let evaluator = self.evaluator();
+            let evaluator = self.evaluator(page);
             let request = Request::new(page, &evaluator, target, purpose).within(self.scope_in(page));
             let Resolution { outcome, skipped } = self.resolver().resolve(&request, &mut self.refs).await;
             self.notices.extend(skipped.iter().map(|skipped| Notice::Note(skipped.to_string())));

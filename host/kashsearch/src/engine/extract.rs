@@ -79,14 +79,9 @@ impl Session {
         Ok(outcome)
     }
 
-    /// Every extractor that there is, but for the two that read the browser's own records.
-    async fn extractors(&mut self) -> Result<Vec<Arc<dyn Extractor>>> {
-        Ok(BuiltIn::all())
-    }
-
     async fn job<'a>(&mut self, what: &'a str, is_for_file: bool) -> Result<Job<'a>> {
         let tab = self.tab().await?;
-        let mut extractors = self.extractors().await?;
+        let mut extractors = self.extensions.extractors();
         extractors.push(BuiltIn::kind(
             "console",
             "what the page has logged",
@@ -105,7 +100,7 @@ impl Session {
                 Box::pin(async move { tab.requests(None).await.iter().map(|request| request.record(limit)).collect() })
             },
         ));
-        let choice = extract::choose(&extractors, what)?;
+        let choice = extract::choose(&extractors, what).map_err(|error| self.extensions.explain(error))?;
         Ok(Job { extractor: choice.extractor, what, region: choice.region })
     }
 
@@ -116,7 +111,7 @@ impl Session {
             Some(words) => Some(resolve::region(page, &mut self.refs, words)?.section()),
             None => self.scope_in(page),
         };
-        let evaluator = self.evaluator();
+        let evaluator = self.evaluator(page);
         let request = Request::new(page, &evaluator, job.what, scope);
         let request = first.map_or(request, |(page, span)| request.continuing(page, span));
         Ok((job.extractor.extract(&request).await?, request.span()))

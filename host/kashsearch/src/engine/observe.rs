@@ -117,6 +117,7 @@ impl Session {
     /// Adds all that has happened since the last reply, and the scope.
     pub(super) async fn add_notices(&mut self, outcome: &mut Outcome) -> Result<()> {
         let mut notices = std::mem::take(&mut self.notices);
+        notices.extend(self.extensions.take_news().await);
         notices.extend(self.take_toasts());
         notices.extend(self.context()?.take_notices());
         notices.extend(self.tab().await?.dialog().map(Notice::Dialog));

@@ -12,6 +12,7 @@ use kashsearch_core::resolve::Resolver;
 use kashsearch_core::tokens;
 
 use super::extract::Collected;
+use super::plugins::Extensions;
 use super::scope::Scope;
 use crate::{Config, Error, Result};
 
@@ -19,6 +20,7 @@ const SECRET_PREFIX: &str = "KASHSEARCH_SECRET_";
 
 pub(super) struct Session {
     pub config: Config,
+    pub extensions: Extensions,
     browser: Option<Browser>,
     /// The number of the first tab of the next browser.
     next_tab: u32,
@@ -41,6 +43,7 @@ pub(super) struct Session {
 impl Session {
     pub fn new(config: Config) -> Self {
         Self {
+            extensions: Extensions::new(config.open_plugins()),
             config,
             browser: None,
             next_tab: 1,
@@ -110,11 +113,11 @@ impl Session {
     }
 
     pub fn resolver(&self) -> Resolver {
-        Resolver::default()
+        self.extensions.resolver()
     }
 
-    /// Read-only JavaScript on the current page, for stages and extractors.
-    pub fn evaluator(&self) -> Arc<dyn Evaluator> {
-        Arc::new(NoBrowser)
+    /// Read-only JavaScript on `page`, for stages and extractors.
+    pub fn evaluator(&self, page: &Arc<Page>) -> Arc<dyn Evaluator> {
+        self.browser.as_ref().and_then(|browser| browser.context().evaluator(page)).unwrap_or_else(|| Arc::new(NoBrowser))
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use kashsearch_core::dom::{Element, Flags};
-use kashsearch_core::page::{Checked, Node, Visibility};
+use kashsearch_core::page::{Checked, Node, Role, Visibility};
 
 use super::html;
 
@@ -68,6 +68,7 @@ pub(super) fn relation(name: &str) -> Option<fn(Node<'_>) -> Option<Node<'_>>> {
         "control" => |node| node.control(),
         "row" => |node| node.row(),
         "landmark" => |node| node.landmark(),
+        "frame" => |node| node.ancestors().find(|node| node.role() == Role::Frame),
         "heading" => |node| node.section_heading(),
         _ => return None,
     })

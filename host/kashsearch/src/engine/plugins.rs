@@ -1,0 +1,81 @@
+//! The extractors and stages beyond the built-in ones, and what the agent has been told of them.
+
+mod trial;
+
+use std::sync::Arc;
+
+use kashsearch_core::extract::{BuiltIn, ExtractError, Extractor};
+use kashsearch_core::notice::Notice;
+use kashsearch_core::resolve::{Resolver, Stage};
+use kashsearch_runtime::{News, Plugins, Roster};
+
+pub use self::trial::Trial;
+use super::Engine;
+use crate::Error;
+
+/// How many changes among plugins one reply spells out.
+const MAX_NEWS: usize = 8;
+
+pub(super) struct Extensions {
+    plugins: Plugins,
+    /// The plugins as of the present command, so that all its steps use the same.
+    current: Roster,
+    told: Roster,
+    native_extractors: Vec<Arc<dyn Extractor>>,
+    native_stages: Vec<Arc<dyn Stage>>,
+}
+
+impl Extensions {
+    pub fn new(plugins: Plugins) -> Self {
+        let (current, told) = Default::default();
+        Self { plugins, current, told, native_extractors: Vec::new(), native_stages: Vec::new() }
+    }
+
+    pub async fn refresh(&mut self) {
+        self.current = self.plugins.roster().await;
+    }
+
+    /// Every extractor, the built-in kinds too.
+    pub fn extractors(&self) -> Vec<Arc<dyn Extractor>> {
+        self.native_extractors.iter().cloned().chain(BuiltIn::all()).chain(self.current.extractors()).collect()
+    }
+
+    pub fn resolver(&self) -> Resolver {
+        Resolver::new(self.stages())
+    }
+
+    /// `unknown` with the plugin files that do not run, since what was asked for may be in one of them.
+    pub fn explain(&self, unknown: ExtractError) -> Error {
+        match Vec::from_iter(self.current.troubles().take(MAX_NEWS)) {
+            troubles if troubles.is_empty() => unknown.into(),
+            troubles => Error::NotLoaded { unknown, troubles },
+        }
+    }
+
+    /// What has changed among the plugins since this was last asked. A compilation may just have failed, so it looks anew.
+    pub async fn take_news(&mut self) -> Vec<Notice> {
+        let now = self.plugins.roster().await;
+        let mut news = now.news_since(&self.told);
+        self.told = now;
+        news.sort_by_key(|news| !matches!(news, News::Failed { .. }));
+        let rest = news.len().saturating_sub(MAX_NEWS);
+        let rest = (rest > 0).then(|| format!("{rest} more plugins changed; `kashsearch plugin list` shows all"));
+        news.iter().take(MAX_NEWS).map(News::to_string).chain(rest).map(Notice::Note).collect()
+    }
+
+    fn stages(&self) -> impl Iterator<Item = Arc<dyn Stage>> {
+        self.native_stages.iter().cloned().chain(self.current.stages())
+    }
+}
+
+impl Engine {
+    /// Adds an extractor that runs in this process, outside the sandbox. It counts as a user's plugin.
+    pub async fn add_extractor(&self, extractor: impl Extractor + 'static) {
+        self.session.lock().await.extensions.native_extractors.push(Arc::new(extractor));
+    }
+
+    /// Adds a resolver stage that runs in this process, outside the sandbox, and before plugins of its placement.
+    pub async fn add_stage(&self, stage: impl Stage + 'static) {
+        self.session.lock().await.extensions.native_stages.push(Arc::new(stage));
+    }
+}

@@ -1,0 +1,34 @@
+//! Plugin stages in the resolver, the bundled `test-ids` among them.
+
+use expect_test::expect;
+
+use crate::support::{Agent, button};
+
+#[tokio::test]
+async fn the_host_still_applies_qualifiers_the_tie_rule_and_the_hit_test() {
+    let agent = Agent::probing(&(button("One") + &button("Two"))).await;
+    expect![[""]].assert_eq(&agent.act_patiently("click !buttons").await);
+    expect![[""]].assert_eq(&agent.act_patiently("click the second !buttons").await);
+    agent.open(&(button("Three") + "<div style='position: fixed; inset: 0; background: white'>Cover</div>")).await;
+    let reply = agent.act_patiently("click !last").await;
+    assert!(reply.starts_with("error: ") && reply.contains("is covered by"), "{reply}");
+    assert_eq!(agent.site.hits(), ["Two"]);
+}
+
+#[tokio::test]
+async fn test_ids_find_what_no_label_does() {
+    let agent = Agent::on(
+        "<button data-testid=checkout-submit onclick=\"hit('id')\">Pay</button>
+        <button data-cy=saveDraft onclick=\"hit('respelled')\">Later</button>
+        <button data-test=Help onclick=\"hit('not the label')\">Contact</button><button onclick=\"hit('label')\">Help</button>
+        <form data-testid=login><button type=button onclick=\"hit('not the wrapper')\">Log in now</button></form>
+        <button data-qa=row-delete>Ada</button><button data-qa=row-delete>Grace</button>",
+    )
+    .await;
+    let mut replies = Vec::new();
+    for target in ["checkout-submit", "save_draft", "Help", "login", "row-delete"] {
+        replies.push(agent.act_patiently(&format!("click {target}")).await);
+    }
+    expect![[""]].assert_eq(&replies.join("\n"));
+    assert_eq!(agent.site.hits(), ["id", "respelled", "label", "not the wrapper"]);
+}
