@@ -50,6 +50,11 @@ const DISABLED_FEATURES: &[&str] = &[
     // A page that comes back from one of these would not be the document that the agent was set up in.
     "BackForwardCache",
     "Prerender2",
+    // These load the address bar's pop-ups ahead of time, which takes more CPU than all the rest of a start.
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    // Features that only cost time or traffic.
     "AutofillServerCommunication",
     "DialMediaRouteProvider",
     "GlobalMediaControls",

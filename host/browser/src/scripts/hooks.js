@@ -6,6 +6,7 @@ const dispatch = channel.dispatchEvent.bind(channel);
 const now = channel.now.bind(channel);
 const Announcement = FocusEvent;
 const { apply } = Reflect;
+const { parse } = JSON;
 const sourceOf = Function.prototype.toString;
 const soon = queueMicrotask.bind(globalThis);
 
@@ -149,7 +150,7 @@ trackCanceller('cancelAnimationFrame', frames);
 
 // The agent asks whether a chain that began within a span of time is still running and within a budget.
 channel.addEventListener('kashsearch:timers', (event) => {
-  const [from, to, budget] = /** @type {CustomEvent<string>} */ (event).detail.split(' ').map(Number);
+  const { from, to, budget } = parse(/** @type {CustomEvent<string>} */ (event).detail);
   for (const pending of [timers, frames]) {
     for (const { began, delay } of pending.values()) {
       if (began >= from && began <= to && delay <= budget) event.preventDefault();

@@ -61,7 +61,7 @@ export async function calm() {
   watch(document);
   const phase = action.began ? 'action' : 'load';
   const start = performance.now();
-  const detail = `${action.began} ${start + TIMER_BUDGET[phase]} ${TIMER_BUDGET[phase]}`;
+  const detail = JSON.stringify({ from: action.began, to: start + TIMER_BUDGET[phase], budget: TIMER_BUDGET[phase] });
   const hasTimers = () => !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
   // An ending timer or animation may set off more, so only a frame that both began and ended idle counts.
   for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase]; ) {
