@@ -5,16 +5,19 @@
 mod choice;
 mod error;
 mod fit;
+mod kind;
 mod lexicon;
 pub(crate) mod likeness;
 pub(crate) mod phrase;
 mod place;
 mod pursuit;
+mod record;
 mod region;
 mod relation;
 pub(crate) mod rewording;
 mod search;
 mod stage;
+mod standing;
 pub(crate) mod support;
 #[cfg(test)]
 mod tests;

@@ -13,6 +13,8 @@ use crate::resolve::support::{self, Support};
 
 /// How many further clauses one label or value may run over.
 const MAX_JOINED: usize = 3;
+/// How many commas of one clause are tried as the start of another field.
+const MAX_SEAMS: usize = 8;
 
 /// The steps of an intent that have not run yet. Clone it to read a step again on a later page.
 #[derive(Clone)]
@@ -59,6 +61,10 @@ impl Batch {
             self.clauses.drain(..=index);
             return Some(step);
         }
+        if let Some((end, rest)) = self.ellipsis(&clause, page) {
+            clause.body.end = end;
+            self.clauses.push_front(rest);
+        }
         while let Some(next) = self.clauses.front().filter(|next| self.continues_value(&clause, next, page)) {
             clause.body.end = next.body.end;
             self.clauses.pop_front();
@@ -100,13 +106,44 @@ impl Batch {
         readings.find(|step| support::has_label_across(page, &step.action, seam))
     }
 
+    /// Where `clause` goes on to another field without repeating its verb: `fill Name with Ada and City with Bern`,
+    /// `check Wi-Fi and Parking`. Only a field of that very label makes it so.
+    fn ellipsis(&self, clause: &Clause, page: &Page) -> Option<(usize, Clause)> {
+        if !matches!(clause.verb, Verb::Fill | Verb::Type | Verb::Set | Verb::Select | Verb::Check(_)) {
+            return None;
+        }
+        let body = self.words().take(clause.body.end).skip(clause.body.start);
+        let seams = body.splits(", and|,|and").take(MAX_SEAMS);
+        let seams: Vec<_> =
+            seams.map(|(left, right)| (clause.body.start + left.len(), clause.body.end - right.len())).collect();
+        let names_field = |clause: &Clause, end| {
+            let is_aimed =
+                |step: &Step| matches!(step.action, Action::Fill { .. } | Action::Select { .. } | Action::Check { .. });
+            self.readings(clause, end).iter().any(|step| is_aimed(step) && support::of(page, &step.action).is_exact())
+        };
+        let is_one_box = || matches!(clause.verb, Verb::Check(_)) && names_field(clause, clause.body.end);
+        seams.iter().find_map(|&(end, start)| {
+            let rest = clause.resumed_at(start);
+            let next_end = seams.iter().map(|seam| seam.0).find(|next| *next > start).unwrap_or(clause.body.end);
+            let has_target = || {
+                self.readings(clause, end).iter().any(|step| {
+                    matches!(
+                        step.action,
+                        Action::Fill { target: Some(_), .. } | Action::Select { .. } | Action::Check { .. }
+                    )
+                })
+            };
+            (names_field(&rest, next_end) && has_target() && !is_one_box()).then_some((end, rest))
+        })
+    }
+
     /// Whether `next` is more of the text that `clause` types: `fill Note with Call Bob and check the invoice`.
     ///
     /// A step's target may appear only later, so this takes prose that names nothing on the page.
     fn continues_value(&self, clause: &Clause, next: &Clause, page: &Page) -> bool {
         let is_open_ended = matches!(clause.verb, Verb::Fill | Verb::Type | Verb::Set)
             && !self.words().take(clause.body.end).skip(clause.body.start).each().any(Words::is_quoted);
-        if !is_open_ended || (next.verb.is_unmistakable() && !next.follows_and) {
+        if !is_open_ended || next.is_elliptic || (next.verb.is_unmistakable() && !next.follows_and) {
             return false;
         }
         let best =

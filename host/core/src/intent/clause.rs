@@ -29,6 +29,8 @@ pub(super) struct Clause {
     pub(super) verb: Verb,
     /// Whether only `and` parts it from the clause before.
     pub(super) follows_and: bool,
+    /// Whether its verb is that of the clause before, and so is not in its body.
+    pub(super) is_elliptic: bool,
 }
 
 impl Clause {
@@ -37,7 +39,13 @@ impl Clause {
         let index = |rest: Words<'_>| words.len() - rest.len();
         let clause = |body: Words<'_>, setting| {
             let body = body.trim_start(COURTESIES);
-            Some(Self { setting, body: index(body)..words.len(), verb: Verb::starting(body)?.0, follows_and: false })
+            Some(Self {
+                setting,
+                body: index(body)..words.len(),
+                verb: Verb::starting(body)?.0,
+                follows_and: false,
+                is_elliptic: false,
+            })
         };
         let start = unnumbered(words.skip(at)).trim_start(COURTESIES);
         clause(start, None).or_else(|| {
@@ -55,6 +63,11 @@ impl Clause {
         })
     }
 
+    /// Its rest from token `start`, as a clause with the same verb.
+    pub(super) fn resumed_at(&self, start: usize) -> Self {
+        Self { body: start..self.body.end, is_elliptic: true, follows_and: false, ..self.clone() }
+    }
+
     /// The readings of the step that runs from this clause's verb up to token `end`.
     pub(super) fn readings(&self, words: Words<'_>, end: usize, values: &Values) -> Vec<Step> {
         let setting = self.setting.as_ref().map(|range| words.take(range.end).skip(range.start));
@@ -63,7 +76,9 @@ impl Clause {
         let trimmed = whole.trim_end(".|。|, please");
         let optional = trimmed.before(IF_PRESENT).map(|body| body.trim_end(","));
         let body = optional.unwrap_or(trimmed);
-        let Some((verb, rest)) = Verb::starting(body).or(Verb::starting(whole)) else { return Vec::new() };
+        let verbed =
+            if self.is_elliptic { Some((self.verb, body)) } else { Verb::starting(body).or(Verb::starting(whole)) };
+        let Some((verb, rest)) = verbed else { return Vec::new() };
         let mut actions = grammar.readings(verb, rest);
         // A full stop closes a sentence, but in `fill Note with See you soon.` it is part of the value.
         let keeps_stop =
@@ -75,9 +90,12 @@ impl Clause {
             actions = if stopped.is_empty() || !(keeps_stop || actions.is_empty()) { actions } else { stopped };
         }
         // The verb may be the first word of a label: `clear filters`, `accept all cookies`.
-        let is_button_text = matches!(verb, Verb::Dialog(_) | Verb::Close) && !rest.is_empty() && actions.is_empty();
-        let may_be_label =
-            matches!(verb, Verb::Open | Verb::Clear | Verb::Select | Verb::Check(_) | Verb::Upload | Verb::GoTo);
+        let is_button_text = verb == Verb::Label
+            || (matches!(verb, Verb::Dialog(_) | Verb::Close) && !rest.is_empty() && actions.is_empty());
+        let may_be_label = matches!(
+            verb,
+            Verb::Open | Verb::Clear | Verb::Select | Verb::Check(_) | Verb::Upload | Verb::Download | Verb::GoTo
+        );
         if is_button_text || (may_be_label && !actions.is_empty()) {
             actions.push(Action::Click { target: grammar.target(body), kind: ClickKind::Single, at: None });
         }
@@ -115,7 +133,9 @@ pub(super) fn split(words: Words<'_>, values: &Values) -> Result<Vec<Clause>, In
             words.skip(at).take(words.len().saturating_sub(at) - words.skip(at).trim_start(SEPARATORS).len());
         let (follows_and, is_pause) = (separator.is("and"), separator.is(",|and|, and"));
         let next = (!separator.is_empty()).then(|| Clause::starting(words, at + separator.len(), !is_pause)).flatten();
-        if let Some(next) = next {
+        // Too many labels end so: `Save and sign out`, `Review and submit`.
+        let is_label_end = |next: &Clause| follows_and && matches!(next.verb, Verb::Label | Verb::Download);
+        if let Some(next) = next.filter(|next| !is_label_end(next)) {
             current.body.end =
                 at + usize::from(separator.after(".").is_some() && words.skip(current.body.start).is_capitalized());
             clauses.push(Clause { follows_and, ..next });

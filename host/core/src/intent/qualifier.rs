@@ -1,10 +1,14 @@
 //! The words that narrow a label down: role words, ordinals, places and relations.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::Target;
 use super::words::{Phrases, Words};
 
 /// What a role word says that an element is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Button,
     Link,
@@ -24,6 +28,8 @@ pub(crate) enum Kind {
     Icon,
     Image,
     Logo,
+    /// A phone number that is a link.
+    Phone,
     Canvas,
     Heading,
     Text,
@@ -41,6 +47,7 @@ pub(crate) enum Kind {
     Frame,
     Section,
     Navigation,
+    Breadcrumb,
     Header,
     Footer,
     Sidebar,
@@ -76,6 +83,8 @@ const KINDS: &[(Kind, Phrases)] = &[
     (Kind::Image, "image|img|picture|photo|thumbnail|avatar|graphic|badge"),
     (Kind::Logo, "logo|logo link|logo image"),
     (Kind::Canvas, "canvas"),
+    (Kind::Phone, "phone number|telephone number"),
+    (Kind::Breadcrumb, "breadcrumb|breadcrumbs|breadcrumb trail|breadcrumb link|breadcrumb bar"),
     (Kind::Heading, "heading|title|headline|subheading|h1|h2|h3|h4"),
     (Kind::Text, "text|label|word|words|phrase|message|paragraph|caption"),
     (Kind::Thing, "element|control|one|thing|widget"),
@@ -83,7 +92,7 @@ const KINDS: &[(Kind, Phrases)] = &[
     (
         Kind::Item,
         "item|card|tile|entry|result|search result|list item|listing|post|article|story|product|plan|topic|thread\
-        |category|tag|chip|pill|task",
+        |category|tag|chip|pill|task|job|posting|document|video",
     ),
     (Kind::Cell, "cell"),
     (Kind::Column, "column|lane"),
@@ -102,8 +111,7 @@ const KINDS: &[(Kind, Phrases)] = &[
     (
         Kind::Navigation,
         "navigation|nav|navbar|nav bar|navigation bar|navigation menu|nav menu|menu bar|menubar|main menu\
-        |main navigation|main nav|main navigation bar|main navigation menu|site navigation|breadcrumb|breadcrumbs\
-        |breadcrumb trail",
+        |main navigation|main nav|main navigation bar|main navigation menu|site navigation",
     ),
     (Kind::Header, "header|page header|site header|masthead|top bar|header bar|utility bar|title bar"),
     (Kind::Footer, "footer|page footer|site footer|bottom bar"),
@@ -129,9 +137,11 @@ impl Kind {
         (1..=words.len().min(3)).rev().find_map(|at| Some((Self::of(words.take(at))?, words.skip(at))))
     }
 
-    fn of(words: Words<'_>) -> Option<Self> {
-        let written = crate::text::squash(words.written()).to_ascii_lowercase();
-        KINDS.iter().find(|(_, names)| names.split('|').any(|name| name == written)).map(|(kind, _)| *kind)
+    pub(super) fn of(words: Words<'_>) -> Option<Self> {
+        static BY_NAME: LazyLock<FxHashMap<&str, Kind>> = LazyLock::new(|| {
+            KINDS.iter().flat_map(|(kind, names)| names.split('|').map(|name| (name, *kind))).collect()
+        });
+        (words.len() <= 3).then(|| BY_NAME.get(&*words.written().to_ascii_lowercase()).copied())?
     }
 }
 
@@ -235,7 +245,7 @@ const RELATIONS: &[(Relation, Phrases)] = &[
     (Relation::LeftOf, "left of|to the left of|on the left of"),
     (Relation::RightOf, "right of|to the right of|on the right of"),
     (Relation::Before, "before|preceding"),
-    (Relation::After, "after|following"),
+    (Relation::After, "after|following|between"),
     (Relation::With, "with|containing|that contains|which contains|that has|having"),
 ];
 
@@ -257,4 +267,6 @@ impl Relation {
 pub(crate) struct Link {
     pub(crate) relation: Relation,
     pub(crate) anchor: Target,
+    /// Whether the anchor is a nameless part of the page, such as `the green bar`.
+    pub(crate) is_scenery: bool,
 }

@@ -8,6 +8,9 @@ use super::{Action, ClickKind, Target, Text, Values, arguments, scroll};
 pub(super) enum Verb {
     Click(ClickKind),
     Open,
+    /// The words are themselves a button's: `log out`.
+    Label,
+    Download,
     Hover,
     Fill,
     Type,
@@ -36,7 +39,9 @@ const VERBS: &[(Verb, Phrases, &str)] = &[
     (Verb::Click(ClickKind::Single), "click|tap|left-click|left click|single-click|toggle", "click Save"),
     (Verb::Click(ClickKind::Double), "double-click|double click|doubleclick|dblclick|double-tap", "double-click a.txt"),
     (Verb::Click(ClickKind::Right), "right-click|right click|rightclick|context-click", "right-click a.txt"),
-    (Verb::Open, "open|follow|expand|collapse|activate|use", "open Settings"),
+    (Verb::Open, "open|follow|expand|collapse|activate|use|view|read", "open Settings"),
+    (Verb::Label, "sign in|log in|sign out|log out|sign up|submit", "click Sign in"),
+    (Verb::Download, "download", "click Download next to report.pdf"),
     (Verb::Hover, "hover|mouse over|mouseover|point to|point at|move the mouse|move the pointer", "hover Account"),
     (Verb::Fill, "fill|fill in|fill out", "fill Email with a@b.test"),
     (Verb::Type, "type|enter|input|write|paste|put", "type otters into Search"),
@@ -105,6 +110,12 @@ impl Grammar<'_> {
                 let address = some.filter(|it| !it.is_quoted() && arguments::is_address(it.written()) && is_site(*it));
                 let address = address.map(|it| Action::GoTo { url: self.text(it), new_tab: false });
                 address.into_iter().chain(self.click(ClickKind::Single, rest.trim_start("up"))).collect()
+            }
+            Verb::Label => Vec::new(),
+            Verb::Download => {
+                let beside = some.map(|it| Target::with_values(&format!("Download for {}", it.written()), self.values));
+                let beside = beside.map(|target| Action::Click { target, kind: ClickKind::Single, at: None });
+                beside.into_iter().chain(self.click(ClickKind::Single, rest)).collect()
             }
             Verb::Hover => {
                 let over = rest.trim_start("over|on|to|your mouse|the mouse|the pointer|the cursor");

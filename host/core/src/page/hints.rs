@@ -112,7 +112,9 @@ pub(super) fn from_markup(control: Node<'_>) -> Option<String> {
         let host = address.host_str().filter(|_| is_elsewhere).map(|host| host.trim_start_matches("www.").to_owned());
         host.or_else(|| if address.path() == "/" { Some("home".into()) } else { words(file_name(address.path())) })
     };
-    let from_class = || words(control.attribute("class")?.split_whitespace().next_back()?);
+    // A long list of classes is one of styles.
+    let classes = control.attribute("class").filter(|classes| classes.split_whitespace().count() <= 4);
+    let from_class = || words(classes?.split_whitespace().next_back()?);
     if control.role().is_field() || control.role() == Role::Canvas {
         return from_attributes();
     }
@@ -124,6 +126,23 @@ pub(super) fn from_markup(control: Node<'_>) -> Option<String> {
         .or_else(from_attributes)
         .or_else(from_picture)
         .or_else(from_class)
+}
+
+impl Node<'_> {
+    /// For a control that shows no words, every name that its markup gives it or its icon.
+    pub(crate) fn markup_names(self) -> Vec<String> {
+        if self.role().is_field() || self.text_up_to(8).chars().filter(|c| c.is_alphabetic()).count() > 1 {
+            return Vec::new();
+        }
+        let named_by = |part: Self| ["class", "id", "data-icon", "data-testid"].map(|name| part.attribute(name));
+        let identifiers = self.subtree().take(6).flat_map(named_by).flatten().flat_map(str::split_whitespace);
+        let files = self.subtree().take(6).filter_map(|part| part.src().or(part.href())).map(file_name);
+        // Utility classes such as `hover:border-white` say how it is drawn.
+        let mut names: Vec<_> =
+            identifiers.filter(|it| !it.contains([':', '/', '['])).chain(files).filter_map(words).collect();
+        names.dedup();
+        names
+    }
 }
 
 fn icon_name(node: Node<'_>) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::likeness::{self, Grade};
 use super::phrase::Phrase;
-use super::{Builtin, Contender, ResolveError, Resolved};
+use super::{Builtin, Contender, ResolveError, Resolved, place};
 use crate::intent::Target;
 use crate::notation::{Label, MAX_NAME, list, quote};
 use crate::page::Node;
@@ -79,7 +79,5 @@ fn name(node: Node<'_>) -> String {
 fn counted<'a>(options: &[Node<'a>], wanted: &str) -> Option<Node<'a>> {
     let readings = [wanted.to_owned(), format!("{wanted} one")].map(|text| Target::new(&text).descriptions());
     let number = readings.iter().flatten().find(|reading| reading.label.is_empty())?.ordinal?;
-    let mut real = options.iter().copied().filter(|option| option.attribute("value") != Some(""));
-    let index = number.unsigned_abs() as usize - 1;
-    if number > 0 { real.nth(index) } else { real.nth_back(index) }
+    place::nth(options.iter().copied().filter(|option| option.attribute("value") != Some("")), number)
 }

@@ -20,6 +20,8 @@ pub(super) enum Source {
     Text,
     /// What a field holds, or what type it is.
     Hint,
+    /// What the author of a wordless control called it in its markup.
+    Markup,
 }
 
 /// A node that answers to a label.
@@ -139,6 +141,9 @@ impl<'a> Lexicon<'a> {
                     None => add(Source::Name, node.name()),
                 }
                 hints(node).for_each(|hint| add(Source::Hint, &hint));
+                if node.is_control() && node.is_visible() {
+                    node.markup_names().iter().for_each(|name| add(Source::Markup, name));
+                }
             }
             phrases.extend(self.aliases().iter().map(|(node, alias)| (*node, Source::Alias, Phrase::new(alias))));
             phrases

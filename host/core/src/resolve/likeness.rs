@@ -40,7 +40,7 @@ pub(crate) fn semantic(wanted: &Phrase, label: &Phrase, guarded: bool) -> Option
         return Some((Grade::Synonym, 0.9));
     }
     let share = wanted.key().len() as f32 / label.key().len().max(wanted.key().len()) as f32;
-    let (grade, floor) = if label.words.windows(wanted.words.len()).any(|run| run == wanted.words) {
+    let (grade, floor) = if label.contains(wanted) {
         (Grade::Part, 0.7)
     } else if asked.is_empty() {
         return None;
@@ -89,13 +89,16 @@ fn is_scattered(asked: &[&str], said: &[&str]) -> bool {
 fn is_stem(wanted: &[String], label: &[String]) -> bool {
     let Some((stem, leading)) = wanted.split_last() else { return false };
     let is_cut = |word: &String| {
-        let ending = word.strip_prefix(stem.as_str());
-        ending.is_some_and(|ending| !matches!(ending, "d" | "ed" | "ing" | "less" | "out" | "off" | "up" | "in"))
+        let ending =
+            word.strip_prefix(stem.as_str()).filter(|it| !matches!(*it, "d" | "ed" | "ing" | "less" | "out" | "off"));
+        // `Star` is not `Start` cut short.
+        ending.is_some_and(|ending| ending.chars().count() >= 3 || !is_word(stem))
     };
     stem.chars().count() >= 3
         && !stem.contains(char::is_numeric)
         && label.windows(wanted.len()).any(|run| run.starts_with(leading) && run.last().is_some_and(is_cut))
-        && (!is_word(stem) || label.len() == wanted.len() && !lists(words::COMMITMENTS, stem))
+        && !lists(words::COMMITMENTS, stem)
+        && (label.len() == wanted.len() || !is_word(stem))
 }
 
 /// Whether `label` negates what `wanted` says: `Don't save`, `Cancel order`.

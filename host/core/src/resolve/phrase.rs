@@ -26,6 +26,8 @@ impl Phrase {
             if is_meaningful(&characters, at) {
                 phrase.push_words(&std::mem::take(&mut run));
                 phrase.words.push(c.into());
+            } else if c == '&' && characters.len() > 1 {
+                run.push_str(" and ");
             } else {
                 run.push(c);
                 phrase.signs.extend(is_sign(&characters, at).then_some(c));
@@ -81,6 +83,11 @@ impl Phrase {
         self.key == other.key && !self.is_empty() && !self.has_opposite_sign(other)
     }
 
+    /// Whether `part`'s words are among its own, in a row.
+    pub(super) fn contains(&self, part: &Self) -> bool {
+        !part.is_empty() && self.words.windows(part.words.len()).any(|run| run == part.words)
+    }
+
     /// Like [`Self::is`], and quick where the answer is no.
     pub(super) fn is_said_by(&self, text: &str) -> bool {
         self.overlap(text) == Overlap::Possible && self.is(&Self::new(text))
@@ -104,7 +111,7 @@ impl Phrase {
         let mut own = self.key.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
         let mut has_letters = false;
         for byte in text.bytes() {
-            if !byte.is_ascii() {
+            if !byte.is_ascii() || byte == b'&' {
                 return Overlap::Possible;
             } else if byte.is_ascii_alphanumeric() {
                 match own.next() {

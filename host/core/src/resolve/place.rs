@@ -2,7 +2,7 @@
 
 use crate::geometry::Rect;
 use crate::intent::qualifier::{Place, Side};
-use crate::page::Node;
+use crate::page::{Node, Role};
 
 /// How far from its place, as a share of the screen, an element may be.
 const TOLERANCE: f64 = 0.6;
@@ -33,6 +33,12 @@ pub(super) fn narrow<'a>(candidates: &[Node<'a>], place: Place, all: bool) -> Ve
     scored.into_iter().map(|(_, node)| node).collect()
 }
 
+/// The item that an ordinal counts to: 1 is the first, -1 the last.
+pub(super) fn nth<T>(mut items: impl DoubleEndedIterator<Item = T>, ordinal: i32) -> Option<T> {
+    let index = (ordinal.unsigned_abs() as usize).checked_sub(1)?;
+    if ordinal > 0 { items.nth(index) } else { items.nth_back(index) }
+}
+
 /// How far `node` is from `place` sideways and downwards, in screens.
 fn offsets(node: Node<'_>, place: Place) -> (f64, f64) {
     let page = node.page();
@@ -51,9 +57,14 @@ fn offsets(node: Node<'_>, place: Place) -> (f64, f64) {
     let content = dialog.unwrap_or(page.root()).rect().bottom();
     let end =
         if extent.height <= screen.height && content > 0 { content.min(extent.bottom()) } else { extent.bottom() };
+    let in_header = node.ancestors().any(|outer| outer.role() == Role::Header);
     let on_screen = |offset: f64| if node.is_on_screen() { offset } else { f64::MAX };
     let down = place.down.map_or(0.0, |side| match side {
-        Side::Start => share(center.y - f64::from(extent.y), screen.height).min(on_screen(y + 0.1)),
+        // A header is the top, however tall.
+        Side::Start => {
+            share(center.y - f64::from(extent.y), screen.height).min(on_screen(y + 0.1))
+                * if in_header { 0.5 } else { 1.0 }
+        }
         Side::Middle => (y - 0.5).abs(),
         Side::End => {
             let to_end = share(f64::from(end) - center.y, (end - extent.y).min(screen.height * 3));

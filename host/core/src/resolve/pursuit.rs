@@ -1,10 +1,11 @@
 //! Takes one target through the stages, and settles on an element or a refusal.
 
-use super::lexicon::Hit;
+use super::lexicon::{Hit, Source};
 use super::likeness::Grade;
-use super::search::{Class, Found, Search};
-use super::{Builtin, Candidate, ResolveError, Resolved, StageError, fit, tie};
-use crate::intent::description::Description;
+use super::search::{Found, Search};
+use super::standing::Class;
+use super::{Builtin, Candidate, ResolveError, Resolved, StageError, kind, tie};
+use crate::intent::description::{Basis, Description};
 use crate::intent::{Purpose, Target};
 use crate::notation::{Label, MAX_NAME, quote};
 use crate::page::{Node, Page, Span};
@@ -67,7 +68,7 @@ impl<'a> Pursuit<'a> {
             if !(0.0..=1.0).contains(&confidence) {
                 return Err(StageError::BadConfidence(confidence));
             }
-            let is_apt = reading.kind.is_none_or(|kind| fit::aptness(node, kind).is_some());
+            let is_apt = reading.kind.is_none_or(|kind| kind::aptness(node, kind).is_some());
             hits.extend((is_apt && confidence > 0.0).then(|| Hit::unlabelled(node, confidence)));
         }
         let found = self.search.choose(hits, reading, Builtin::Semantic);
@@ -122,13 +123,14 @@ impl<'a> Pursuit<'a> {
 
     /// What is shown and looks most like the target, be it with other qualifiers.
     fn near(&self, refs: &mut Refs) -> Vec<Label> {
-        let mut labels: Vec<_> = self.readings.iter().filter(|it| !it.is_implied).map(|it| it.label.as_str()).collect();
+        let mut labels: Vec<_> =
+            self.readings.iter().filter(|it| it.basis < Basis::Scenic).map(|it| it.label.as_str()).collect();
         labels.sort_by_key(|label| label.len());
         labels.dedup();
         let shortest = labels.iter().filter(|label| !label.is_empty()).take(2);
         let mut hits: Vec<_> =
             shortest.chain(labels.last()).flat_map(|label| self.search.lexicon.look_alikes(label)).collect();
-        hits.retain(|hit| hit.node.is_visible() && hit.node.is_control());
+        hits.retain(|hit| hit.node.is_visible() && hit.node.is_control() && hit.source != Source::Markup);
         hits.sort_by(|a, b| b.confidence.total_cmp(&a.confidence).then(a.node.id().cmp(&b.node.id())));
         let mut near: Vec<Node<'_>> = Vec::new();
         for hit in hits {

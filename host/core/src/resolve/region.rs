@@ -1,9 +1,10 @@
 //! Finds the part of a page that a name means.
 
-use super::fit::{Aptness, aptness, embodies, is_region};
+use super::fit::is_region;
+use super::kind::{Aptness, aptness, embodies};
 use super::likeness::{self, Grade};
 use super::phrase::Phrase;
-use super::{ResolveError, element, tie};
+use super::{ResolveError, element, place, tie};
 use crate::intent::description::Description;
 use crate::intent::{Purpose, Target};
 use crate::notation::{Label, MAX_NAME, list, quote};
@@ -76,8 +77,7 @@ fn best<'a>(regions: &[Node<'a>], reading: &Description) -> Option<(Grade, Vec<N
     // A group and the heading that names it are one region.
     nodes.dedup_by(|inner, outer| outer.section().contains(*inner));
     if let Some(number) = reading.ordinal {
-        let index = number.unsigned_abs() as usize - 1;
-        nodes = vec![*if number > 0 { nodes.get(index) } else { nodes.iter().nth_back(index) }?];
+        nodes = vec![place::nth(nodes.into_iter(), number)?];
     }
     Some((grade, nodes))
 }

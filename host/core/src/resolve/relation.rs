@@ -1,11 +1,9 @@
 //! Narrows candidates by how they stand to another element: in its row, next to it, below it.
-//!
-//! Invariant: what the anchor's own record lacks is never taken from the record beside it.
 
-use super::fit::is_region;
+use super::record::{are_apart, held, is_in_other_section, is_record, titled_span};
 use crate::geometry::Rect;
 use crate::intent::qualifier::{Kind, Relation};
-use crate::page::{Node, Role, Span};
+use crate::page::Node;
 
 /// How far `near` reaches from one line to another, and along a line.
 const NEAR: i32 = 160;
@@ -16,10 +14,9 @@ const SIDEWAYS: i32 = 120;
 const REACH: i32 = 400;
 /// Distances that differ by less are the same to the eye.
 const SLACK: i32 = 4;
-/// A row with more nodes than this is a part of the page's layout.
-const MAX_RECORD: u32 = 400;
 
 /// What a qualifier points to.
+#[derive(Clone)]
 pub(super) struct Anchors<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     /// The role word that it was given: the `row` of `the Grace row`.
@@ -64,7 +61,7 @@ pub(super) fn narrow<'a>(
             let below = |candidates: &[Node<'a>]| nearest(candidates, Relation::Below, &anchors.nodes, wish);
             if inside.is_empty() {
                 let mut found = below(candidates);
-                found.retain(|node| anchors.nodes.iter().any(|anchor| !is_in_later_section(*node, *anchor)));
+                found.retain(|node| anchors.nodes.iter().any(|anchor| !is_in_other_section(*node, *anchor)));
                 found
             } else if wish.is_labelled || wish.is_counted {
                 inside
@@ -74,122 +71,6 @@ pub(super) fn narrow<'a>(
         }
         _ => nearest(candidates, relation, &anchors.nodes, wish),
     }
-}
-
-fn within<'a>(candidates: &[Node<'a>], span: Span) -> Vec<Node<'a>> {
-    let from = candidates.partition_point(|node| node.id() < span.start);
-    candidates[from..].iter().take_while(|node| span.contains(**node)).copied().collect()
-}
-
-/// The section, group or table that `anchor` is the title of.
-fn titled_span(anchor: Node<'_>) -> Option<Span> {
-    anchor.lineage().take(4).find_map(|node| match node.tag() {
-        "legend" | "caption" | "summary" => Some(node.parent()?.span()),
-        _ if node.role() == Role::Heading => Some(node.section()),
-        _ => (node == anchor && is_region(node)).then(|| node.span()),
-    })
-}
-
-fn is_in_later_section(node: Node<'_>, anchor: Node<'_>) -> bool {
-    titled_span(anchor).is_some_and(|span| !span.contains(node)) && node.section_heading() != anchor.section_heading()
-}
-
-/// The candidates in the row, card or section that `anchor` names.
-fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anchors<'a>, wish: Wish) -> Vec<Node<'a>> {
-    let inside = |span| {
-        let mut found = within(candidates, span);
-        found.retain(|node| anchors.are_containers || (*node != anchor && !node.contains(anchor)));
-        found
-    };
-    if anchors.are_containers {
-        return inside(anchor.span());
-    }
-    let enclosing = |is_it: fn(Role) -> bool| anchor.lineage().find(|node| is_it(node.role())).map(Node::span);
-    let declared = match anchors.kind {
-        Some(Kind::Row) => enclosing(|role| role == Role::Row),
-        Some(Kind::Dialog) => anchor.page().dialogs().find(|dialog| dialog.contains(anchor)).map(Node::span),
-        Some(Kind::Form) => enclosing(|role| role == Role::Form).filter(|_| titled_span(anchor).is_none()),
-        _ => None,
-    };
-    if let Some(span) = declared {
-        return inside(span);
-    }
-    if let Some(header) = column_header(anchor).filter(|_| anchors.kind != Some(Kind::Row)) {
-        let mut found =
-            header.ancestors().find(|it| it.role() == Role::Table).map_or_else(Vec::new, |it| inside(it.span()));
-        found.retain(|node| (header.rect().x..header.rect().right()).contains(&(node.rect().center().x as i32)));
-        return found;
-    }
-    let opened = anchor.control().into_iter().flat_map(|control| control.related("aria-controls")).map(Node::span);
-    let mut spans = titled_span(anchor).into_iter().chain(opened);
-    if let Some(found) = spans.find_map(|span| Some(inside(span)).filter(|found| !found.is_empty())) {
-        return found;
-    }
-    let Some((holder, mut found)) = anchor.ancestors().map(|it| (it, inside(it.span()))).find(|(_, it)| !it.is_empty())
-    else {
-        return Vec::new();
-    };
-    found.retain(|node| !are_apart(*node, anchor));
-    if is_record(holder) || holder.role() == Role::Dialog {
-        return found;
-    }
-    if wish.is_implied && wish.is_labelled {
-        return Vec::new();
-    }
-    // Nothing marks the record's bounds, so it is the anchor's line, or else what follows up to the next like it.
-    let on_line: Vec<_> = found.iter().copied().filter(|node| node.rect().shares_line_with(anchor.rect())).collect();
-    if !on_line.is_empty() {
-        return on_line;
-    }
-    let is_small =
-        holder.span().end.0 - holder.id().0 <= 60 && !matches!(holder.role(), Role::Main) && holder.tag() != "body";
-    let run = run_after(anchor, holder);
-    if found.iter().any(|node| run.contains(*node)) || !is_small || anchors.kind == Some(Kind::Row) {
-        found.retain(|node| {
-            run.contains(*node) && !is_in_later_section(*node, anchor) && anchors.kind != Some(Kind::Row)
-        });
-    }
-    found
-}
-
-fn column_header(anchor: Node<'_>) -> Option<Node<'_>> {
-    let header = anchor.lineage().take(4).find(|node| node.role() == Role::HeaderCell)?;
-    let mut cells = header.parent()?.children().filter(|cell| !cell.is_blank());
-    (header.attribute("scope") == Some("col") || cells.all(|cell| cell.role() == Role::HeaderCell)).then_some(header)
-}
-
-/// From `anchor` to the next child of `holder` that looks like the one that it is in.
-fn run_after(anchor: Node<'_>, holder: Node<'_>) -> Span {
-    let own = anchor.lineage().find(|node| node.parent() == Some(holder)).unwrap_or(anchor);
-    let is_peer = |node: &Node<'_>| {
-        let is_alike = node.tag() == own.tag() && node.attribute("class") == own.attribute("class");
-        is_alike && !node.is_blank() && !node.subtree().any(Node::is_control)
-    };
-    let peer = std::iter::successors(own.next_sibling(), |node| node.next_sibling()).find(is_peer);
-    Span { start: anchor.id(), end: peer.map_or(holder.span().end, Node::id) }
-}
-
-fn is_record(node: Node<'_>) -> bool {
-    node.is_row() && node.span().end.0 - node.id().0 <= MAX_RECORD
-}
-
-/// Whether the two belong to different records: `node` is outside the anchor's row, and that row has a twin that
-/// holds it, or is a table's.
-fn are_apart(node: Node<'_>, anchor: Node<'_>) -> bool {
-    let mut own_rows = anchor.lineage().take_while(|row| !row.contains(node)).filter(|row| is_record(*row));
-    own_rows.any(|row| {
-        let is_twin = |other: Node<'_>| other.is_row() && other.parent() == row.parent() && other.tag() == row.tag();
-        // A twin with nothing else to say is a cell of the same record, or one link in a list.
-        let says_more = |twin: Node<'_>| {
-            twin.descendants().any(|it| {
-                it.is_text()
-                    && !it.is_blank()
-                    && it.control().is_none_or(|c| c.role() == Role::Link)
-                    && !node.contains(it)
-            })
-        };
-        row.role() == Role::Row || node.ancestors().any(|other| is_twin(other) && says_more(other))
-    })
 }
 
 /// The candidates that are nearest to an anchor in the way of `relation`; for an ordinal, all, the nearest first.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pursuit::Pursuit;
 use crate::evaluator::{BoxFuture, Evaluator};
-use crate::intent::description::Description;
+use crate::intent::description::{Basis, Description};
 use crate::intent::{Purpose, Target};
 use crate::page::{NodeId, Page, Span};
 
@@ -21,7 +21,7 @@ pub trait Stage: Send + Sync {
 }
 
 /// The five stages that every resolver has, in their order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Builtin {
     /// A ref.
     Id,
@@ -163,7 +163,8 @@ impl<'a> Request<'a> {
 
     /// The reading with the shortest label.
     pub(super) fn reading(&self) -> Description {
-        let readings = self.target.descriptions().into_iter().filter(|it| !it.is_implied && !it.is_abridged);
+        let readings =
+            self.target.descriptions().into_iter().filter(|it| it.basis == Basis::Literal && !it.needs_whole_label);
         readings.min_by_key(|it| (it.label.is_empty() && it.links.is_empty(), it.label.len())).unwrap_or_default()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::phrase::Phrase;
 use super::pursuit::Pursuit;
-use super::search::Class;
+use super::standing::Class;
 use super::{Builtin, option};
 use crate::intent::{Action, Purpose, Target, Text};
 use crate::page::{Node, Page, Role};
@@ -23,6 +23,11 @@ impl Support {
     pub(crate) const NEUTRAL: Self = Self { level: 3, has_options: false, matched: 0 };
     const ABSENT: u8 = 0;
     const EXACT: u8 = 6;
+
+    /// Whether a control of the right kind has the very label.
+    pub(crate) fn is_exact(self) -> bool {
+        self.level == Self::EXACT
+    }
 }
 
 pub(crate) fn of(page: &Page, action: &Action) -> Support {
@@ -75,10 +80,13 @@ pub(crate) fn has_label_across(page: &Page, action: &Action, seam: &str) -> bool
         labels.extend(options.iter().map(|option| option.value().to_owned()));
     }
     let spanning: Vec<_> = labels.iter().map(|it| Phrase::new(it)).filter(|it| it.key().contains(seam.key())).collect();
-    let is_named =
-        |node: Node<'_>| spanning.iter().any(|label| label.is_said_by(node.raw_text().unwrap_or(node.name())));
-    !spanning.is_empty()
-        && page.nodes().any(|node| is_named(node) && (node.is_visible() || node.role() == Role::Option))
+    let is_named = |node: Node<'_>| {
+        let text = node.raw_text().unwrap_or(node.name());
+        let holds =
+            |label: &Phrase| node.is_control() && text.len() > label.key().len() && Phrase::new(text).contains(label);
+        spanning.iter().any(|label| label.is_said_by(text) || holds(label))
+    };
+    !spanning.is_empty() && page.nodes().filter(|node| node.is_visible() || node.role() == Role::Option).any(is_named)
 }
 
 /// Whether a step reads like ordinary words: its target is in lower case, has no role word and is not on the page.

@@ -43,6 +43,16 @@ pub(super) fn settle<'a>(hits: &[Hit<'a>]) -> Vec<Hit<'a>> {
         }
         is_nested
     });
+    let are_stacked = hits.windows(2).all(|pair| pair[0].node.rect() == pair[1].node.rect());
+    // A copy that is kept from screen readers is decoration: a carousel's clone, the ghost text behind a field.
+    let is_underlay = |node: Node<'_>| (node.is_disabled() || node.attribute("tabindex") == Some("-1")) && are_stacked;
+    let is_copy = |hit: &Hit<'_>| {
+        hit.node.lineage().any(|it| it.attribute("aria-hidden") == Some("true") || it.attribute("inert").is_some())
+            || is_underlay(hit.node)
+    };
+    if !hits.iter().all(is_copy) {
+        hits.retain(|hit| !is_copy(hit));
+    }
     if hits.len() > 1 && hits.iter().all(|hit| lead_to_one_place(hit.node, hits[0].node)) {
         return hits.into_iter().min_by_key(|hit| !hit.node.is_on_screen()).into_iter().collect();
     }

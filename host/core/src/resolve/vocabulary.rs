@@ -15,7 +15,7 @@ const SYNONYMS: &str = "\
     edit|modify|pencil|pen|✎|✏
     close|dismiss|x|×|cross|times|xmark
     search|magnifying glass|magnifier|magnify|find|loupe|lens|🔍
-    settings|preferences|gear|cog|cogwheel|⚙
+    settings|setting|preferences|preference|gear|cog|cogwheel|⚙
     menu|hamburger|hamburger menu|burger|bars|three lines|☰|≡|toggle navigation|navigation menu|toggle menu|open menu
     more|more options|more actions|ellipsis|three dots|kebab|overflow|…|⋯|⋮
     next|continue|proceed|forward|>|›|»|→|chevron right|arrow right|right arrow|angle right
@@ -43,11 +43,11 @@ const SYNONYMS: &str = "\
     faq|faqs|frequently asked questions
     contact|contact us|get in touch
     about|about us
-    careers|jobs
-    docs|documentation
+    careers|career|jobs|job
+    docs|doc|documentation
     refresh|reload|↻|⟳
-    notifications|bell|🔔
-    favorite|favourite|star|★|☆
+    notifications|notification|bell|🔔
+    favorite|favorites|favourite|favourites|star|★|☆
     like|heart|♥|♡
     print|printer
     attach|attachment|paperclip|📎

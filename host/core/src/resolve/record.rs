@@ -1,0 +1,138 @@
+//! Finds what belongs to the record, section or column that some text names.
+//!
+//! Invariant: what the anchor's own record lacks is never taken from the record beside it.
+
+use super::fit::is_region;
+use super::relation::{Anchors, Wish};
+use crate::intent::qualifier::Kind;
+use crate::page::{Node, Role, Span};
+
+/// A row with more nodes than this is a part of the page's layout.
+const MAX_RECORD: u32 = 400;
+/// An unmarked box with no more nodes than this is about one thing.
+const MAX_CARD: u32 = 60;
+
+fn size(node: Node<'_>) -> u32 {
+    node.span().end.0 - node.id().0
+}
+
+pub(super) fn is_record(node: Node<'_>) -> bool {
+    node.is_row() && size(node) <= MAX_RECORD
+}
+
+/// The link that a record leads to: that of its heading, or else its first with words, or its only control.
+pub(super) fn main_control(record: Node<'_>) -> Option<Node<'_>> {
+    let controls = || record.descendants().filter(|node| node.is_control() && node.is_visible());
+    let titled = record.descendants().filter(|node| node.role() == Role::Heading).flat_map(Node::subtree);
+    let worded = controls().filter(|node| node.role() == Role::Link && !node.text_up_to(2).is_empty());
+    // A lone button may be Delete.
+    let only = controls().next().filter(|only| controls().nth(1).is_none() && only.text() == record.text());
+    titled.filter_map(Node::control).chain(worded.filter(|link| opens(record, *link))).next().or(only)
+}
+
+/// Whether `link` holds the first words of `record`, or much of its text.
+fn opens(record: Node<'_>, link: Node<'_>) -> bool {
+    let first = record
+        .descendants()
+        .find(|node| node.is_visible() && node.raw_text().is_some_and(|it| it.contains(char::is_alphabetic)));
+    first.is_some_and(|text| link.contains(text)) || link.name().len() > 20
+}
+
+/// The section, group or table that `anchor` is the title of.
+pub(super) fn titled_span(anchor: Node<'_>) -> Option<Span> {
+    anchor.lineage().take(4).find_map(|node| match node.tag() {
+        "legend" | "caption" | "summary" => Some(node.parent()?.span()),
+        _ if node.role() == Role::Heading => Some(node.section()),
+        _ => (node == anchor && is_region(node)).then(|| node.span()),
+    })
+}
+
+/// Whether `anchor` is a title, and `node` stands under another.
+pub(super) fn is_in_other_section(node: Node<'_>, anchor: Node<'_>) -> bool {
+    titled_span(anchor).is_some_and(|span| !span.contains(node)) && node.section_heading() != anchor.section_heading()
+}
+
+/// Whether the two belong to different records: `node` is outside the anchor's row, and that row is a table's or has
+/// a twin that holds `node`.
+pub(super) fn are_apart(node: Node<'_>, anchor: Node<'_>) -> bool {
+    // A twin with nothing else to say is a cell of the same record, or one link in a list.
+    let is_data = |text: Node<'_>| {
+        let is_free =
+            text.control().is_none_or(|control| control.role() == Role::Link || control.role().is_checkable());
+        text.is_text() && !text.is_blank() && is_free && !node.contains(text)
+    };
+    let mut own_rows = anchor.lineage().take_while(|row| !row.contains(node)).filter(|row| is_record(*row));
+    own_rows.any(|row| {
+        let is_twin = |other: &Node<'_>| other.is_row() && other.parent() == row.parent() && other.tag() == row.tag();
+        row.role() == Role::Row || node.ancestors().find(is_twin).is_some_and(|twin| twin.descendants().any(is_data))
+    })
+}
+
+/// Those of `candidates`, which are in document order, that are in the row, card or section that `anchor` names.
+pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anchors<'a>, wish: Wish) -> Vec<Node<'a>> {
+    let inside = |span: Span| -> Vec<_> {
+        let from = candidates.partition_point(|node| node.id() < span.start);
+        let within = candidates[from..].iter().copied().take_while(|node| span.contains(*node));
+        within.filter(|node| anchors.are_containers || !node.contains(anchor)).collect()
+    };
+    let enclosing = |role| anchor.lineage().find(|node| node.role() == role).map(Node::span);
+    let declared = match anchors.kind {
+        _ if anchors.are_containers => Some(anchor.span()),
+        Some(Kind::Row) => enclosing(Role::Row),
+        Some(Kind::Dialog) => anchor.page().dialogs().find(|dialog| dialog.contains(anchor)).map(Node::span),
+        Some(Kind::Form) => enclosing(Role::Form).filter(|_| titled_span(anchor).is_none()),
+        _ => None,
+    };
+    if let Some(span) = declared {
+        return inside(span);
+    }
+    if let Some((header, table)) = column_header(anchor).zip(enclosing(Role::Table)) {
+        let column = header.rect().x..header.rect().right();
+        return inside(table).into_iter().filter(|node| column.contains(&(node.rect().center().x as i32))).collect();
+    }
+    let opened = anchor.control().into_iter().flat_map(|control| control.related("aria-controls")).map(Node::span);
+    if let Some(found) = titled_span(anchor).into_iter().chain(opened).map(inside).find(|found| !found.is_empty()) {
+        return found;
+    }
+    let mut holders = anchor.ancestors().map(|holder| (holder, inside(holder.span())));
+    let Some((holder, mut found)) = holders.find(|(_, found)| !found.is_empty()) else { return Vec::new() };
+    found.retain(|node| !are_apart(*node, anchor));
+    if is_record(holder) || holder.role() == Role::Dialog {
+        found
+    } else if wish.is_implied && wish.is_labelled {
+        Vec::new()
+    } else {
+        unmarked(found, anchor, holder, anchors.kind == Some(Kind::Row))
+    }
+}
+
+/// Where nothing marks a record's bounds, it is the anchor's line, or else what follows up to the next like it.
+fn unmarked<'a>(mut found: Vec<Node<'a>>, anchor: Node<'a>, holder: Node<'a>, is_line: bool) -> Vec<Node<'a>> {
+    let is_on_line = |node: &Node<'_>| node.rect().shares_line_with(anchor.rect());
+    let run = run_after(anchor, holder);
+    let is_card = size(holder) <= MAX_CARD && holder.role() != Role::Main && holder.tag() != "body";
+    if found.iter().any(is_on_line) || (is_line && !is_card) {
+        found.retain(is_on_line);
+    } else if !is_card || run.end < holder.span().end || found.iter().any(|node| run.contains(*node)) {
+        let is_in_reach = |node: &Node<'_>| is_card || node.section_heading() == anchor.section_heading();
+        found.retain(|node| run.contains(*node) && !is_in_other_section(*node, anchor) && is_in_reach(node));
+    }
+    found
+}
+
+fn column_header(anchor: Node<'_>) -> Option<Node<'_>> {
+    let header = anchor.lineage().take(4).find(|node| node.role() == Role::HeaderCell)?;
+    let mut cells = header.parent()?.children().filter(|cell| !cell.is_blank());
+    (header.attribute("scope") == Some("col") || cells.all(|cell| cell.role() == Role::HeaderCell)).then_some(header)
+}
+
+/// From `anchor` to the next child of `holder` that looks like the one that it is in.
+fn run_after(anchor: Node<'_>, holder: Node<'_>) -> Span {
+    let own = anchor.lineage().find(|node| node.parent() == Some(holder)).unwrap_or(anchor);
+    let is_peer = |node: &Node<'_>| {
+        let is_alike = node.tag() == own.tag() && node.attribute("class") == own.attribute("class");
+        is_alike && !node.is_blank() && !node.subtree().any(Node::is_control)
+    };
+    let peer = std::iter::successors(own.next_sibling(), |node| node.next_sibling()).find(is_peer);
+    Span { start: anchor.id(), end: peer.map_or(holder.span().end, Node::id) }
+}

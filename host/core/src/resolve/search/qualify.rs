@@ -1,0 +1,205 @@
+//! Applies a reading's relations, place and ordinal to its candidates, and keeps the best.
+
+use super::{Found, Search};
+use crate::intent::description::{Basis, Description};
+use crate::intent::qualifier::{Kind, Link, Relation};
+use crate::intent::{Purpose, Target};
+use crate::page::{Node, Role};
+use crate::resolve::kind::{self, Aptness};
+use crate::resolve::lexicon::{Hit, Source};
+use crate::resolve::likeness::Grade;
+use crate::resolve::phrase::Phrase;
+use crate::resolve::relation::{self, Anchors, Wish};
+use crate::resolve::standing::Standing;
+use crate::resolve::{Builtin, place, record};
+
+/// An anchor that stands in more places than this singles nothing out.
+const MAX_ANCHORS: usize = 200;
+/// Short names differ by a letter, so only an anchor of this length may be mistyped.
+const MIN_MISTYPED_ANCHOR: usize = 8;
+
+type Ranked<'a> = (Standing, Hit<'a>);
+
+impl<'a> Search<'a> {
+    /// The best of `hits` that meet the qualifiers of `reading`.
+    pub(in crate::resolve) fn choose(
+        &mut self,
+        hits: Vec<Hit<'a>>,
+        reading: &Description,
+        stage: Builtin,
+    ) -> Option<Found<'a>> {
+        let rank = |hit: Hit<'a>| Some((Standing::of(hit.node, self.purpose, self.scope)?, hit));
+        let mut ranked: Vec<_> = hits.into_iter().filter_map(rank).collect();
+        // Qualifiers apply among equals, so that a heading is never the nearest where a button would do.
+        let tier = |(standing, hit): &Ranked<'_>| {
+            (standing.revealed().class, hit.source == Source::Markup, hit.grade.max(Grade::Exact))
+        };
+        ranked.sort_by_key(|entry| (tier(entry), entry.1.node.id(), entry.1.source, entry.1.grade));
+        ranked.dedup_by_key(|entry| (tier(entry), entry.1.node));
+        let mut best: Option<Found<'a>> = None;
+        for peers in ranked.chunk_by(|a, b| tier(a) == tier(b)) {
+            if best.as_ref().is_none_or(|best| peers.iter().any(|(standing, _)| *standing < best.standing)) {
+                best = best.into_iter().chain(self.qualify(peers, reading, stage)).min_by_key(|found| found.standing);
+            }
+        }
+        let mut found = best?;
+        if self.purpose == Purpose::Click || self.purpose == Purpose::Choose {
+            prefer_pressable(&mut found.hits, reading);
+        }
+        Some(found)
+    }
+
+    /// `peers` are in document order.
+    fn qualify(&mut self, peers: &[Ranked<'a>], reading: &Description, stage: Builtin) -> Option<Found<'a>> {
+        let entry = |node: &Node<'a>| peers[peers.partition_point(|(_, hit)| hit.node.id() < node.id())];
+        let mut nodes: Vec<_> = peers.iter().map(|(_, hit)| hit.node).collect();
+        for link in &reading.links {
+            nodes.sort_by_key(|node| node.id());
+            nodes = self.related(&nodes, link, reading, stage);
+        }
+        let standing = nodes.iter().map(|node| entry(node).0).min()?;
+        // Buttons that show only in the row under the pointer are counted with the rest.
+        let is_counted = |node: &Node<'_>| {
+            reading.ordinal.is_some() && node.rect().x >= 0 && node.row().is_some_and(Node::is_visible)
+        };
+        nodes.retain(|node| entry(node).0 == standing || (entry(node).0.revealed() == standing && is_counted(node)));
+        if let Some(place) = reading.place {
+            nodes = place::narrow(&nodes, place, reading.ordinal.is_some());
+            nodes.sort_by_key(|node| node.id());
+        }
+        // A heading's name and its text are one thing.
+        nodes.dedup_by(|inner, outer| outer.contains(*inner) && !inner.is_control());
+        if let Some(number) = reading.ordinal {
+            nodes = vec![place::nth(nodes.into_iter(), number)?];
+        }
+        let mut hits: Vec<_> = nodes.iter().map(|node| entry(node).1).collect();
+        // For a part of a label it makes no odds which of a control's names has it.
+        let merit = |hit: &Hit<'_>| {
+            (if hit.grade > Grade::Synonym { hit.source.max(Source::Text) } else { hit.source }, hit.grade)
+        };
+        let best = hits.iter().map(merit).min()?;
+        hits.retain(|hit| merit(hit) == best);
+        Some(Found { hits, standing })
+    }
+
+    /// Those of `nodes` that meet `link`, by the best reading of its anchor that any of them meets.
+    fn related(&mut self, nodes: &[Node<'a>], link: &Link, reading: &Description, stage: Builtin) -> Vec<Node<'a>> {
+        let is_implied = reading.basis == Basis::Implied;
+        let wish = Wish { is_labelled: !reading.label.is_empty(), is_counted: reading.ordinal.is_some(), is_implied };
+        let last = if is_implied { Builtin::Exact } else { stage.max(Builtin::Semantic) };
+        let stages = [Builtin::Exact, Builtin::Semantic, Builtin::Fuzzy].into_iter();
+        for stage in stages.filter(|stage| *stage <= last && !nodes.is_empty()) {
+            let mut is_other_record = false;
+            for anchors in self.anchors(&link.anchor, stage) {
+                let found = relation::narrow(nodes, link.relation, &anchors, wish);
+                if !found.is_empty() {
+                    return found;
+                }
+                is_other_record |=
+                    !anchors.are_containers && anchors.nodes.iter().any(|it| record::are_apart(nodes[0], *it));
+            }
+            // Ann's row has no such button, and Ann Lee's is not hers.
+            if is_other_record {
+                break;
+            }
+        }
+        if reading.basis == Basis::Scenic && link.is_scenery { self.plausibly(nodes, link) } else { Vec::new() }
+    }
+
+    /// Those of `nodes` that could be at a piece of scenery that was not found. Whoever names it is looking at it.
+    fn plausibly(&mut self, nodes: &[Node<'a>], link: &Link) -> Vec<Node<'a>> {
+        let readings = link.anchor.descriptions();
+        let container = readings.iter().rfind(|it| it.label.is_empty()).filter(|_| link.relation == Relation::In);
+        let mut nodes = nodes.to_vec();
+        if let Some(kind) = container.and_then(|it| it.kind) {
+            let declared = self.of_kind(kind).iter().any(|hit| hit.grade == Grade::Synonym && hit.node.is_visible());
+            nodes.retain(|node| kind::could_hold(kind, *node, declared));
+        }
+        if let Some(place) = readings.iter().find_map(|it| it.place).filter(|_| link.relation == Relation::In) {
+            nodes = place::narrow(&nodes, place, false);
+        }
+        if nodes.iter().any(|node| node.is_on_screen()) {
+            nodes.retain(|node| node.is_on_screen());
+        }
+        nodes
+    }
+
+    /// What `anchor` points to at `stage`, in groups from the best down.
+    fn anchors(&mut self, anchor: &Target, stage: Builtin) -> Vec<Anchors<'a>> {
+        let key = (anchor.to_string(), stage);
+        if let Some(known) = self.anchors.get(&key) {
+            return known.clone();
+        }
+        let mut groups = Vec::new();
+        if let Some(id) = anchor.as_ref() {
+            let node = self.refs.iter().find(|(known, _)| *known == id).map(|(_, node)| *node);
+            groups.extend(node.map(|it| Anchors {
+                nodes: vec![it],
+                kind: None,
+                are_containers: !it.is_control() && it.is_row(),
+            }));
+        } else {
+            let allowed = if stage == Builtin::Semantic { Basis::Trimmed } else { Basis::Literal };
+            for reading in anchor.descriptions().iter().filter(|reading| reading.basis <= allowed) {
+                groups.extend(self.anchors_of(reading, stage));
+            }
+        }
+        self.anchors.entry(key).or_insert(groups).clone()
+    }
+
+    fn anchors_of(&mut self, reading: &Description, stage: Builtin) -> Vec<Anchors<'a>> {
+        let are_containers = reading.label.is_empty();
+        let mut hits = match reading.kind.filter(|_| are_containers) {
+            Some(kind) if stage == Builtin::Exact => self.of_kind(kind),
+            None if stage != Builtin::Fuzzy || reading.label.len() >= MIN_MISTYPED_ANCHOR => {
+                self.matching(stage, &reading.label, false)
+            }
+            _ => Vec::new(),
+        };
+        if reading.basis == Basis::Trimmed {
+            hits.extend(self.matching(Builtin::Exact, &reading.label, false));
+        }
+        let wanted = Phrase::new(&reading.label);
+        let rank = |hit: Hit<'a>| {
+            // Text in a link is no more of an anchor than the link, and a counted thing counts once.
+            let is_named = |outer: Node<'_>| {
+                (outer.is_control() || outer.role() == Role::Heading) && wanted.is_said_by(outer.name())
+            };
+            let is_echo = hit.source == Source::Text && hit.node.ancestors().take(3).any(is_named);
+            let is_vague = hit.grade == Grade::Stem
+                || hit.source == Source::Markup
+                || (reading.needs_whole_label && hit.grade > Grade::Synonym);
+            let fits =
+                |kind| hit.node.control().into_iter().chain([hit.node]).filter_map(|it| kind::aptness(it, kind)).min();
+            let aptness = reading.kind.filter(|_| !are_containers).map_or(Some(Aptness::Right), fits)?;
+            let level = Hit { source: Source::Name, grade: hit.grade.max(Grade::Exact), ..hit };
+            (hit.node.is_visible() && !is_echo && !is_vague)
+                .then(|| (aptness, (Standing::by_place(hit.node, self.scope), level)))
+        };
+        let mut ranked: Vec<_> = hits.into_iter().filter_map(rank).collect();
+        let tier = |(aptness, (standing, hit)): &(Aptness, Ranked<'_>)| (hit.grade, *standing, *aptness);
+        ranked.sort_by_key(|entry| (tier(entry), entry.1.1.node.id()));
+        ranked.dedup_by_key(|entry| entry.1.1.node);
+        let mut groups = Vec::new();
+        for peers in ranked.chunk_by(|a, b| tier(a) == tier(b)) {
+            let peers: Vec<_> = peers.iter().map(|(_, entry)| *entry).collect();
+            let found = self.qualify(&peers, reading, stage).filter(|found| found.hits.len() <= MAX_ANCHORS);
+            let nodes = found.map(|found| found.hits.iter().map(|hit| hit.node).collect());
+            groups.extend(nodes.map(|nodes| Anchors { nodes, kind: reading.kind, are_containers }));
+        }
+        groups
+    }
+}
+
+/// `click Search` means the button and not the field beside it, and `the first result` means its link.
+fn prefer_pressable(hits: &mut Vec<Hit<'_>>, reading: &Description) {
+    let holds_value = |hit: &Hit<'_>| hit.node.role().is_field() && !hit.node.role().is_checkable();
+    if reading.kind.is_none() && !hits.iter().all(holds_value) {
+        hits.retain(|hit| !holds_value(hit));
+    }
+    for hit in hits {
+        let is_item = reading.kind == Some(Kind::Item) && reading.label.is_empty();
+        let own = hit.node.control().or_else(|| record::main_control(hit.node).filter(|_| is_item));
+        hit.node = own.unwrap_or(hit.node);
+    }
+}
