@@ -1,134 +1,98 @@
-//! One Chrome, and the routing of its tabs and downloads to the contexts that own them.
+//! One Chrome, launched or attached to, and the contexts in it.
 
-use std::fmt;
-use std::path::PathBuf;
+mod router;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
 
-use crate::cdp::{Done, Event, Session};
+use self::router::Router;
+use crate::cdp::{Done, Session};
 use crate::launch::Process;
-use crate::{Context, Error, Result};
+use crate::target::{self, auto_attach};
+use crate::{Context, Error, Numbering, Options, Result};
 
 /// How long a browser may take to start.
 pub(crate) const START_LIMIT: Duration = Duration::from_secs(30);
 
-/// How to start a browser.
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    /// The browser; by default the first one found.
-    pub program: Option<PathBuf>,
-    /// Whether it has a window.
-    pub headed: bool,
-    /// The size of a new tab's page.
-    pub viewport: Viewport,
-    /// The folder that downloads are saved in.
-    pub downloads: PathBuf,
-}
-
-/// The size of a page on screen, in CSS pixels.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Viewport {
-    /// Across.
-    pub width: u32,
-    /// Down.
-    pub height: u32,
-}
-
-impl Default for Viewport {
-    fn default() -> Self {
-        Self { width: 1280, height: 720 }
-    }
-}
-
-impl fmt::Display for Viewport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
-    }
-}
-
-/// A target that Chrome has attached us to. A new one runs no script until it is told to.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Attached {
-    pub session_id: String,
-    pub target_info: TargetInfo,
-    pub waiting_for_debugger: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct TargetInfo {
-    pub target_id: String,
-    pub url: String,
-    pub title: String,
-    pub opener_id: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Detached {
-    pub session_id: String,
-}
-
-/// Asks to be attached to every target of these kinds before it runs.
-pub(crate) fn auto_attach(kinds: &[&str]) -> Value {
-    let filter: Vec<_> = kinds.iter().map(|kind| json!({ "type": kind })).collect();
-    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter })
-}
-
-/// A running Chrome. Dropping it ends the browser.
+/// A running Chrome. Dropping it ends one that was launched, and lets go of one that was attached to.
 pub struct Browser {
     session: Session,
-    context: Arc<Context>,
+    options: Arc<Options>,
+    router: Arc<Router>,
     _connection: tokio_util::sync::DropGuard,
-    _process: Process,
+    process: Option<Process>,
 }
 
 impl Browser {
-    /// Starts a browser whose first tab has the number `first_tab`.
-    pub async fn launch(options: &Options, first_tab: u32) -> Result<Self> {
-        let (process, transport) = Process::start(options).await?;
-        let (session, connection) = Session::open(transport);
-        let context = Arc::new(Context::new(session.clone(), options, first_tab));
-        let owner = Arc::clone(&context);
-        session.listen(move |session, event| route(session, event, &owner));
+    /// Attaches to the browser at the options' endpoint, or else launches one.
+    pub async fn start(options: Options) -> Result<Self> {
+        let (process, transport) = match &options.endpoint {
+            Some(endpoint) => (None, endpoint.connect().await?),
+            None => Process::start(&options).await.map(|(process, transport)| (Some(process), transport))?,
+        };
+        let (session, connection) = Session::open(transport, process.is_none());
+        let router = Arc::new(Router::default());
+        let routes = Arc::clone(&router);
+        session.listen(move |session, event| routes.route(session, event));
 
-        let attached = session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", auto_attach(&["page"]));
-        context.allow_downloads();
-        match attached.await.and(context.first_tab().await) {
-            Ok(()) => Ok(Self { session, context, _connection: connection, _process: process }),
-            Err(Error::Disconnected) => Err(process.failure()),
-            Err(error) => Err(error),
+        match (session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", auto_attach(&["page"])).await, process)
+        {
+            (Ok(_), process) => Ok(Self { session, options: options.into(), router, _connection: connection, process }),
+            (Err(Error::Disconnected), Some(process)) => Err(process.failure()),
+            (Err(error), _) => Err(error),
         }
     }
 
-    /// The context that the browser started with.
-    pub fn context(&self) -> &Arc<Context> {
-        &self.context
+    /// The context that the browser came with: its profile's cookies, and the tabs that are open. There is one.
+    pub async fn main_context(&self, earlier: Numbering) -> Result<Arc<Context>> {
+        // A browser that still has the agent's tabs also has newer cookies than the storage state.
+        let is_resumed = target::all_tabs(&self.session).await?.iter().any(|tab| earlier.knows(&tab.target_id));
+        let is_first = earlier.is_unused();
+        let context = self.add_context(None, earlier);
+        context.open(!is_resumed).await?;
+        let mut open = target::all_tabs(&self.session).await?;
+        open.retain(|tab| self.router.owner_of(tab).is_some_and(|owner| Arc::ptr_eq(&owner, &context)));
+        // One that has closed meanwhile cannot be attached to.
+        futures::future::join_all(open.iter().map(|tab| target::attach(&self.session, &tab.target_id))).await;
+        context.find_first_tab(is_first).await.map(|()| context)
+    }
+
+    /// A new context that shares no cookies, storage, cache or tabs with any other. Dropping it removes them.
+    pub async fn isolated_context(&self, earlier: Numbering) -> Result<Arc<Context>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            browser_context_id: String,
+        }
+        let mut params = json!({ "disposeOnDetach": true });
+        // A browser that we launched has the proxy among its flags.
+        if let Some(proxy) = self.options.proxy.as_ref().filter(|_| self.process.is_none()) {
+            params["proxyServer"] = proxy.server.as_str().into();
+            params["proxyBypassList"] = proxy.bypass.as_str().into();
+        }
+        let Created { browser_context_id } = self.session.call("Target.createBrowserContext", params).await?;
+        let context = self.add_context(Some(browser_context_id), earlier);
+        context.open(true).await.map(|()| context)
     }
 
     /// Whether it still answers.
     pub fn is_alive(&self) -> bool {
         !self.session.is_closed()
     }
-}
 
-fn route(browser: &Session, event: &Event<'_>, context: &Context) {
-    match event.method {
-        "Target.attachedToTarget" => {
-            if let Some(attached) = event.read::<Attached>() {
-                context.adopt(browser.child(&attached.session_id), &attached);
-            }
-        }
-        "Target.detachedFromTarget" => {
-            if let Some(Detached { session_id }) = event.read() {
-                context.release(&browser.child(&session_id));
-            }
-        }
-        "Browser.downloadWillBegin" | "Browser.downloadProgress" => context.observe_download(event),
-        _ => {}
+    /// Like dropping it, but does not block while a profile is written.
+    pub async fn close(mut self) {
+        let Some(process) = self.process.take() else { return };
+        self.session.post("Browser.close", json!({}));
+        let _ = tokio::task::spawn_blocking(move || drop(process)).await;
+    }
+
+    fn add_context(&self, id: Option<String>, earlier: Numbering) -> Arc<Context> {
+        let context = Arc::new(Context::new(self.session.clone(), id, Arc::clone(&self.options), earlier));
+        self.router.add(&context);
+        context
     }
 }

@@ -6,6 +6,7 @@
 //! Invariant: listeners run on the connection's task, in the order of arrival. When a call returns, every event that
 //! Chrome sent before its reply has been handled.
 
+mod endpoint;
 mod json;
 mod transport;
 
@@ -16,17 +17,21 @@ use chromiumoxide::types::CallId;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 
+pub use self::endpoint::Endpoint;
 pub(crate) use self::json::parse;
 pub(crate) use self::transport::Transport;
 use crate::{Error, Result};
 
 /// How long a step or a script may take.
 pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(10);
+
+/// How often a browser across a network is asked whether it is there, and how long it has to answer.
+const HEARTBEAT: Duration = Duration::from_secs(20);
 
 /// How Chrome says that the document which a command was meant for is no more.
 const DOCUMENT_GONE: [&str; 6] = [
@@ -73,13 +78,18 @@ pub(crate) struct Session {
 
 impl Session {
     /// The browser's session. The connection lasts until Chrome ends it or the returned guard is dropped.
-    pub fn open(transport: Transport) -> (Self, tokio_util::sync::DropGuard) {
+    /// One that `may_go_silent` also ends when the browser stops answering.
+    pub fn open(transport: Transport, may_go_silent: bool) -> (Self, tokio_util::sync::DropGuard) {
         let (requests, queue) = mpsc::unbounded_channel();
         let session = Self { id: None, requests, listeners: Arc::default() };
         let stop = tokio_util::sync::CancellationToken::new();
         let (browser, stopped) = (session.clone(), stop.clone());
         tokio::spawn(async move {
-            stopped.run_until_cancelled(browser.exchange(transport, queue)).await;
+            tokio::select! {
+                () = browser.exchange(transport, queue) => {}
+                () = browser.silence(), if may_go_silent => {}
+                () = stopped.cancelled() => {}
+            }
             let listeners = std::mem::take(&mut *browser.listeners.lock());
             drop(listeners);
         });
@@ -122,6 +132,11 @@ impl Session {
         let _ = self.requests.send(Request { session: self.id.clone(), method, params, answer: None });
     }
 
+    /// Lets a new target run.
+    pub fn resume(&self) {
+        self.post("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
     /// Sends a command at once, so that several can be under way, and waits up to [`CALL_LIMIT`] for its reply.
     pub fn call<R: DeserializeOwned>(
         &self,
@@ -149,6 +164,16 @@ impl Session {
                 }
                 Err(message) if DOCUMENT_GONE.iter().any(|sign| message.contains(sign)) => Err(Error::DocumentGone),
                 Err(message) => Err(Error::Protocol { method, message }),
+            }
+        }
+    }
+
+    /// Resolves when the browser no longer answers. The asking also keeps proxies from closing an idle connection.
+    async fn silence(&self) {
+        loop {
+            tokio::time::sleep(HEARTBEAT).await;
+            if let Err(Error::Timeout(_)) = self.call_within::<Done>(HEARTBEAT, "Browser.getVersion", json!({})).await {
+                return;
             }
         }
     }

@@ -1,5 +1,8 @@
 //! One agent's tabs: which there are, which is current, and what has happened in them.
 
+mod arrivals;
+mod roster;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,61 +11,76 @@ use kashsearch_core::notice::Notice;
 use kashsearch_core::traffic::Rules;
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::browser::{Attached, START_LIMIT};
+pub use self::roster::Numbering;
+use self::roster::Roster;
+use crate::browser::START_LIMIT;
 use crate::cdp::{CALL_LIMIT, Done, Event, Session};
 use crate::downloads::Downloads;
 use crate::journal::Journal;
-use crate::{Error, Options, Result, Tab, Viewport};
+use crate::{Error, Options, Result, Tab};
 
 /// How long a tab or a download that a page asked for has to appear. The browser may have refused it.
 const APPEARANCE_LIMIT: Duration = Duration::from_millis(1500);
 
-struct Tabs {
-    /// The open tabs, in the order in which they were last current.
-    recent: Vec<Arc<Tab>>,
-    next_number: u32,
-}
-
 /// A set of tabs that share cookies and storage.
 pub struct Context {
     browser: Session,
-    viewport: Viewport,
+    /// Chrome's name for it; none for the one that the browser came with.
+    id: Option<String>,
+    options: Arc<Options>,
     journal: Arc<Journal>,
-    tabs: Mutex<Tabs>,
+    roster: Mutex<Roster>,
     downloads: Mutex<Downloads>,
 }
 
 impl Context {
-    pub(crate) fn new(browser: Session, options: &Options, first_tab: u32) -> Self {
+    pub(crate) fn new(browser: Session, id: Option<String>, options: Arc<Options>, numbering: Numbering) -> Self {
         Self {
             browser,
-            viewport: options.viewport,
+            id,
             journal: Arc::default(),
-            tabs: Mutex::new(Tabs { recent: Vec::new(), next_number: first_tab }),
+            roster: Mutex::new(Roster { numbering, ..Roster::default() }),
             downloads: Mutex::new(Downloads::new(options.downloads.clone())),
+            options,
         }
     }
 
-    /// The tab that calls go to. If all have closed, a blank one is opened.
+    /// Whether its browser still answers.
+    pub fn is_alive(&self) -> bool {
+        !self.browser.is_closed()
+    }
+
+    /// The tab that calls go to. If all of the agent's have closed, a blank one is opened.
     pub async fn current(&self) -> Result<Arc<Tab>> {
-        match self.current_if_any() {
-            Some(tab) => Ok(tab),
-            None => self.open_tab().await,
-        }
+        let Some(tab) = self.current_if_any() else { return self.open_tab().await };
+        let is_own = self.roster.lock().is_own(&tab);
+        tab.take_over(is_own).await;
+        Ok(tab)
+    }
+
+    /// The current tab's number, if there is one. Asking leaves the tab alone.
+    pub fn current_number(&self) -> Option<u32> {
+        self.current_if_any().map(|tab| tab.number())
+    }
+
+    /// The tab to open an address in: the current one, unless it is a person's and the agent has not turned to it.
+    pub async fn tab_to_navigate(&self) -> Result<Arc<Tab>> {
+        self.roster.lock().set_aside_unused();
+        self.current().await
     }
 
     /// The open tabs, by number.
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
-        let mut tabs = self.tabs.lock().recent.clone();
+        let mut tabs: Vec<_> = self.roster.lock().all().cloned().collect();
         tabs.sort_by_key(|tab| tab.number());
         tabs
     }
 
-    /// The number that the next tab will get.
-    pub fn next_tab_number(&self) -> u32 {
-        self.tabs.lock().next_number
+    /// What the agent's next context needs to know of this one.
+    pub fn numbering(&self) -> Numbering {
+        self.roster.lock().handover()
     }
 
     /// The open tab with this number.
@@ -74,31 +92,35 @@ impl Context {
 
     /// Makes a tab the current one.
     pub fn switch_to(&self, tab: &Tab) {
-        self.tabs.lock().recent.sort_by_key(|other| other.number() == tab.number());
+        self.roster.lock().choose(tab);
         tab.bring_to_front();
     }
 
     /// Opens a blank tab, which becomes current.
     pub async fn open_tab(&self) -> Result<Arc<Tab>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Created {
-            target_id: String,
-        }
-        let Created { target_id } = self.browser.call("Target.createTarget", json!({ "url": "about:blank" })).await?;
-        let tab = self.wait_for(CALL_LIMIT, || self.tabs().into_iter().find(|tab| tab.target() == target_id)).await?;
-        tab.ready().await.map(|()| tab)
+        let target = self.create_target().await?;
+        let tab = self.wait_for(CALL_LIMIT, || self.roster.lock().with_target(&target)).await?;
+        self.claim(&tab);
+        tab.ready().await?;
+        tab.take_over(true).await;
+        Ok(tab)
     }
 
-    /// Closes a tab without asking its page.
+    /// Closes a tab without asking its page. A blank one replaces the agent's last, with which the browser might end.
     pub async fn close_tab(&self, tab: &Tab) -> Result<()> {
+        if self.is_borrowed() && !self.roster.lock().is_own(tab) {
+            return Err(Error::NotOurTab(tab.number()));
+        }
+        if self.roster.lock().recent.iter().all(|other| other.number() == tab.number()) {
+            self.open_tab().await?;
+        }
         self.browser.call::<Done>("Target.closeTarget", json!({ "targetId": tab.target() })).await?;
         self.wait_for(CALL_LIMIT, || self.tab(tab.number()).is_err().then_some(())).await
     }
 
     /// Whether a document is still shown in one of the tabs.
     pub fn shows(&self, document: DocumentId) -> bool {
-        self.tabs.lock().recent.iter().any(|tab| tab.shows(document))
+        self.roster.lock().recent.iter().any(|tab| tab.shows(document))
     }
 
     /// What has happened since this was last called.
@@ -109,7 +131,7 @@ impl Context {
     /// Changes the rules of interception, for the open tabs and for all later ones.
     pub async fn change_rules<T>(&self, change: impl FnOnce(&mut Rules) -> T) -> T {
         let outcome = change(&mut self.journal.traffic.lock().rules);
-        futures::future::join_all(self.tabs().iter().map(|tab| tab.follow_rules())).await;
+        futures::future::join_all(self.tabs().iter().filter(|tab| tab.is_driven()).map(|tab| tab.follow_rules())).await;
         outcome
     }
 
@@ -150,7 +172,7 @@ impl Context {
     }
 
     fn current_if_any(&self) -> Option<Arc<Tab>> {
-        self.tabs.lock().recent.last().cloned()
+        self.roster.lock().recent.last().cloned()
     }
 
     async fn wait_for<T>(&self, limit: Duration, ready: impl FnMut() -> Option<T>) -> Result<T> {
@@ -160,14 +182,32 @@ impl Context {
         }
     }
 
-    pub(crate) async fn first_tab(&self) -> Result<()> {
-        self.wait_for(START_LIMIT, || self.current_if_any()).await?.ready().await
+    async fn create_target(&self) -> Result<String> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            target_id: String,
+        }
+        let params = self.scoped(json!({ "url": "about:blank" }));
+        let created = self.browser.call_within(START_LIMIT, "Target.createTarget", params);
+        created.await.map(|Created { target_id }| target_id)
     }
 
-    pub(crate) fn allow_downloads(&self) {
-        let folder = self.downloads.lock().folder.to_string_lossy().into_owned();
-        let behavior = json!({ "behavior": "allowAndName", "downloadPath": folder, "eventsEnabled": true });
-        self.browser.post("Browser.setDownloadBehavior", behavior);
+    /// The parameters of a command to the browser, made to apply to this context.
+    fn scoped(&self, mut params: Value) -> Value {
+        if let Some(id) = self.id() {
+            params["browserContextId"] = id.into();
+        }
+        params
+    }
+
+    pub(crate) fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// Whether a download began in one of the tabs that the agent works in.
+    pub(crate) fn has_download(&self, id: &str) -> bool {
+        self.downloads.lock().is_under_way(id) || self.roster.lock().recent.iter().any(|tab| tab.has_begun_download(id))
     }
 
     pub(crate) fn observe_download(&self, event: &Event<'_>) {
@@ -176,29 +216,13 @@ impl Context {
         }
         self.journal.wake();
     }
+}
 
-    /// Takes in a tab that has just opened, and makes it current.
-    pub(crate) fn adopt(&self, session: Session, attached: &Attached) {
-        let mut tabs = self.tabs.lock();
-        let number = tabs.next_number;
-        tabs.next_number += 1;
-        if !tabs.recent.is_empty() {
-            self.journal.note(Notice::TabOpened(number));
+impl Drop for Context {
+    fn drop(&mut self) {
+        if self.id.is_some() {
+            self.roster.lock().all().for_each(|tab| tab.mark_closed());
+            self.browser.post("Target.disposeBrowserContext", self.scoped(json!({})));
         }
-        tabs.recent.push(Tab::attach(number, session, attached, self.viewport, Arc::clone(&self.journal)));
-        self.journal.wake();
-    }
-
-    /// Lets go of a tab that has closed.
-    pub(crate) fn release(&self, session: &Session) {
-        session.forget();
-        let recent = &mut self.tabs.lock().recent;
-        let Some(index) = recent.iter().position(|tab| tab.has_session(session)) else { return };
-        let closed = recent.remove(index);
-        closed.mark_closed();
-        if let Some(current) = recent.last() {
-            self.journal.note_closed_tab(closed.number(), current.number(), closed.has_shown_a_page());
-        }
-        self.journal.wake();
     }
 }

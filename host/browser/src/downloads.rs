@@ -17,7 +17,7 @@ const MAX_EXTENSION: usize = 12;
 
 /// Chrome saves each download under its id, and it is renamed once it is whole.
 pub(crate) struct Downloads {
-    pub folder: PathBuf,
+    folder: PathBuf,
     /// The name that each download under way asks for, by id.
     under_way: FxHashMap<String, String>,
     pub last_began: Option<Instant>,
@@ -29,6 +29,12 @@ struct Progress {
     guid: String,
     suggested_filename: Option<String>,
     state: Option<String>,
+    file_path: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct DownloadId {
+    pub guid: String,
 }
 
 impl Downloads {
@@ -41,9 +47,13 @@ impl Downloads {
         self.under_way.values().map(String::as_str)
     }
 
+    pub fn is_under_way(&self, id: &str) -> bool {
+        self.under_way.contains_key(id)
+    }
+
     /// Follows a download, and tells of its end.
     pub fn observe(&mut self, event: &Event<'_>) -> Option<Notice> {
-        let Progress { guid, suggested_filename, state } = event.read()?;
+        let Progress { guid, suggested_filename, state, file_path } = event.read()?;
         if let Some(name) = suggested_filename {
             self.under_way.insert(guid, name);
             self.last_began = Some(Instant::now());
@@ -51,6 +61,9 @@ impl Downloads {
         }
         let state = state.filter(|state| state != "inProgress")?;
         let name = self.under_way.remove(&guid)?;
+        if state == "completed" && !self.folder.join(&guid).exists() {
+            return Some(saved_elsewhere(&name, file_path));
+        }
         let saved =
             if state == "completed" { self.keep(&guid, &name) } else { Err(io::Error::other("it was cut off")) };
         let failure = |error| Notice::Note(format!("the download of {} failed: {error}", quote(&name, MAX_STEM)));
@@ -61,6 +74,12 @@ impl Downloads {
         let path = claim(&self.folder, name)?;
         fs::rename(self.folder.join(id), &path).map(|()| path)
     }
+}
+
+/// An attached browser saves files where its owner chose, perhaps on another machine.
+fn saved_elsewhere(name: &str, path: Option<PathBuf>) -> Notice {
+    let elsewhere = || Notice::Note(format!("the attached browser saved {} on its own machine", quote(name, MAX_STEM)));
+    path.filter(|path| path.exists()).map_or_else(elsewhere, Notice::Download)
 }
 
 /// Creates an empty file in `folder` whose name is like `wanted` and was free.

@@ -25,6 +25,36 @@ pub enum Error {
         /// What the system or the browser said.
         reason: String,
     },
+    /// A running browser could not be reached.
+    #[error("could not attach to {endpoint}: {reason}; is a browser running there with --remote-debugging-port?")]
+    Attach {
+        /// Its scheme, host and port.
+        endpoint: String,
+        /// What went wrong.
+        reason: String,
+    },
+    /// Another browser has the profile.
+    #[error("the profile {} is in use by another browser; close that one, or use another --profile", .0.display())]
+    ProfileInUse(PathBuf),
+    /// The profile's folder cannot be used.
+    #[error("cannot use the profile {}: {reason}", folder.display())]
+    Profile {
+        /// The folder.
+        folder: PathBuf,
+        /// What the system said.
+        reason: String,
+    },
+    /// The browser did not take a part of the storage state.
+    #[error("the browser refused {what} in --storage-state: {reason}")]
+    StorageState {
+        /// The part.
+        what: String,
+        /// What the browser said.
+        reason: String,
+    },
+    /// A tab of an attached browser is its owner's to close.
+    #[error("tab {0} belongs to the attached browser's user, so it is left open; use switch_tab to leave it")]
+    NotOurTab(u32),
     /// The browser is gone.
     #[error("the browser died; the next call restarts it")]
     Disconnected,

@@ -7,13 +7,18 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 pub use self::locate::locate;
 use self::profile::Profile;
 use crate::cdp::Transport;
-use crate::{Error, Options, Result};
+use crate::{Error, Options, Proxy, Result};
 
 const LOG: &str = "stderr.log";
+
+/// How long a browser has to write its profile before it is killed.
+const FLUSH_LIMIT: Duration = Duration::from_secs(10);
+const POLL: Duration = Duration::from_millis(10);
 
 const FLAGS: &[&str] = &[
     // No traffic, windows or prompts of the browser's own.
@@ -74,10 +79,15 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
-/// A running browser. Dropping it ends the browser and removes its profile.
+/// With these, cookies that would end with the session are kept too, as many logins need.
+const KEPT_PROFILE_FLAGS: &[&str] = &["--restore-last-session", "--hide-crash-restore-bubble"];
+
+/// A running browser. Dropping it ends the browser, and removes a temporary profile or waits for a kept one to be written.
 pub(crate) struct Process {
     program: PathBuf,
     child: Child,
+    #[cfg(unix)]
+    pipe: std::os::unix::net::UnixStream,
     profile: Profile,
 }
 
@@ -85,8 +95,12 @@ impl Process {
     /// Starts a browser with one blank tab.
     pub async fn start(options: &Options) -> Result<(Self, Transport)> {
         let program = options.program.clone().map_or_else(locate, Ok)?;
-        let started = Self::spawn(&program, options).await;
-        started.map_err(|error| Error::Launch { program, reason: error.to_string() })
+        let failure = |error: io::Error| Error::Launch { program: program.clone(), reason: error.to_string() };
+        let profile = match &options.profile {
+            Some(folder) => Profile::kept(folder).await?,
+            None => Profile::temporary().map_err(failure)?,
+        };
+        Self::spawn(&program, options, profile).await.map_err(failure)
     }
 
     /// The error of a browser that ended before it answered, with the last thing that it said.
@@ -101,13 +115,25 @@ impl Process {
         Error::Launch { program: self.program.clone(), reason }
     }
 
+    /// Asks the browser to end, and waits while it writes its cookies and storage.
+    fn has_left_by_itself(&mut self) -> bool {
+        #[cfg(unix)]
+        let _ = self.pipe.shutdown(std::net::Shutdown::Both);
+        let deadline = Instant::now() + FLUSH_LIMIT;
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if Instant::now() < deadline => std::thread::sleep(POLL),
+                status => return status.is_ok_and(|status| status.is_some_and(|status| status.success())),
+            }
+        }
+    }
+
     #[cfg(unix)]
-    async fn spawn(program: &Path, options: &Options) -> io::Result<(Self, Transport)> {
+    async fn spawn(program: &Path, options: &Options, profile: Profile) -> io::Result<(Self, Transport)> {
         use std::os::unix::process::CommandExt;
 
         use command_fds::{CommandFdExt, FdMapping};
 
-        let profile = Profile::temporary()?;
         let mut command = command(program, options, &profile)?;
         // Chrome reads commands from descriptor 3 and writes to descriptor 4.
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
@@ -117,15 +143,14 @@ impl Process {
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox");
         }
-        let process = Self { program: program.into(), child: command.spawn()?, profile };
+        let process = Self { program: program.into(), pipe: ours.try_clone()?, child: command.spawn()?, profile };
         ours.set_nonblocking(true)?;
         let (reader, writer) = tokio::net::UnixStream::from_std(ours)?.into_split();
         Ok((process, Transport::pipe(reader, writer)))
     }
 
     #[cfg(not(unix))]
-    async fn spawn(program: &Path, options: &Options) -> io::Result<(Self, Transport)> {
-        let profile = Profile::temporary()?;
+    async fn spawn(program: &Path, options: &Options, profile: Profile) -> io::Result<(Self, Transport)> {
         let child = command(program, options, &profile)?.arg("--remote-debugging-port=0").spawn()?;
         let process = Self { program: program.into(), child, profile };
         let announcement = process.profile.path().join("DevToolsActivePort");
@@ -134,11 +159,12 @@ impl Process {
                 if let Some((port, path)) = fs::read_to_string(&announcement).unwrap_or_default().split_once('\n') {
                     return format!("ws://127.0.0.1:{}{}", port.trim(), path.trim());
                 }
-                tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+                tokio::time::sleep(POLL).await;
             }
         };
         let endpoint = tokio::time::timeout(crate::browser::START_LIMIT, endpoint).await?;
-        Ok((process, Transport::socket(&endpoint).await.map_err(io::Error::other)?))
+        let endpoint: crate::Endpoint = endpoint.parse().map_err(io::Error::other)?;
+        Ok((process, endpoint.connect().await.map_err(io::Error::other)?))
     }
 }
 
@@ -149,10 +175,15 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
     command
         .args(FLAGS)
         .args(if options.headed { &[] } else { HEADLESS_FLAGS })
+        .args(if profile.is_kept() { KEPT_PROFILE_FLAGS } else { &[] })
+        .args(options.proxy.iter().flat_map(|Proxy { server, bypass, .. }| {
+            [format!("--proxy-server={server}"), format!("--proxy-bypass-list={bypass}")]
+        }))
+        .args(options.ignore_https_errors.then_some("--ignore-certificate-errors"))
         .arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")))
         .arg(data_folder)
         .arg("about:blank")
-        .stdin(Stdio::null())
+        .stdin(profile.input()?)
         .stdout(Stdio::null())
         .stderr(File::create(profile.path().join(LOG))?);
     Ok(command)
@@ -160,6 +191,9 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if self.profile.is_kept() && self.has_left_by_itself() {
+            return;
+        }
         // The whole group, so that no helper process writes to the profile while it is being removed.
         #[cfg(unix)]
         let _ = rustix::process::kill_process_group(

@@ -8,16 +8,26 @@
 mod browser;
 mod cdp;
 mod context;
+mod credentials;
 mod downloads;
 mod error;
 mod journal;
 mod launch;
+mod options;
+mod proxy;
+mod scratch;
 mod scripts;
+mod storage;
 mod tab;
+mod target;
 mod traffic;
 
-pub use self::browser::{Browser, Options, Viewport};
-pub use self::context::Context;
+pub use self::browser::Browser;
+pub use self::cdp::Endpoint;
+pub use self::context::{Context, Numbering};
 pub use self::error::{Error, Result};
 pub use self::launch::locate;
+pub use self::options::{Options, Viewport};
+pub use self::proxy::Proxy;
+pub use self::storage::StorageState;
 pub use self::tab::{Align, Message, Obstacle, Screenshot, Scrolled, Snapshot, Tab};

@@ -19,6 +19,10 @@ pub(crate) const CALL_AGENT: &str = "(name, ...values) => kashsearch[name](...va
 /// What runs in the page's own world, ahead of the page.
 pub(crate) const HOOKS: &str = concat!("(() => {", include_str!("scripts/hooks.js"), "})()");
 
+/// The function that fills an origin's storage.
+pub(crate) static RESTORE_STORAGE: LazyLock<String> =
+    LazyLock::new(|| without_module_syntax(include_str!("scripts/storage.js")));
+
 const MODULES: &[&str] = &[
     include_str!("scripts/agent/host.js"),
     include_str!("scripts/agent/tree.js"),

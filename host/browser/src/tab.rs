@@ -16,8 +16,10 @@ mod requests;
 mod restricted;
 mod settling;
 mod showing;
+mod takeover;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use kashsearch_core::dom::DocumentId;
@@ -31,14 +33,16 @@ use serde_json::{Value, json};
 pub use self::capture::Snapshot;
 use self::console::Console;
 pub use self::console::Message;
+pub(crate) use self::frames::Evaluation;
 use self::frames::Frames;
 use self::network::Network;
 pub use self::pointer::{Align, Obstacle, Scrolled};
 pub use self::showing::Screenshot;
-use crate::browser::{Attached, START_LIMIT, TargetInfo};
+use crate::browser::START_LIMIT;
 use crate::cdp::{CALL_LIMIT, Done, Session};
 use crate::journal::Journal;
-use crate::{Error, Result, Viewport};
+use crate::target::{Attached, TargetInfo};
+use crate::{Error, Options, Result, Viewport};
 
 /// How long a page has to come back once its script has been interrupted.
 const INTERRUPT_LIMIT: Duration = Duration::from_secs(2);
@@ -94,6 +98,8 @@ struct State {
     /// Whether the page has changed since the last capture.
     has_changed: bool,
     has_shown_a_page: bool,
+    /// The id of the download that began last.
+    download: Option<String>,
     /// The document in which a match is outlined.
     outlined: Option<DocumentId>,
 }
@@ -128,6 +134,8 @@ pub struct Tab {
     journal: Arc<Journal>,
     state: Mutex<State>,
     model: tokio::sync::Mutex<capture::Model>,
+    is_driven: AtomicBool,
+    ignores_https_errors: bool,
 }
 
 impl Tab {
@@ -135,12 +143,12 @@ impl Tab {
         number: u32,
         session: Session,
         attached: &Attached,
-        viewport: Viewport,
+        options: &Options,
         journal: Arc<Journal>,
     ) -> Arc<Self> {
-        let mut state = State {
+        let state = State {
             health: Health::Well,
-            viewport,
+            viewport: options.viewport,
             activity: Activity::default(),
             effects: Effects::none(),
             frames: Frames::default(),
@@ -151,13 +159,10 @@ impl Tab {
             glimpses: Vec::new(),
             has_changed: true,
             has_shown_a_page: false,
+            download: None,
             outlined: None,
         };
-        if attached.target_info.opener_id.is_some() || attached.waiting_for_debugger {
-            state.activity.begin(Instant::now());
-            state.observe(Signal::NavigationAsked);
-        }
-        let tab = Arc::new(Self {
+        Arc::new(Self {
             number,
             target: attached.target_info.target_id.as_str().into(),
             opened_at: Instant::now(),
@@ -165,11 +170,9 @@ impl Tab {
             journal,
             state: Mutex::new(state),
             model: tokio::sync::Mutex::default(),
-        });
-        tab.session.post("Emulation.setDeviceMetricsOverride", device_metrics(viewport));
-        tab.session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-        tab.set_up(&tab.session);
-        tab
+            is_driven: AtomicBool::new(false),
+            ignores_https_errors: options.ignore_https_errors,
+        })
     }
 
     /// Its number, from 1. No other tab of its context ever has it.
@@ -248,6 +251,10 @@ impl Tab {
         self.state.lock().has_shown_a_page
     }
 
+    pub(crate) fn has_begun_download(&self, id: &str) -> bool {
+        self.state.lock().download.as_deref() == Some(id)
+    }
+
     pub(crate) fn shows(&self, document: DocumentId) -> bool {
         self.state.lock().frames.showing(document).is_some()
     }
@@ -259,7 +266,7 @@ impl Tab {
     pub(crate) fn mark_closed(&self) {
         let mut state = self.state.lock();
         state.health = Health::Closed;
-        state.frames.sessions().iter().for_each(Session::forget);
+        state.frames.sessions().iter().chain([&self.session]).for_each(Session::forget);
     }
 }
 

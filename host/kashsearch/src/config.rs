@@ -1,12 +1,16 @@
 //! The settings of an engine. Each is a flag of the command line.
 
+mod browser;
+
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use kashsearch_browser::{Options, Viewport};
+use kashsearch_browser::Viewport;
 use kashsearch_core::view::{DEFAULT_BUDGET, MIN_BUDGET};
 use kashsearch_runtime::{Plugins, Sandbox};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::browser::Seat;
 
 const MAX_VIEW_TOKENS: u64 = 20_000;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=8192;
@@ -30,6 +34,24 @@ pub struct Config {
     /// Also load the plugins in this folder, and reload them when they change. Repeatable.
     #[arg(long, global = true, value_name = "DIR")]
     pub plugins: Vec<PathBuf>,
+    /// Keep logins between runs, in the profile of this name [default: a temporary one].
+    #[arg(long, global = true, value_name = "NAME")]
+    pub profile: Option<String>,
+    /// Start from the cookies and storage in this file, which is in Playwright's format.
+    #[arg(long, global = true, value_name = "FILE")]
+    pub storage_state: Option<PathBuf>,
+    /// Attach to a running browser or a grid at this http, ws or wss address, and leave it running.
+    #[arg(long, global = true, env = "KASHSEARCH_CDP", hide_env_values = true, value_name = "URL")]
+    pub cdp: Option<String>,
+    /// Send all requests through this HTTP or SOCKS proxy.
+    #[arg(long, global = true, env = "KASHSEARCH_PROXY", hide_env_values = true, value_name = "URL")]
+    pub proxy: Option<String>,
+    /// Hosts to reach without the proxy, such as localhost,*.corp.example.
+    #[arg(long, global = true, value_name = "HOSTS", value_delimiter = ',')]
+    pub proxy_bypass: Vec<String>,
+    /// Load pages whose certificate is not valid.
+    #[arg(long, global = true)]
+    pub ignore_https_errors: bool,
     /// The size of the page [default: 1280x720].
     #[arg(long, global = true, value_name = "WxH", value_parser = parse_viewport)]
     pub viewport: Option<Viewport>,
@@ -81,15 +103,6 @@ impl Config {
 
     pub(crate) fn view_budget(&self) -> usize {
         self.view_tokens.unwrap_or(DEFAULT_BUDGET).max(MIN_BUDGET)
-    }
-
-    pub(crate) fn browser_options(&self) -> Options {
-        Options {
-            program: self.chrome.clone(),
-            headed: self.headed,
-            viewport: self.viewport.unwrap_or_default(),
-            downloads: self.home().join("downloads"),
-        }
     }
 }
 

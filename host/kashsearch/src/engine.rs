@@ -11,6 +11,7 @@ mod read;
 mod scope;
 mod screenshot;
 mod session;
+mod shared;
 mod tabs;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use tokio::sync::Mutex;
 
 pub use self::plugins::Trial;
 use self::session::Session;
+use crate::config::Seat;
 use crate::{Answer, Command, Config, Outcome, Reply, Result};
 
 /// A browser that takes [`Command`]s. It starts on first use and ends when the last clone is dropped.
@@ -31,6 +33,17 @@ impl Engine {
     /// An engine whose browser has not started yet.
     pub fn new(config: Config) -> Self {
         Self { session: Arc::new(Mutex::new(Session::new(config))) }
+    }
+
+    /// An engine for another agent, with these settings and plugins and in this browser, but with cookies, tabs and
+    /// refs of its own. Its commands neither wait for this engine's nor hold them up.
+    pub async fn isolated(&self) -> Self {
+        let session = self.session.lock().await.sibling();
+        Self { session: Arc::new(Mutex::new(session)), ..self.clone() }
+    }
+
+    pub(crate) async fn check_for(&self, seat: Seat) -> Result<()> {
+        self.session.lock().await.config.check_for(seat)
     }
 
     /// Runs a command, after those that were given before it.
@@ -48,15 +61,18 @@ impl Engine {
         Reply { text, image, is_error: result.is_err() }
     }
 
-    /// Ends the browser. A later command starts another.
+    /// Ends the browser, once its profile is written; one that was attached to goes on. A later command starts another.
+    ///
+    /// An [isolated](Self::isolated) engine ends only its own tabs and cookies.
     pub async fn close(&self) {
-        self.session.lock().await.close();
+        self.session.lock().await.shut_down().await;
     }
 }
 
 impl Session {
     async fn run(&mut self, command: Command) -> Result<Outcome> {
         self.extensions.refresh().await;
+        self.attach().await?;
         match command {
             Command::Navigate { url } => self.navigate(&url).await,
             Command::Act { intent, values } => self.act(&intent, &values).await,

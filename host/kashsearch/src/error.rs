@@ -23,6 +23,20 @@ pub enum Error {
     /// A tool was called with arguments that it does not take.
     #[error("{0}")]
     Arguments(String),
+    /// A setting is wrong, or cannot be honoured beside another.
+    #[error("cannot use {flag}: {reason}")]
+    Setting {
+        /// Its flag or variable.
+        flag: &'static str,
+        /// What is wrong.
+        reason: String,
+    },
+    /// An HTTP client cannot be told from the others.
+    #[error("this client has no session, so it needs an address of its own: connect to /mcp/NAME, with any NAME")]
+    UnknownClient,
+    /// The HTTP server has as many clients as it may.
+    #[error("the server is at its limit of {0} sessions (--max-sessions); try again when one has ended")]
+    ServerFull(usize),
     /// An address cannot be opened.
     #[error("cannot open {address}: {reason}")]
     Address {

@@ -1,5 +1,6 @@
 //! The engine as an MCP server.
 
+mod http;
 mod tools;
 
 use std::io;
@@ -13,7 +14,9 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use crate::{Engine, Reply};
+use self::http::Caller;
+pub use self::http::{HttpAddress, HttpOptions, HttpServer};
+use crate::{Command, Engine, Outcome, Reply};
 
 const INSTRUCTIONS: &str = "A real browser. navigate returns a compact view; act takes plain intents and returns only \
 what changed, after the page has settled, so there is no need to wait or look again. Name a target by its label \
@@ -29,6 +32,17 @@ pub async fn serve_stdio(engine: Engine) -> io::Result<()> {
 
 struct Server {
     engine: Engine,
+}
+
+impl Server {
+    /// Runs a command on the caller's own engine if it came over HTTP, and else on the only one.
+    async fn run(&self, command: Command, context: &RequestContext<RoleServer>) -> crate::Result<Outcome> {
+        let request = context.extensions.get::<axum::http::request::Parts>();
+        match request.and_then(|request| request.extensions.get::<Caller>()) {
+            Some(caller) => caller.begin_call().await?.engine().run(command).await,
+            None => self.engine.run(command).await,
+        }
+    }
 }
 
 impl ServerHandler for Server {
@@ -49,10 +63,10 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let result = match tools::command(&request.name, request.arguments.unwrap_or_default()) {
-            Ok(command) => self.engine.run(command).await,
+            Ok(command) => self.run(command, &context).await,
             Err(error) => Err(error),
         };
         let Reply { text, image, is_error } = self.engine.reply(&result);

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use chromiumoxide::Connection;
-use chromiumoxide::error::CdpError;
-use chromiumoxide::types::{self, CallId, EventMessage, Method, MethodCall, MethodId};
-use futures::StreamExt;
+use async_tungstenite::tungstenite::protocol::WebSocketConfig;
+use async_tungstenite::tungstenite::{self, Bytes, ClientRequestBuilder};
+use chromiumoxide::types::{self, CallId, MethodCall};
+use futures::channel::mpsc;
+use futures::future::ready;
+use futures::stream::BoxStream;
+use futures::{Sink, SinkExt, Stream, StreamExt};
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::{RawValue, to_raw_value};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
-use tokio::sync::mpsc;
-use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+use serde_json::value::RawValue;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_util::codec::{AnyDelimiterCodec, FramedRead, FramedWrite};
 
 use super::parse;
 
@@ -27,91 +29,51 @@ pub(super) struct Message {
     pub params: Option<Box<RawValue>>,
 }
 
-/// An event as chromiumoxide hands it over. Its own type for this loses the session.
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct SocketEvent {
-    method: String,
-    session_id: Option<Arc<str>>,
-    params: Value,
-}
-
-impl Method for SocketEvent {
-    fn identifier(&self) -> MethodId {
-        self.method.clone().into()
-    }
-}
-
-impl EventMessage for SocketEvent {
-    fn session_id(&self) -> Option<&str> {
-        self.session_id.as_deref()
-    }
-}
-
-pub(crate) enum Transport {
-    Socket(Box<Connection<SocketEvent>>),
-    /// Messages end with a zero byte. Chrome exits when the pipe closes, however this process ends.
-    Pipe {
-        incoming: FramedRead<Box<dyn AsyncRead + Send + Unpin>, AnyDelimiterCodec>,
-        outgoing: mpsc::UnboundedSender<Vec<u8>>,
-        sent: usize,
-    },
+pub(crate) struct Transport {
+    incoming: BoxStream<'static, Bytes>,
+    outgoing: mpsc::UnboundedSender<String>,
+    sent: usize,
 }
 
 impl Transport {
-    #[cfg_attr(unix, expect(dead_code, reason = "only a browser without a pipe is reached this way"))]
-    pub async fn socket(url: &str) -> Result<Self, CdpError> {
-        Ok(Self::Socket(Box::new(Connection::connect(url).await?)))
+    pub async fn socket(request: ClientRequestBuilder) -> Result<Self, tungstenite::Error> {
+        let unlimited = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
+        let (socket, _) = async_tungstenite::tokio::connect_async_with_config(request, Some(unlimited)).await?;
+        let (writer, reader) = StreamExt::split(socket);
+        let texts = until_error(reader).filter(|message| ready(message.is_text())).map(tungstenite::Message::into_data);
+        Ok(Self::new(texts, writer.with(|text: String| ready(Ok::<_, tungstenite::Error>(text.into())))))
     }
 
-    pub fn pipe(
-        reader: impl AsyncRead + Send + Unpin + 'static,
-        mut writer: impl AsyncWrite + Send + Unpin + 'static,
+    /// Messages end with a zero byte. Chrome exits when the pipe closes, however this process ends.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix hands a pipe to a child by number"))]
+    pub fn pipe(reader: impl AsyncRead + Send + 'static, writer: impl AsyncWrite + Send + 'static) -> Self {
+        let codec = || AnyDelimiterCodec::new(vec![0], vec![0]);
+        Self::new(until_error(FramedRead::with_capacity(reader, codec(), 64 << 10)), FramedWrite::new(writer, codec()))
+    }
+
+    /// Writing has a task of its own, so that a large message never keeps replies from being read.
+    fn new(
+        incoming: impl Stream<Item = Bytes> + Send + 'static,
+        writer: impl Sink<String, Error: Send> + Send + 'static,
     ) -> Self {
-        let (outgoing, mut queue) = mpsc::unbounded_channel::<Vec<u8>>();
-        tokio::spawn(async move {
-            while let Some(bytes) = queue.recv().await
-                && writer.write_all(&bytes).await.is_ok()
-            {}
-        });
-        let codec = AnyDelimiterCodec::new(vec![0], Vec::new());
-        Self::Pipe { incoming: FramedRead::with_capacity(Box::new(reader), codec, 64 << 10), outgoing, sent: 0 }
+        let (outgoing, queue) = mpsc::unbounded();
+        tokio::spawn(queue.map(Ok).forward(writer));
+        Self { incoming: incoming.boxed(), outgoing, sent: 0 }
     }
 
     pub(super) fn send(&mut self, session: Option<&str>, method: &'static str, params: Value) -> Option<CallId> {
-        let (method, session_id) = (method.into(), session.map(str::to_owned));
-        match self {
-            Self::Socket(connection) => connection.submit_command(method, session_id.map(Into::into), params).ok(),
-            Self::Pipe { outgoing, sent, .. } => {
-                *sent += 1;
-                let id = CallId::new(*sent);
-                let mut bytes = serde_json::to_vec(&MethodCall { id, method, session_id, params }).ok()?;
-                bytes.push(0);
-                outgoing.send(bytes).ok().map(|()| id)
-            }
-        }
+        self.sent += 1;
+        let id = CallId::new(self.sent);
+        let call = MethodCall { id, method: method.into(), session_id: session.map(str::to_owned), params };
+        self.outgoing.unbounded_send(serde_json::to_string(&call).ok()?).ok().map(|()| id)
     }
 
     /// The next message; none once the connection has ended. Nothing is lost if this is cancelled.
     pub(super) async fn receive(&mut self) -> Option<Message> {
-        Some(match self {
-            Self::Pipe { incoming, .. } => {
-                parse(&String::from_utf8_lossy(&incoming.next().await?.ok()?)).unwrap_or_default()
-            }
-            Self::Socket(connection) => match connection.next().await? {
-                Ok(types::Message::Response(types::Response { id, result, error })) => {
-                    let result = result.and_then(|result| to_raw_value(&result).ok());
-                    Message { id: Some(id), result, error, ..Message::default() }
-                }
-                Ok(types::Message::Event(SocketEvent { method, session_id, params })) => Message {
-                    method: Some(method),
-                    session_id,
-                    params: to_raw_value(&params).ok(),
-                    ..Message::default()
-                },
-                Err(CdpError::InvalidMessage(text, _)) => parse(&text).unwrap_or_default(),
-                Err(_) => return None,
-            },
-        })
+        Some(parse(&String::from_utf8_lossy(&self.incoming.next().await?)).unwrap_or_default())
     }
+}
+
+fn until_error<T: Send, E>(stream: impl Stream<Item = Result<T, E>>) -> impl Stream<Item = T> {
+    stream.scan((), |(), item| ready(item.ok()))
 }

@@ -1,33 +1,107 @@
 //! The folder in which a browser keeps its state.
 
-use std::path::Path;
-use std::{fs, io};
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 use tempfile::TempDir;
 
-/// A profile that is removed when it is dropped.
-pub(super) struct Profile(TempDir);
+use crate::{Error, Result};
+
+const LOCK: &str = "kashsearch.lock";
+/// How long the browser of a run that has just ended may take to let go of a profile.
+const HANDOVER_LIMIT: Duration = Duration::from_secs(3);
+const LOCK_RETRY: Duration = Duration::from_millis(25);
+
+pub(super) enum Profile {
+    /// Removed when it is dropped.
+    Temporary(TempDir),
+    /// Kept between runs, and locked while in use.
+    Kept { folder: PathBuf, lock: File },
+}
 
 impl Profile {
-    /// A new profile in which none of the browser's own prompts can come between the agent and a page.
     pub fn temporary() -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("kashsearch-").tempdir()?;
-        let preferences = json!({
-            "credentials_enable_service": false,
-            "autofill": { "profile_enabled": false, "credit_card_enabled": false },
-            "profile": { "password_manager_leak_detection": false },
-            "translate": { "enabled": false },
-            "plugins": { "always_open_pdf_externally": true },
-        });
-        fs::create_dir(folder.path().join("Default"))?;
-        fs::write(folder.path().join("Default/Preferences"), preferences.to_string())?;
-        Ok(Self(folder))
+        write_preferences(folder.path())?;
+        Ok(Self::Temporary(folder))
+    }
+
+    /// The profile in `folder`, which is made if it is missing.
+    pub async fn kept(folder: &Path) -> Result<Self> {
+        let unusable = |error: io::Error| Error::Profile { folder: folder.into(), reason: error.to_string() };
+        let lock = make_private(folder).and_then(|()| File::create(folder.join(LOCK))).map_err(unusable)?;
+        let deadline = Instant::now() + HANDOVER_LIMIT;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::WouldBlock) if Instant::now() < deadline => tokio::time::sleep(LOCK_RETRY).await,
+                Err(TryLockError::WouldBlock) => return Err(Error::ProfileInUse(folder.into())),
+                Err(TryLockError::Error(error)) => return Err(unusable(error)),
+            }
+        }
+        if is_open_in_chrome(folder) {
+            return Err(Error::ProfileInUse(folder.into()));
+        }
+        // Chrome trusts a lock that names another host, as one that a container left does.
+        let _ = fs::remove_file(folder.join("SingletonLock"));
+        // Of the last session, the cookies are to come back and the tabs are not.
+        let _ = fs::remove_dir_all(folder.join("Default/Sessions"));
+        let _ = fs::remove_file(folder.join("DevToolsActivePort"));
+        write_preferences(folder).map_err(unusable)?;
+        Ok(Self::Kept { folder: folder.into(), lock })
     }
 
     pub fn path(&self) -> &Path {
-        self.0.path()
+        match self {
+            Self::Temporary(folder) => folder.path(),
+            Self::Kept { folder, .. } => folder,
+        }
     }
+
+    pub fn is_kept(&self) -> bool {
+        matches!(self, Self::Kept { .. })
+    }
+
+    /// The browser's standard input. Through it the browser holds the lock too, until it has written all it has to.
+    pub fn input(&self) -> io::Result<Stdio> {
+        match self {
+            Self::Temporary(_) => Ok(Stdio::null()),
+            Self::Kept { lock, .. } => lock.try_clone().map(Stdio::from),
+        }
+    }
+}
+
+fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).create(folder)?;
+    #[cfg(unix)]
+    fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    Ok(())
+}
+
+/// Whether a browser that someone started by hand has the profile.
+fn is_open_in_chrome(folder: &Path) -> bool {
+    cfg_select! {
+        unix => fs::read_link(folder.join("SingletonSocket")).and_then(std::os::unix::net::UnixStream::connect).is_ok(),
+        _ => fs::remove_file(folder.join("lockfile")).is_err_and(|error| error.kind() != io::ErrorKind::NotFound),
+    }
+}
+
+/// Sets up a new profile so that none of the browser's own prompts can come between the agent and a page.
+fn write_preferences(folder: &Path) -> io::Result<()> {
+    let preferences = json!({
+        "credentials_enable_service": false,
+        "autofill": { "profile_enabled": false, "credit_card_enabled": false },
+        "profile": { "password_manager_leak_detection": false },
+        "translate": { "enabled": false },
+        "plugins": { "always_open_pdf_externally": true },
+    });
+    let file = folder.join("Default/Preferences");
+    fs::create_dir_all(folder.join("Default"))?;
+    if file.exists() { Ok(()) } else { fs::write(file, preferences.to_string()) }
 }
 
 impl Drop for Profile {

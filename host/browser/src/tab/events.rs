@@ -10,9 +10,10 @@ use serde_json::json;
 use super::console::Console;
 use super::inject::Exception;
 use super::{Health, State, Tab};
-use crate::browser::{Attached, Detached, auto_attach};
 use crate::cdp::{Event, Session};
+use crate::downloads::DownloadId;
 use crate::scripts::{AGENT, BINDING, HOOKS, WORLD};
+use crate::target::{Attached, Detached, auto_attach};
 
 const MAX_GLIMPSES: usize = 20;
 
@@ -123,7 +124,10 @@ impl Tab {
             ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
             ("Page", "javascriptDialogClosed") => state.dialog = None,
             ("Page", "windowOpen") => state.effects.asked_for_tab = true,
-            ("Page", "downloadWillBegin") => state.effects.asked_for_download = true,
+            ("Page", "downloadWillBegin") => {
+                state.effects.asked_for_download = true;
+                state.download = Some(event.read::<DownloadId>()?.guid);
+            }
             ("Page", "domContentEventFired") if session.is(&self.session) => state.observe(Signal::Parsed),
             ("Page", "frameNavigated") => self.observe_commit(state, event.read::<Navigated>()?.frame),
             ("Page", name) if name.starts_with("frame") || name == "navigatedWithinDocument" => {

@@ -83,14 +83,14 @@ impl Frames {
 /// What a script gave.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Evaluation {
+pub(crate) struct Evaluation {
     pub result: RemoteObject,
     pub exception_details: Option<Exception>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct RemoteObject {
+pub(crate) struct RemoteObject {
     pub value: Option<Box<RawValue>>,
     pub object_id: Option<String>,
     pub description: Option<String>,

@@ -14,7 +14,7 @@ const RETURN_OUTSIDE_FUNCTION: &str = "SyntaxError: Illegal return statement";
 
 /// What a script threw.
 #[derive(Deserialize)]
-pub(super) struct Exception {
+pub(crate) struct Exception {
     text: String,
     exception: Option<RemoteObject>,
 }

@@ -31,6 +31,12 @@ impl Extensions {
         Self { plugins, current, told, native_extractors: Vec::new(), native_stages: Vec::new() }
     }
 
+    /// The same extensions, compiled once, for an agent that has been told nothing yet.
+    pub fn share(&self) -> Self {
+        let (native_extractors, native_stages) = (self.native_extractors.clone(), self.native_stages.clone());
+        Self { native_extractors, native_stages, ..Self::new(self.plugins.clone()) }
+    }
+
     pub async fn refresh(&mut self) {
         self.current = self.plugins.roster().await;
     }

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use kashsearch_browser::{Browser, Context, Tab};
+use kashsearch_browser::{Context, Numbering, Tab};
 use kashsearch_core::evaluator::{Evaluator, NoBrowser};
 use kashsearch_core::intent::Values;
 use kashsearch_core::notice::Notice;
 use kashsearch_core::page::Page;
 use kashsearch_core::refs::Refs;
 use kashsearch_core::resolve::Resolver;
-use kashsearch_core::tokens;
 
 use super::extract::Collected;
 use super::plugins::Extensions;
 use super::scope::Scope;
+use super::shared::Shared;
+use crate::config::Seat;
 use crate::{Config, Error, Result};
 
 const SECRET_PREFIX: &str = "KASHSEARCH_SECRET_";
@@ -21,9 +22,11 @@ const SECRET_PREFIX: &str = "KASHSEARCH_SECRET_";
 pub(super) struct Session {
     pub config: Config,
     pub extensions: Extensions,
-    browser: Option<Browser>,
-    /// The number of the first tab of the next browser.
-    next_tab: u32,
+    seat: Seat,
+    context: Option<Arc<Context>>,
+    /// What the last context left for the next.
+    numbering: Numbering,
+    shared: Arc<Shared>,
     pub refs: Refs,
     pub scope: Option<Scope>,
     /// The page as it was last captured.
@@ -42,11 +45,18 @@ pub(super) struct Session {
 
 impl Session {
     pub fn new(config: Config) -> Self {
+        let extensions = Extensions::new(config.open_plugins());
+        Self::seated(config, extensions, Seat::Main, Arc::default())
+    }
+
+    fn seated(config: Config, extensions: Extensions, seat: Seat, shared: Arc<Shared>) -> Self {
         Self {
-            extensions: Extensions::new(config.open_plugins()),
+            extensions,
             config,
-            browser: None,
-            next_tab: 1,
+            seat,
+            context: None,
+            numbering: Numbering::default(),
+            shared,
             refs: Refs::default(),
             scope: None,
             latest: None,
@@ -58,23 +68,44 @@ impl Session {
         }
     }
 
+    /// A new session in the same browser, with a context of its own.
+    pub fn sibling(&self) -> Self {
+        Self::seated(self.config.clone(), self.extensions.share(), Seat::Isolated, Arc::clone(&self.shared))
+    }
+
     /// Starts the browser unless it is running. One that has died is replaced, which the next reply tells.
     pub async fn start(&mut self) -> Result<Arc<Context>> {
         match self.context() {
             Err(Error::NoPage) => {}
-            Err(Error::Restarted) => self.notices.push(Notice::Note("the browser died and was restarted".into())),
+            Err(Error::Restarted) => self.notices.push(Notice::Note(self.news_of_restart().into())),
             running => return running,
         }
-        let browser = Browser::launch(&self.config.browser_options(), self.next_tab).await?;
-        std::thread::spawn(tokens::warm_up);
-        Ok(Arc::clone(self.browser.insert(browser).context()))
+        let context = self.shared.context(&self.config, self.seat, self.numbering.clone()).await?;
+        Ok(Arc::clone(self.context.insert(context)))
+    }
+
+    /// Connects to an attached browser, whose tabs are there for any command.
+    pub async fn attach(&mut self) -> Result<()> {
+        if self.is_borrowing() { self.start().await.map(drop) } else { Ok(()) }
+    }
+
+    fn is_borrowing(&self) -> bool {
+        self.config.cdp.is_some() && self.seat == Seat::Main
+    }
+
+    fn news_of_restart(&self) -> &'static str {
+        if self.is_borrowing() {
+            "the connection to the browser dropped and was made again; earlier refs are gone"
+        } else {
+            "the browser died and was restarted"
+        }
     }
 
     /// The tabs of the running browser. Only a command that opens a page starts one.
     pub fn context(&mut self) -> Result<Arc<Context>> {
-        let browser = self.browser.as_ref().ok_or(Error::NoPage)?;
-        if browser.is_alive() {
-            return Ok(Arc::clone(browser.context()));
+        let context = self.context.as_ref().ok_or(Error::NoPage)?;
+        if context.is_alive() {
+            return Ok(Arc::clone(context));
         }
         self.close();
         Err(Error::Restarted)
@@ -91,9 +122,17 @@ impl Session {
         Ok(self.context()?.settle(tab).await?)
     }
 
-    pub fn close(&mut self) {
-        if let Some(browser) = self.browser.take() {
-            self.next_tab = browser.context().next_tab_number();
+    /// Gives up the context, and the browser too unless this session is a guest in it.
+    pub async fn shut_down(&mut self) {
+        self.close();
+        if self.seat == Seat::Main {
+            self.shared.close().await;
+        }
+    }
+
+    fn close(&mut self) {
+        if let Some(context) = self.context.take() {
+            self.numbering = context.numbering();
         }
         (self.scope, self.latest, self.sent) = (None, None, None);
         self.refs.retain(|_| false);
@@ -118,6 +157,6 @@ impl Session {
 
     /// Read-only JavaScript on `page`, for stages and extractors.
     pub fn evaluator(&self, page: &Arc<Page>) -> Arc<dyn Evaluator> {
-        self.browser.as_ref().and_then(|browser| browser.context().evaluator(page)).unwrap_or_else(|| Arc::new(NoBrowser))
+        self.context.as_ref().and_then(|context| context.evaluator(page)).unwrap_or_else(|| Arc::new(NoBrowser))
     }
 }

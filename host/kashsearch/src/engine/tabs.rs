@@ -8,10 +8,10 @@ use crate::{Answer, Outcome, Result, TabInfo};
 
 impl Session {
     pub(super) async fn tabs(&mut self) -> Result<Outcome> {
-        let current = self.tab().await?.number();
+        let current = self.context()?.current_number();
         let tabs = try_join_all(self.context()?.tabs().into_iter().map(|tab| async move {
             let (title, url) = tab.title_and_url().await?;
-            Result::<_>::Ok(TabInfo { number: tab.number(), title, url, is_current: tab.number() == current })
+            Result::<_>::Ok(TabInfo { number: tab.number(), title, url, is_current: Some(tab.number()) == current })
         }));
         Ok(Outcome { answer: Some(Answer::Tabs(tabs.await?)), ..Outcome::default() })
     }
@@ -27,16 +27,13 @@ impl Session {
         Ok(())
     }
 
-    /// Closes the tab with this number, or else the current one. The browser would end with its last tab.
+    /// Closes the tab with this number, or else the current one.
     pub(super) async fn close_tab(&mut self, number: Option<u32>) -> Result<()> {
         let context = self.context()?;
         let tab = match number {
             Some(number) => context.tab(number)?,
             None => context.current().await?,
         };
-        if context.tabs().len() == 1 {
-            context.open_tab().await?;
-        }
         Ok(context.close_tab(&tab).await?)
     }
 }

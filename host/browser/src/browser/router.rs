@@ -1,0 +1,71 @@
+//! Hands the browser's tabs and downloads to the contexts that own them.
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use serde_json::json;
+
+use crate::Context;
+use crate::cdp::{Event, Session};
+use crate::downloads::DownloadId;
+use crate::target::{Attached, Detached, TargetInfo};
+
+#[derive(Default)]
+pub(super) struct Router {
+    contexts: Mutex<Vec<Weak<Context>>>,
+}
+
+impl Router {
+    pub fn add(&self, context: &Arc<Context>) {
+        let mut contexts = self.contexts.lock();
+        contexts.retain(|other| other.strong_count() > 0);
+        contexts.push(Arc::downgrade(context));
+    }
+
+    /// The isolated context that a tab is in, or else the main one.
+    pub fn owner_of(&self, tab: &TargetInfo) -> Option<Arc<Context>> {
+        self.find(|context| context.id() == tab.browser_context_id.as_deref()).or_else(|| self.main())
+    }
+
+    pub fn route(&self, browser: &Session, event: &Event<'_>) {
+        match event.method {
+            "Target.attachedToTarget" => {
+                let Some(attached) = event.read::<Attached>() else { return };
+                let session = browser.child(&attached.session_id);
+                match self.owner_of(&attached.target_info) {
+                    Some(owner) => owner.adopt(session, &attached),
+                    None => {
+                        session.resume();
+                        browser.post("Target.detachFromTarget", json!({ "sessionId": attached.session_id }));
+                    }
+                }
+            }
+            "Target.detachedFromTarget" => {
+                let Some(Detached { session_id }) = event.read() else { return };
+                let session = browser.child(&session_id);
+                session.forget();
+                self.all().iter().for_each(|context| context.release(&session));
+            }
+            "Browser.downloadWillBegin" | "Browser.downloadProgress" => {
+                let Some(DownloadId { guid }) = event.read() else { return };
+                let owner = self.find(|context| context.has_download(&guid));
+                if let Some(owner) = owner.or_else(|| self.main().filter(|main| !main.is_borrowed())) {
+                    owner.observe_download(event);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn main(&self) -> Option<Arc<Context>> {
+        self.find(|context| context.id().is_none())
+    }
+
+    fn find(&self, wanted: impl Fn(&Context) -> bool) -> Option<Arc<Context>> {
+        self.all().into_iter().find(|context| wanted(context))
+    }
+
+    fn all(&self) -> Vec<Arc<Context>> {
+        self.contexts.lock().iter().filter_map(Weak::upgrade).collect()
+    }
+}

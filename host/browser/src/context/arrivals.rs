@@ -1,0 +1,124 @@
+//! Readies a context, takes in the tabs that appear in it, and decides which of them are the agent's.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::select_ok;
+use kashsearch_core::notice::Notice;
+use serde_json::json;
+
+use super::Context;
+use crate::browser::START_LIMIT;
+use crate::cdp::Session;
+use crate::scratch::Scratch;
+use crate::target::Attached;
+use crate::{Result, Tab};
+
+/// How long the tabs of an attached browser have to say that they are in front. One that sleeps never answers.
+const ROLL_CALL_LIMIT: Duration = Duration::from_secs(1);
+
+impl Context {
+    /// Whether it is the context of someone else's browser, with their tabs, cookies and settings.
+    pub(crate) fn is_borrowed(&self) -> bool {
+        self.id.is_none() && self.options.endpoint.is_some()
+    }
+
+    /// Whether a person may open tabs in it.
+    fn is_attended(&self) -> bool {
+        self.is_borrowed() || self.options.headed
+    }
+
+    /// Readies it for its first tab. A new one gets the storage state of the options.
+    pub(crate) async fn open(&self, is_new: bool) -> Result<()> {
+        let mut downloads = json!({ "behavior": "default", "eventsEnabled": true });
+        if !self.is_borrowed() {
+            downloads["behavior"] = "allowAndName".into();
+            downloads["downloadPath"] = self.options.downloads.to_string_lossy().into();
+        }
+        self.browser.post("Browser.setDownloadBehavior", self.scoped(downloads));
+
+        if let Some(state) = self.options.storage_state.as_ref().filter(|_| is_new) {
+            let scratch = Scratch::open(&self.browser, self.create_target().await?).await?;
+            let restored = state.restore(&scratch).await;
+            restored.and(scratch.close().await)?;
+        }
+        self.roster.lock().is_open = true;
+        Ok(())
+    }
+
+    /// Makes one of the tabs that the browser came with current, if one should be.
+    pub(crate) async fn find_first_tab(&self, is_first_context: bool) -> Result<()> {
+        if !self.is_borrowed() {
+            return self.wait_for(START_LIMIT, || self.current_if_any()).await?.ready().await;
+        }
+        if is_first_context {
+            self.front_tab().await.inspect(|tab| self.roster.lock().offer(tab));
+        } else {
+            // After a lost connection, the agent must not find itself in a tab that it did not choose.
+            let mut roster = self.roster.lock();
+            roster.formerly_current().inspect(|tab| roster.choose(tab));
+        }
+        Ok(())
+    }
+
+    async fn front_tab(&self) -> Option<Arc<Tab>> {
+        let tabs = self.tabs();
+        let first = tabs.first()?;
+        let answers = tabs.iter().map(|tab| {
+            Box::pin(async move { if tab.is_visible_within(ROLL_CALL_LIMIT).await { Ok(tab) } else { Err(()) } })
+        });
+        Some(Arc::clone(select_ok(answers).await.map_or(first, |(front, _)| front)))
+    }
+
+    /// Takes in a tab. It becomes current unless a person may have opened it.
+    pub(crate) fn adopt(&self, session: Session, attached: &Attached) {
+        let (mut roster, info) = (self.roster.lock(), &attached.target_info);
+        if !roster.is_open || roster.with_target(&info.target_id).is_some() {
+            return session.resume();
+        }
+        let is_first = roster.all().next().is_none() && !self.is_borrowed();
+        let is_opened_by = |tab: &Arc<Tab>| {
+            // A tab that is opened as with Ctrl+click has no opener.
+            tab.is_driven() && (info.opener_id.as_deref() == Some(tab.target()) || tab.has_asked_for_tab())
+        };
+        let is_own = !self.is_attended() || is_first || roster.recent.iter().any(is_opened_by);
+
+        let number = roster.number_for(&info.target_id);
+        let tab = Tab::attach(number, session, attached, &self.options, Arc::clone(&self.journal));
+        if is_own {
+            tab.drive(attached.waiting_for_debugger || info.opener_id.is_some());
+            if !is_first {
+                self.journal.note(Notice::TabOpened(number));
+            }
+            roster.mark_own(&tab);
+            roster.recent.push(tab);
+        } else {
+            tab.leave_alone();
+            roster.aside.push(tab);
+        }
+        self.journal.wake();
+    }
+
+    /// Makes a blank tab that the agent asked for its own. Until now, it could not be told from one of a person's.
+    pub(super) fn claim(&self, tab: &Tab) {
+        let mut roster = self.roster.lock();
+        if !roster.is_own(tab) {
+            roster.mark_own(tab);
+            roster.choose(tab);
+            self.journal.note(Notice::TabOpened(tab.number()));
+        }
+    }
+
+    /// Lets go of a tab that has closed, if it is one of this context's.
+    pub(crate) fn release(&self, session: &Session) {
+        let mut roster = self.roster.lock();
+        let Some(closed) = roster.all().find(|tab| tab.has_session(session)).cloned() else { return };
+        closed.mark_closed();
+        if roster.remove(&closed)
+            && let Some(current) = roster.recent.last()
+        {
+            self.journal.note_closed_tab(closed.number(), current.number(), closed.has_shown_a_page());
+        }
+        self.journal.wake();
+    }
+}

@@ -1,0 +1,66 @@
+//! A tab in which a context is prepared. The agent never sees it, and no site hears from it.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use crate::browser::START_LIMIT;
+use crate::cdp::{Done, Session};
+use crate::tab::Evaluation;
+use crate::{Error, Result, target};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Paused {
+    request_id: String,
+}
+
+pub(crate) struct Scratch<'a> {
+    browser: &'a Session,
+    target: String,
+    pub session: Session,
+    /// Closes when the tab has.
+    presence: watch::Receiver<()>,
+}
+
+impl<'a> Scratch<'a> {
+    /// Takes a new blank tab, and answers all its requests with an empty page.
+    pub async fn open(browser: &'a Session, target: String) -> Result<Self> {
+        let session = target::attach(browser, &target).await?;
+        let (present, presence) = watch::channel(());
+        session.listen(move |session, event| {
+            let _lives_as_long_as_the_session = &present;
+            if event.method == "Fetch.requestPaused"
+                && let Some(Paused { request_id }) = event.read()
+            {
+                let headers = [("Content-Type", "text/html"), ("Cache-Control", "no-store")]
+                    .map(|(name, value)| json!({ "name": name, "value": value }));
+                let page =
+                    json!({ "requestId": request_id, "responseCode": 200, "responseHeaders": headers, "body": "" });
+                session.post("Fetch.fulfillRequest", page);
+            }
+        });
+        session.post("Network.enable", json!({}));
+        session.post("Network.setBypassServiceWorker", json!({ "bypass": true }));
+        session.post("Fetch.enable", json!({}));
+        session.call_within::<Done>(START_LIMIT, "Runtime.evaluate", json!({ "expression": "0" })).await?;
+        Ok(Self { browser, target, session, presence })
+    }
+
+    /// Calls a JavaScript function in an empty page of `origin`.
+    pub async fn run_at(&self, origin: &str, function: &str, argument: Value) -> Result<()> {
+        self.session.call::<Done>("Page.navigate", json!({ "url": origin })).await?;
+        let window: Evaluation = self.session.call("Runtime.evaluate", json!({ "expression": "window" })).await?;
+        let params = json!({
+            "objectId": window.into_result()?.object_id, "functionDeclaration": function,
+            "arguments": [{ "value": argument }], "awaitPromise": true,
+        });
+        self.session.call::<Evaluation>("Runtime.callFunctionOn", params).await?.into_result().map(drop)
+    }
+
+    pub async fn close(mut self) -> Result<()> {
+        self.browser.call::<Done>("Target.closeTarget", json!({ "targetId": self.target })).await?;
+        let closed = tokio::time::timeout(START_LIMIT, self.presence.changed()).await;
+        closed.map(drop).map_err(|_| Error::Timeout("Target.closeTarget"))
+    }
+}

@@ -1,0 +1,155 @@
+//! Cookies and storage to start from, in the file format of Playwright's `storageState`.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use futures::future::try_join_all;
+use kashsearch_core::notation::quote;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::cdp::{Done, Session};
+use crate::scratch::Scratch;
+use crate::scripts::RESTORE_STORAGE;
+use crate::{Error, Result};
+
+const MAX_BYTES: u64 = 64 << 20;
+const MAX_NAME: usize = 60;
+
+/// The cookies, local storage and IndexedDB of some sites.
+#[derive(Clone)]
+pub struct StorageState(Arc<Saved>);
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with cookies and origins")]
+struct Saved {
+    cookies: Option<Vec<Cookie>>,
+    origins: Option<Vec<Origin>>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Cookie {
+    name: String,
+    value: String,
+    url: Option<String>,
+    domain: Option<String>,
+    path: Option<String>,
+    /// In seconds since 1970; -1 for a cookie that ends with the session.
+    expires: Option<f64>,
+    http_only: Option<bool>,
+    secure: Option<bool>,
+    same_site: Option<String>,
+    partition_key: Option<String>,
+    #[serde(rename = "_crHasCrossSiteAncestor", skip_serializing)]
+    has_cross_site_ancestor: Option<bool>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Origin {
+    origin: Url,
+    #[serde(default, rename = "localStorage")]
+    items: Vec<Item>,
+    #[serde(default, rename = "indexedDB")]
+    databases: Vec<Value>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Item {
+    name: String,
+    value: String,
+}
+
+impl StorageState {
+    /// Reads a file. The error says what is wrong with it, and quotes none of its values.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let text = std::fs::File::open(path).and_then(|file| io::read_to_string(file.take(MAX_BYTES + 1)));
+        let text = text.map_err(|error| error.to_string())?;
+        if text.len() as u64 > MAX_BYTES {
+            return Err(format!("it is over the limit of {} MiB", MAX_BYTES >> 20));
+        }
+        Self::parse(text.trim_start_matches('\u{feff}'))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        const FORMAT: &str = r#"Playwright's format is {"cookies": [...], "origins": [...]}"#;
+        let saved: Saved = crate::cdp::parse(text).map_err(|error| match error.to_string() {
+            message if error.is_data() && !message.starts_with("missing field") => {
+                format!("the value at line {} column {} does not fit; {FORMAT}", error.line(), error.column())
+            }
+            message => message,
+        })?;
+        if saved.cookies.is_none() && saved.origins.is_none() {
+            return Err(format!("it has neither cookies nor origins; {FORMAT}"));
+        }
+        if let Some(cookie) =
+            saved.cookies.iter().flatten().find(|cookie| cookie.domain.is_none() && cookie.url.is_none())
+        {
+            return Err(format!("the cookie {} has no domain", quote(&cookie.name, MAX_NAME)));
+        }
+        Ok(Self(Arc::new(saved)))
+    }
+
+    /// Puts it into the context that `scratch` is in.
+    pub(crate) async fn restore(&self, scratch: &Scratch<'_>) -> Result<()> {
+        try_join_all(self.0.cookies.iter().flatten().map(|cookie| cookie.set(&scratch.session))).await?;
+        for saved in self.0.origins.iter().flatten().filter(|saved| matches!(saved.origin.scheme(), "http" | "https")) {
+            let origin = saved.origin.origin().ascii_serialization();
+            let restored = scratch.run_at(&origin, &RESTORE_STORAGE, json!(saved)).await;
+            restored.map_err(|error| refusal(format!("the storage of {origin}"), error))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for StorageState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("StorageState").finish_non_exhaustive()
+    }
+}
+
+impl Cookie {
+    async fn set(&self, tab: &Session) -> Result<()> {
+        let set = tab.call::<Done>("Network.setCookies", json!({ "cookies": [self.for_chrome()] })).await;
+        set.map(drop).map_err(|error| refusal(format!("the cookie {}", quote(&self.name, MAX_NAME)), error))
+    }
+
+    fn for_chrome(&self) -> Value {
+        let mut cookie = json!(self);
+        cookie["expires"] = json!(self.expires.filter(|time| *time >= 0.0));
+        // Firefox and WebKit write None where a cookie does not say. Chrome would drop it for not being secure.
+        cookie["sameSite"] = json!(self.same_site.as_ref().filter(|rule| *rule != "None" || self.secure == Some(true)));
+        cookie["partitionKey"] = json!(self.partition_key.as_ref().map(|site| {
+            json!({ "topLevelSite": site, "hasCrossSiteAncestor": self.has_cross_site_ancestor.unwrap_or(true) })
+        }));
+        if let Some(fields) = cookie.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
+        cookie
+    }
+}
+
+fn refusal(what: String, error: Error) -> Error {
+    match error {
+        Error::Protocol { message: reason, .. } | Error::Script(reason) => Error::StorageState { what, reason },
+        error => error,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::StorageState;
+
+    #[test]
+    fn a_bad_file_is_explained_without_quoting_its_values() {
+        let fault = |text| StorageState::parse(text).unwrap_err();
+        assert_eq!(fault(r#"{"cookies": [{"name": "id"}]}"#), "missing field `value` at line 1 column 27");
+        assert_eq!(fault(r#"{"cookies": [{"name": "id", "value": "1"}]}"#), r#"the cookie "id" has no domain"#);
+        assert!(fault(r#"{"token": "s3cret"}"#).starts_with("it has neither cookies nor origins"));
+        assert!(fault(r#"{"cookies": "s3cret"}"#).starts_with("the value at line 1 column 20 does not fit"));
+        assert_eq!(fault("{"), "EOF while parsing an object at line 1 column 1");
+    }
+}

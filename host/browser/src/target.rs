@@ -1,0 +1,56 @@
+//! What Chrome says of its targets: tabs, frames in other processes, and workers.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::cdp::Session;
+
+/// A target that Chrome has attached us to. A new one runs no script until it is told to.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Attached {
+    pub session_id: String,
+    pub target_info: TargetInfo,
+    pub waiting_for_debugger: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct TargetInfo {
+    pub target_id: String,
+    pub url: String,
+    pub title: String,
+    pub opener_id: Option<String>,
+    pub browser_context_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Detached {
+    pub session_id: String,
+}
+
+/// Asks to be attached to every target of these kinds before it runs.
+pub(crate) fn auto_attach(kinds: &[&str]) -> Value {
+    let filter: Vec<_> = kinds.iter().map(|kind| json!({ "type": kind })).collect();
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter })
+}
+
+/// The browser's tabs, in all its contexts.
+pub(crate) async fn all_tabs(browser: &Session) -> Result<Vec<TargetInfo>> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Reply {
+        target_infos: Vec<TargetInfo>,
+    }
+    let Reply { target_infos } = browser.call("Target.getTargets", json!({ "filter": [{ "type": "page" }] })).await?;
+    Ok(target_infos)
+}
+
+/// A session with a target.
+pub(crate) async fn attach(browser: &Session, target: &str) -> Result<Session> {
+    let params = json!({ "targetId": target, "flatten": true });
+    let Detached { session_id } = browser.call("Target.attachToTarget", params).await?;
+    Ok(browser.child(&session_id))
+}

@@ -1,0 +1,130 @@
+//! Turns the settings that concern the browser into its options, and refuses those that cannot be honoured.
+
+use std::path::PathBuf;
+
+use kashsearch_browser::{Options, Proxy, StorageState};
+
+use super::Config;
+use crate::{Error, Result};
+
+const MAX_PROFILE_NAME: usize = 64;
+
+impl Config {
+    /// Refuses settings that are wrong, or that cannot be honoured together. Otherwise the first command does.
+    pub fn check(&self) -> Result<()> {
+        self.check_for(Seat::Main)
+    }
+
+    pub(crate) fn check_for(&self, seat: Seat) -> Result<()> {
+        self.check_conflicts(seat).and_then(|()| self.browser_options()).map(drop)
+    }
+
+    pub(crate) fn check_conflicts(&self, seat: Seat) -> Result<()> {
+        let (is_attached, has_profile) = (self.cdp.is_some(), self.profile.is_some());
+        let conflicts = [
+            (
+                has_profile && seat == Seat::Isolated,
+                "--profile",
+                "the clients of --http each have cookies of their own; give them a login with --storage-state",
+            ),
+            (has_profile && is_attached, "--profile", "the browser at --cdp has a profile of its own"),
+            (
+                self.headed && is_attached,
+                "--headed",
+                "the browser at --cdp is already running, with or without a window",
+            ),
+            (
+                self.proxy.is_some() && is_attached && seat == Seat::Main,
+                "--proxy",
+                "the browser at --cdp is already running; start that one with --proxy-server",
+            ),
+            (self.proxy.is_none() && !self.proxy_bypass.is_empty(), "--proxy-bypass", "there is no --proxy"),
+        ];
+        let conflict = conflicts.into_iter().find(|(holds, ..)| *holds);
+        conflict.map_or(Ok(()), |(_, flag, reason)| Err(Error::Setting { flag, reason: reason.into() }))
+    }
+
+    pub(crate) fn browser_options(&self) -> Result<Options> {
+        let read_state =
+            |file: &PathBuf| StorageState::read(file).map_err(|fault| format!("{}: {fault}", file.display()));
+        Ok(Options {
+            endpoint: setting("--cdp", self.cdp.as_deref().map(str::parse))?,
+            program: self.chrome.clone(),
+            headed: self.headed,
+            profile: setting("--profile", self.profile.as_deref().map(|name| self.profile_folder(name)))?,
+            storage_state: setting("--storage-state", self.storage_state.as_ref().map(read_state))?,
+            proxy: setting("--proxy", self.proxy.as_deref().map(|address| Proxy::new(address, &self.proxy_bypass)))?,
+            ignore_https_errors: self.ignore_https_errors,
+            viewport: self.viewport.unwrap_or_default(),
+            downloads: self.home().join("downloads"),
+        })
+    }
+
+    /// Letter case is ignored, as it is by some file systems.
+    fn profile_folder(&self, name: &str) -> Result<PathBuf, String> {
+        let name = name.trim().to_lowercase();
+        let is_plain = name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '@' | ' '));
+        if is_plain && name.chars().count() <= MAX_PROFILE_NAME {
+            return Ok(self.home().join("profiles").join(name));
+        }
+        Err(format!("it takes a name such as work, not a path: up to {MAX_PROFILE_NAME} letters, digits, - and _"))
+    }
+}
+
+/// Which of the browser's contexts an engine works in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Seat {
+    /// The one with the profile's cookies, or with an attached browser's own tabs.
+    Main,
+    /// One of its own.
+    Isolated,
+}
+
+fn setting<T>(flag: &'static str, read: Option<Result<T, String>>) -> Result<Option<T>> {
+    read.transpose().map_err(|reason| Error::Setting { flag, reason })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+    use expect_test::expect;
+
+    use super::*;
+
+    fn config(flags: &str) -> Config {
+        let matches =
+            Config::augment_args(clap::Command::new("").no_binary_name(true)).get_matches_from(flags.split(' '));
+        Config::from_arg_matches(&matches).unwrap()
+    }
+
+    #[test]
+    fn settings_that_cannot_be_honoured_are_refused() {
+        let cases = [
+            ("--profile work", Seat::Isolated),
+            ("--profile work --cdp 9222", Seat::Main),
+            ("--headed --cdp 9222", Seat::Main),
+            ("--proxy proxy.test:1 --cdp 9222", Seat::Main),
+            ("--proxy proxy.test:1 --cdp 9222", Seat::Isolated),
+            ("--proxy-bypass localhost", Seat::Main),
+            ("--profile ../work", Seat::Main),
+            ("--cdp ws://ada:s3cret@grid.test:port", Seat::Main),
+        ];
+        let verdict =
+            |(flags, seat)| config(flags).check_for(seat).map_or_else(|error| error.to_string(), |()| "ok".into());
+        expect![[r#"
+            cannot use --profile: the clients of --http each have cookies of their own; give them a login with --storage-state
+            cannot use --profile: the browser at --cdp has a profile of its own
+            cannot use --headed: the browser at --cdp is already running, with or without a window
+            cannot use --proxy: the browser at --cdp is already running; start that one with --proxy-server
+            ok
+            cannot use --proxy-bypass: there is no --proxy
+            cannot use --profile: it takes a name such as work, not a path: up to 64 letters, digits, - and _
+            cannot use --cdp: invalid port number; in a password, write # / ? as %23 %2F %3F"#]].assert_eq(&cases.map(verdict).join("\n"));
+    }
+
+    #[test]
+    fn a_profile_is_the_same_however_its_name_is_typed() {
+        assert_eq!(Config::default().profile_folder(" Work "), Config::default().profile_folder("work"));
+    }
+}

@@ -1,0 +1,47 @@
+//! What all the engines of one family share, so that another agent costs a browser context and not a browser.
+
+use std::sync::Arc;
+
+use kashsearch_browser::{Browser, Context, Numbering};
+use kashsearch_core::tokens;
+use tokio::sync::Mutex;
+
+use crate::config::Seat;
+use crate::{Config, Result};
+
+#[derive(Default)]
+pub(super) struct Shared {
+    browser: Mutex<Option<Arc<Browser>>>,
+}
+
+impl Shared {
+    /// A new context, in a browser that is started unless it is running.
+    pub async fn context(&self, config: &Config, seat: Seat, earlier: Numbering) -> Result<Arc<Context>> {
+        config.check_conflicts(seat)?;
+        let browser = self.browser(config).await?;
+        Ok(match seat {
+            Seat::Main => browser.main_context(earlier).await?,
+            Seat::Isolated => browser.isolated_context(earlier).await?,
+        })
+    }
+
+    /// Ends the browser, or lets go of one that was attached to.
+    pub async fn close(&self) {
+        let mut running = self.browser.lock().await;
+        if let Some(browser) = running.take().and_then(Arc::into_inner) {
+            browser.close().await;
+        }
+    }
+
+    async fn browser(&self, config: &Config) -> Result<Arc<Browser>> {
+        let mut running = self.browser.lock().await;
+        // One that has died has to let go of its profile first.
+        running.take_if(|browser| !browser.is_alive());
+        if let Some(browser) = &*running {
+            return Ok(Arc::clone(browser));
+        }
+        let browser = Browser::start(config.browser_options()?).await?;
+        std::thread::spawn(tokens::warm_up);
+        Ok(Arc::clone(running.insert(Arc::new(browser))))
+    }
+}
