@@ -222,6 +222,12 @@ impl Document {
         changed
     }
 
+    /// A capture that would make this copy anew.
+    pub fn to_capture(&self) -> Capture {
+        let elements = self.elements.values().map(|element| Element::clone(element)).collect();
+        Capture { whole: true, summary: self.summary.clone(), elements, removed: Vec::new() }
+    }
+
     /// Its id.
     pub fn id(&self) -> DocumentId {
         self.id

@@ -19,6 +19,7 @@ mod reading;
 pub mod recording;
 pub mod refs;
 pub mod resolve;
+pub mod secrets;
 pub mod settle;
 pub mod text;
 pub mod tokens;

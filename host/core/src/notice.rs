@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::notation::{Label, escape, quote};
+use crate::secrets::Secrets;
 use crate::text::{clip, count};
 
 /// How many notices of one kind a reply spells out.
@@ -109,6 +110,22 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// Takes the secrets out of what it quotes of the page.
+    pub fn scrub(&mut self, secrets: &Secrets) {
+        match self {
+            Self::Toast(text)
+            | Self::Alert(text)
+            | Self::Uncaught(text)
+            | Self::Pending(text)
+            | Self::Note(text)
+            | Self::Invalid { message: text, .. }
+            | Self::Dialog(Dialog { message: text, .. })
+            | Self::FailedRequest { url: text, .. }
+            | Self::Request { url: text, .. } => secrets.scrub(text),
+            _ => {}
+        }
+    }
+
     /// Drops repeats, and all but the first few of each kind, saying how many.
     pub fn condense(notices: Vec<Self>) -> Vec<Self> {
         let mut kept: Vec<Self> = Vec::new();

@@ -3,6 +3,7 @@
 use kashsearch_core::notation::quote;
 use url::{Host, Url};
 
+use crate::folders::Folders;
 use crate::{Error, Result};
 
 /// Chrome's own limit.
@@ -26,11 +27,19 @@ pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
     };
     let url = url.map_err(|error| invalid(&error))?;
     match url.scheme() {
-        "http" | "https" | "data" => Ok(url),
+        "http" | "https" | "data" | "file" => Ok(url),
         "about" if url.path() == "blank" => Ok(url),
-        "file" => Err(invalid(&"a local file needs its folder granted with --allow-dir")),
         scheme => Err(invalid(&format!("{scheme}: pages are not opened; use http or https"))),
     }
+}
+
+/// Refuses a local file that no grant covers.
+pub(crate) fn admit(url: &Url, folders: &Folders) -> Result<()> {
+    if url.scheme() == "file" {
+        let remote = || Error::Address { address: quote(url.as_str(), 80), reason: "it is no local path".into() };
+        folders.browsable(&url.to_file_path().map_err(|()| remote())?)?;
+    }
+    Ok(())
 }
 
 /// `localhost:3000` has a port, not a scheme.

@@ -2,16 +2,18 @@
 
 mod browser;
 
-use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use kashsearch_browser::Viewport;
+use kashsearch_core::intent::Values;
+use kashsearch_core::secrets::Secrets;
 use kashsearch_core::view::{DEFAULT_BUDGET, MIN_BUDGET};
 use kashsearch_runtime::{Plugins, Sandbox};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::browser::Seat;
 
+const SECRET_PREFIX: &str = "KASHSEARCH_SECRET_";
 const MAX_VIEW_TOKENS: u64 = 20_000;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=8192;
 
@@ -29,7 +31,7 @@ pub struct Config {
     #[arg(long, global = true, env = "KASHSEARCH_HOME", value_name = "DIR")]
     pub home: Option<PathBuf>,
     /// A folder in which files may be used, beside the working directory. Repeatable.
-    #[arg(long = "allow-dir", global = true, value_name = "DIR")]
+    #[arg(long = "allow-dir", global = true, value_name = "DIR", value_parser = parse_folder)]
     pub allow_dirs: Vec<PathBuf>,
     /// Also load the plugins in this folder, and reload them when they change. Repeatable.
     #[arg(long, global = true, value_name = "DIR")]
@@ -59,6 +61,13 @@ pub struct Config {
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(MIN_BUDGET as u64..=MAX_VIEW_TOKENS))]
     pub view_tokens: Option<usize>,
+    /// Withdraw the inject tool.
+    #[arg(long, global = true)]
+    pub deny_inject: bool,
+    /// Text by name that `{{NAME}}` types and nothing shows, beside that of each `KASHSEARCH_SECRET_NAME`.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub secrets: Values,
 }
 
 impl Config {
@@ -67,23 +76,6 @@ impl Config {
         let platform = || directories::BaseDirs::new().map(|folders| folders.data_local_dir().join("kashsearch"));
         let home = self.home.clone().or_else(platform).unwrap_or_else(|| ".kashsearch".into());
         std::path::absolute(&home).unwrap_or(home)
-    }
-
-    /// The real path of a file that may be read or written, with links followed. It need not exist yet.
-    pub(crate) fn allowed_file(&self, path: &Path) -> io::Result<PathBuf> {
-        let absolute = std::path::absolute(path)?;
-        let mut known = absolute
-            .ancestors()
-            .filter_map(|part| Some((part.canonicalize().ok()?, absolute.strip_prefix(part).ok()?)));
-        let (existing, rest) = known.next().ok_or(io::ErrorKind::NotFound)?;
-        let folders = self.allow_dirs.iter().map(PathBuf::as_path).chain([Path::new(".")]);
-        let is_allowed =
-            folders.filter_map(|folder| folder.canonicalize().ok()).any(|folder| existing.starts_with(folder));
-        if !is_allowed || rest.components().any(|part| part == Component::ParentDir) {
-            let advice = "it is outside the working directory; start with --allow-dir DIR to allow its folder";
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, advice));
-        }
-        Ok(existing.components().chain(rest.components()).collect())
     }
 
     /// The folder that `plugin install` fills.
@@ -101,6 +93,16 @@ impl Config {
         Plugins::open(self.sandbox(), self.plugins.iter().cloned().chain([self.installed_plugins()]))
     }
 
+    /// The secrets of the environment and of these settings.
+    pub(crate) fn all_secrets(&self) -> Secrets {
+        let mut all = std::collections::BTreeMap::new();
+        all.extend(std::env::vars_os().filter_map(|(variable, value)| {
+            Some((variable.to_str()?.strip_prefix(SECRET_PREFIX)?.to_owned(), value.into_string().ok()?))
+        }));
+        all.extend(self.secrets.iter().map(|(name, value)| (name.to_owned(), value.to_owned())));
+        Secrets::new(all)
+    }
+
     pub(crate) fn view_budget(&self) -> usize {
         self.view_tokens.unwrap_or(DEFAULT_BUDGET).max(MIN_BUDGET)
     }
@@ -112,6 +114,11 @@ pub(crate) fn viewport(width: u32, height: u32) -> Result<Viewport, String> {
         return Ok(Viewport { width, height });
     }
     Err(format!("each side must be from {} to {} pixels", VIEWPORT_SIDES.start(), VIEWPORT_SIDES.end()))
+}
+
+fn parse_folder(text: &str) -> Result<PathBuf, String> {
+    let folder = std::fs::canonicalize(text).map_err(|error| error.to_string())?;
+    if folder.is_dir() { Ok(folder) } else { Err("it is not a folder".into()) }
 }
 
 fn parse_viewport(text: &str) -> Result<Viewport, String> {

@@ -14,32 +14,37 @@ mod session;
 mod shared;
 mod tabs;
 
+use std::path::Path;
 use std::sync::Arc;
 
+use kashsearch_core::secrets::Secrets;
 use tokio::sync::Mutex;
 
 pub use self::plugins::Trial;
 use self::session::Session;
 use crate::config::Seat;
+use crate::folders::Folders;
 use crate::{Answer, Command, Config, Outcome, Reply, Result};
 
 /// A browser that takes [`Command`]s. It starts on first use and ends when the last clone is dropped.
 #[derive(Clone)]
 pub struct Engine {
     session: Arc<Mutex<Session>>,
+    secrets: Secrets,
 }
 
 impl Engine {
     /// An engine whose browser has not started yet.
     pub fn new(config: Config) -> Self {
-        Self { session: Arc::new(Mutex::new(Session::new(config))) }
+        let session = Session::new(config);
+        Self { secrets: session.secrets.clone(), session: Arc::new(Mutex::new(session)) }
     }
 
     /// An engine for another agent, with these settings and plugins and in this browser, but with cookies, tabs and
     /// refs of its own. Its commands neither wait for this engine's nor hold them up.
     pub async fn isolated(&self) -> Self {
         let session = self.session.lock().await.sibling();
-        Self { session: Arc::new(Mutex::new(session)), ..self.clone() }
+        Self { secrets: session.secrets.clone(), session: Arc::new(Mutex::new(session)) }
     }
 
     pub(crate) async fn check_for(&self, seat: Seat) -> Result<()> {
@@ -48,12 +53,25 @@ impl Engine {
 
     /// Runs a command, after those that were given before it.
     pub async fn run(&self, command: Command) -> Result<Outcome> {
-        self.session.lock().await.run(command).await
+        self.run_in(".", command).await
+    }
+
+    /// Like [`Self::run`], with `directory` as the working directory.
+    pub async fn run_in(&self, directory: impl AsRef<Path>, command: Command) -> Result<Outcome> {
+        let mut session = self.session.lock().await;
+        session.folders = Folders::new(&session.config, directory.as_ref());
+        session.run(command).await
+    }
+
+    /// What this engine keeps out of its results, for redacting whatever else is made of them.
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
     }
 
     /// The text of a result. All that an agent reads passes through here.
     pub fn reply(&self, result: &Result<Outcome>) -> Reply {
-        let text = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
+        let mut text = result.as_ref().map_or_else(ToString::to_string, ToString::to_string);
+        self.secrets.scrub(&mut text);
         let image = match result {
             Ok(Outcome { answer: Some(Answer::Screenshot { png, .. }), .. }) => Some(png.clone()),
             _ => None,

@@ -98,14 +98,6 @@ pub enum Error {
     /// A rule of interception is refused.
     #[error(transparent)]
     Rule(#[from] RuleError),
-    /// A file cannot be used.
-    #[error("cannot use {}: {cause}", path.display())]
-    File {
-        /// The file, as it was named.
-        path: std::path::PathBuf,
-        /// Why not.
-        cause: std::io::Error,
-    },
     /// A region or element draws nothing, so there is no picture of it.
     #[error("{0} is not shown, so there is nothing to take a picture of")]
     NotShown(Label),
@@ -115,6 +107,9 @@ pub enum Error {
     /// An element was found, and could not be acted on.
     #[error(transparent)]
     Act(#[from] ActError),
+    /// A file may not, or could not, be used.
+    #[error(transparent)]
+    File(#[from] crate::FileError),
     /// The browser or the page failed.
     #[error(transparent)]
     Browser(#[from] kashsearch_browser::Error),

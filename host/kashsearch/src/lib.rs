@@ -8,14 +8,17 @@ mod command;
 mod config;
 mod engine;
 mod error;
+mod folders;
 pub mod mcp;
 mod outcome;
 
 pub use kashsearch_browser::Viewport;
 pub use kashsearch_core::extract::Format;
+pub use kashsearch_core::secrets::Secrets;
 
 pub use self::command::{Command, Extraction, Interception};
 pub use self::config::Config;
 pub use self::engine::{Engine, Trial};
 pub use self::error::{ActError, Error, Result, StepFailure};
+pub use self::folders::FileError;
 pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};

@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use kashsearch_core::dom::{Capture, Document, DocumentId, ElementId, Key};
 use kashsearch_core::page::Page;
+use kashsearch_core::secrets::Secrets;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
@@ -55,6 +56,8 @@ pub(super) struct Model {
     /// None once a copy has changed.
     page: Option<Arc<Page>>,
     rejected: Vec<(Key, String)>,
+    /// The revision of the secrets that the copies were redacted with.
+    redacted_at: u64,
 }
 
 impl Model {
@@ -62,9 +65,21 @@ impl Model {
         self.copies.get(&frame.document).map_or(0, |copy| copy.serial)
     }
 
-    fn apply(&mut self, document: DocumentId, json: &str) -> Result<()> {
+    /// Takes out of the copies what has become a secret since they were made.
+    fn scrub(&mut self, secrets: &Secrets) {
+        self.redacted_at = secrets.revision();
+        for copy in self.copies.values_mut() {
+            let mut capture = copy.document.to_capture();
+            secrets.scrub_capture(copy.document.id(), &mut capture);
+            copy.document.apply(capture);
+        }
+        self.page = None;
+    }
+
+    fn apply(&mut self, document: DocumentId, json: &str, secrets: &Secrets) -> Result<()> {
         let unreadable = |error: serde_json::Error| Error::Protocol { method: "capture", message: error.to_string() };
-        let Report { serial, frames, rejected, capture } = cdp::parse(json).map_err(unreadable)?;
+        let Report { serial, frames, rejected, mut capture } = cdp::parse(json).map_err(unreadable)?;
+        secrets.scrub_capture(document, &mut capture);
         let copy = self.copies.entry(document).or_insert_with(|| Copy {
             document: Document::new(document),
             serial,
@@ -82,13 +97,16 @@ impl Model {
 }
 
 impl Tab {
-    /// Reads what has changed in the tab's documents.
-    pub async fn capture(&self) -> Result<Snapshot> {
+    /// Reads what has changed in the tab's documents, without the secrets in it.
+    pub async fn capture(&self, secrets: &Secrets) -> Result<Snapshot> {
         let mut model = self.model.lock().await;
+        if model.redacted_at != secrets.revision() {
+            model.scrub(secrets);
+        }
         let mut attempts = 1;
         let page = loop {
             self.arrive().await?;
-            match self.refresh(&mut model).await {
+            match self.refresh(&mut model, secrets).await {
                 Err(Error::DocumentGone) if attempts < ATTEMPTS => attempts += 1,
                 page => break page?,
             }
@@ -102,10 +120,14 @@ impl Tab {
         *self.model.lock().await = Model::default();
     }
 
-    async fn refresh(&self, model: &mut Model) -> Result<Arc<Page>> {
+    async fn refresh(&self, model: &mut Model, secrets: &Secrets) -> Result<Arc<Page>> {
         self.state.lock().has_changed = false;
         let top = self.top_frame().await?;
-        model.apply(top.document, &self.ask::<String>(&top, "capture", &[model.serial(&top).into()]).await?)?;
+        model.apply(
+            top.document,
+            &self.ask::<String>(&top, "capture", &[model.serial(&top).into()]).await?,
+            secrets,
+        )?;
 
         let mut embedded = FxHashMap::default();
         let mut level = vec![top.clone()];
@@ -122,7 +144,7 @@ impl Tab {
             level.clear();
             for (frame, report) in inner.into_iter().zip(reports) {
                 if let Ok(json) = report {
-                    model.apply(frame.document, &json)?;
+                    model.apply(frame.document, &json, secrets)?;
                     level.push(frame);
                 }
             }

@@ -25,7 +25,7 @@ impl Target {
 
     /// Like [`Self::new`], with each `{{name}}` standing for its value. A value is always part of a label.
     pub fn with_values(text: &str, values: &Values) -> Self {
-        Self { written: text.trim().into(), values: values.used_by(text) }
+        Self { written: text.trim().into(), values: values.used_by(text).masked() }
     }
 
     /// The target whose label is `label`, whatever keywords that holds.

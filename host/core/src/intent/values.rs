@@ -14,7 +14,13 @@ use crate::text::clip;
 
 /// Values by name.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Values(BTreeMap<String, Arc<str>>);
+pub struct Values(BTreeMap<String, Entry>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Entry {
+    text: Arc<str>,
+    is_secret: bool,
+}
 
 impl Values {
     /// Reads `name=any text` pairs. Of two with one name, the later counts.
@@ -31,25 +37,38 @@ impl Values {
         Ok(values)
     }
 
-    /// Adds a value, such as a secret, in place of any of the same name.
+    /// Adds a value in place of any of the same name.
     pub fn insert(&mut self, name: impl Into<String>, value: &str) {
-        self.0.insert(name.into(), value.into());
+        self.0.insert(name.into(), Entry { text: value.into(), is_secret: false });
+    }
+
+    /// Like [`Self::insert`], for a value that the page's model holds only as its mask.
+    pub(crate) fn insert_secret(&mut self, name: &str, value: &str) {
+        self.0.insert(name.into(), Entry { text: value.into(), is_secret: true });
+    }
+
+    /// The values as the page's model would show them.
+    pub(super) fn masked(mut self) -> Self {
+        for (name, entry) in self.0.iter_mut().filter(|(_, entry)| entry.is_secret) {
+            entry.text = crate::secrets::mask(name).into();
+        }
+        self
     }
 
     /// The value of a name.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| &**value)
+        self.0.get(name).map(|value| &*value.text)
     }
 
     /// Every name and its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), &**value))
+        self.0.iter().map(|(name, value)| (name.as_str(), &*value.text))
     }
 
     /// Those that `template` names.
     pub(super) fn used_by(&self, template: &str) -> Self {
         let used = placeholders(template).filter_map(|(_, name)| self.0.get_key_value(name));
-        Self(used.map(|(name, value)| (name.clone(), Arc::clone(value))).collect())
+        Self(used.map(|(name, value)| (name.clone(), value.clone())).collect())
     }
 
     /// The size of `template` once it is filled in. Every name must be known.

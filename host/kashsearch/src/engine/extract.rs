@@ -2,8 +2,6 @@
 
 mod collect;
 
-use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
 use kashsearch_core::extract::{self, BuiltIn, Data, Extractor, Format, Request};
@@ -41,8 +39,7 @@ impl Session {
         if limit == Some(0) {
             return Err(Error::Arguments("limit must be at least 1".into()));
         }
-        let unusable = |cause| Error::File { path: save.clone().unwrap_or_default(), cause };
-        let file = save.as_deref().map(|path| self.config.allowed_file(path)).transpose().map_err(unusable)?;
+        let file = save.map(|path| self.folders.writable(path)).transpose()?;
         let (skip, page) = (skip.unwrap_or(0), self.look().await?);
 
         let known = self.sent.clone();
@@ -69,7 +66,7 @@ impl Session {
 
         let (text, value) = match &file {
             Some(path) => {
-                write_whole(path, &data.file(format.unwrap_or(Format::of_file(path)), limit)).map_err(unusable)?;
+                self.folders.write(path, data.file(format.unwrap_or(Format::of_file(path)), limit).as_bytes())?;
                 (format!("{}; saved to {}", data.summary(limit), path.display()), Value::Null)
             }
             None => data.reply(format.unwrap_or_default(), skip..skip.saturating_add(limit), &page, &mut self.refs)?,
@@ -114,15 +111,8 @@ impl Session {
         let evaluator = self.evaluator(page);
         let request = Request::new(page, &evaluator, job.what, scope);
         let request = first.map_or(request, |(page, span)| request.continuing(page, span));
-        Ok((job.extractor.extract(&request).await?, request.span()))
+        let mut value = job.extractor.extract(&request).await?;
+        self.secrets.scrub_json(&mut value);
+        Ok((value, request.span()))
     }
-}
-
-/// Replaces a file in one step, so that a failure leaves the old one whole.
-fn write_whole(path: &Path, contents: &str) -> io::Result<()> {
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(contents.as_bytes())?;
-    draft.persist(path).map(drop).map_err(io::Error::from)
 }

@@ -14,7 +14,8 @@ impl Session {
         if script.len() > MAX_VALUE_BYTES {
             return Err(Error::ScriptTooLong);
         }
-        let whole = self.tab().await?.inject(script).await?;
+        let mut whole = self.tab().await?.inject(script).await?;
+        self.secrets.scrub(&mut whole);
         let shown = tokens::truncate(&whole, MAX_VALUE_TOKENS);
         let value = match whole[shown.len()..].chars().count() {
             0 if whole.is_empty() => "\"\"".into(),

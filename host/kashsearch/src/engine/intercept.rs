@@ -42,6 +42,7 @@ impl Session {
                 listing => format!("; newest first:\n{listing}"),
             };
         }
+        self.secrets.scrub(&mut text);
         Ok(Answer::Text(text).into())
     }
 }

@@ -22,6 +22,7 @@ impl Session {
 
     pub(super) async fn go_to(&mut self, address: &str, in_new_tab: bool) -> Result<()> {
         let url = address::parse(address, self.latest.as_deref().map(|page| page.url()))?;
+        address::admit(&url, &self.folders)?;
         let context = self.start().await?;
         let tab = if in_new_tab { context.open_tab().await? } else { context.tab_to_navigate().await? };
         self.scope = None;

@@ -42,7 +42,7 @@ impl Session {
     pub(super) async fn look(&mut self) -> Result<Arc<Page>> {
         let context = self.context()?;
         let Snapshot { page, glimpses, rejected } = loop {
-            match context.current().await?.capture().await {
+            match context.current().await?.capture(&self.secrets).await {
                 Err(BrowserError::TabClosed) => {}
                 snapshot => break snapshot?,
             }
@@ -52,7 +52,7 @@ impl Session {
             Some(before) if before.document() == page.document() => self.refs.follow(&before, &page),
             _ => self.refs.retain(|document| context.shows(document)),
         }
-        self.glimpses.extend(glimpses);
+        self.glimpses.extend(glimpses.iter().map(|text| self.secrets.redact(text).into_owned()));
         for (field, message) in rejected {
             let field = page.find(field).map(|field| Label::of(field, &mut self.refs));
             self.notices.extend(field.map(|field| Notice::Invalid { field, message }));
@@ -121,6 +121,7 @@ impl Session {
         notices.extend(self.take_toasts());
         notices.extend(self.context()?.take_notices());
         notices.extend(self.tab().await?.dialog().map(Notice::Dialog));
+        notices.iter_mut().for_each(|notice| notice.scrub(&self.secrets));
         outcome.notices = Notice::condense(notices);
         outcome.scope = self.scope.as_ref().map(|scope| scope.name.clone());
         Ok(())

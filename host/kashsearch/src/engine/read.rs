@@ -37,7 +37,7 @@ impl Session {
     }
 
     pub(super) async fn assert(&mut self, condition: &str) -> Result<Outcome> {
-        let condition: Condition = condition.parse()?;
+        let condition: Condition = self.secrets.redact(condition).parse()?;
         let page = self.look().await?;
         Ok(Answer::Verdict(condition.evaluate(&page, &mut self.refs)).into())
     }
@@ -47,7 +47,8 @@ impl Session {
         if timeout > MAX_WATCH_MS {
             return Err(Error::Arguments(format!("timeout is at most {MAX_WATCH_MS} ms; watch again to wait longer")));
         }
-        self.await_condition(&condition.parse()?, Duration::from_millis(timeout)).await?;
+        let condition = self.secrets.redact(condition).parse()?;
+        self.await_condition(&condition, Duration::from_millis(timeout)).await?;
         let passed = Answer::Verdict(Verdict { holds: true, actual: String::new() });
         self.report(passed.into(), Show::Changes(Churn::Report)).await
     }

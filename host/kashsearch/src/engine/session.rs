@@ -9,15 +9,15 @@ use kashsearch_core::notice::Notice;
 use kashsearch_core::page::Page;
 use kashsearch_core::refs::Refs;
 use kashsearch_core::resolve::Resolver;
+use kashsearch_core::secrets::Secrets;
 
 use super::extract::Collected;
 use super::plugins::Extensions;
 use super::scope::Scope;
 use super::shared::Shared;
 use crate::config::Seat;
+use crate::folders::Folders;
 use crate::{Config, Error, Result};
-
-const SECRET_PREFIX: &str = "KASHSEARCH_SECRET_";
 
 pub(super) struct Session {
     pub config: Config,
@@ -27,6 +27,9 @@ pub(super) struct Session {
     /// What the last context left for the next.
     numbering: Numbering,
     shared: Arc<Shared>,
+    pub secrets: Secrets,
+    /// Where the command under way may read and write.
+    pub folders: Folders,
     pub refs: Refs,
     pub scope: Option<Scope>,
     /// The page as it was last captured.
@@ -52,6 +55,8 @@ impl Session {
     fn seated(config: Config, extensions: Extensions, seat: Seat, shared: Arc<Shared>) -> Self {
         Self {
             extensions,
+            secrets: config.all_secrets(),
+            folders: Folders::new(&config, ".".as_ref()),
             config,
             seat,
             context: None,
@@ -141,13 +146,7 @@ impl Session {
     /// The caller's `name=text` pairs, with the secrets of the environment.
     pub fn values(&self, pairs: &[String]) -> Result<Values> {
         let mut values = Values::parse(pairs)?;
-        for (variable, secret) in std::env::vars_os() {
-            if let Some((name, secret)) =
-                variable.to_str().and_then(|name| name.strip_prefix(SECRET_PREFIX)).zip(secret.to_str())
-            {
-                values.insert(name, secret);
-            }
-        }
+        self.secrets.add_to(&mut values);
         Ok(values)
     }
 

@@ -9,8 +9,11 @@ use crate::{Answer, Outcome, Result, TabInfo};
 impl Session {
     pub(super) async fn tabs(&mut self) -> Result<Outcome> {
         let current = self.context()?.current_number();
+        let secrets = &self.secrets.clone();
         let tabs = try_join_all(self.context()?.tabs().into_iter().map(|tab| async move {
-            let (title, url) = tab.title_and_url().await?;
+            let (mut title, mut url) = tab.title_and_url().await?;
+            secrets.scrub(&mut title);
+            secrets.scrub(&mut url);
             Result::<_>::Ok(TabInfo { number: tab.number(), title, url, is_current: Some(tab.number()) == current })
         }));
         Ok(Outcome { answer: Some(Answer::Tabs(tabs.await?)), ..Outcome::default() })

@@ -45,6 +45,7 @@ impl Session {
         if field.is_read_only() {
             return Err(ActError::ReadOnly(self.label(field)).into());
         }
+        self.secrets.note_typing(field, text);
         let kind = field.input_type().unwrap_or_default();
         let value =
             input_value(&kind, text).map_err(|cause| ActError::BadValue { target: self.label(field), cause })?;
@@ -125,7 +126,7 @@ impl Session {
     async fn read_value(&mut self, tab: &Tab, field: Node<'_>, given: &str) -> Result<Reading> {
         let read = |now: Node<'_>| (now.key(), now.is_filled(), now.value().map(|value| squash(&value)));
         let Some((key, is_filled, value)) = self.read_back(field, read).await? else { return Ok(Reading::AsGiven) };
-        let (given_text, before) = (squash(given), field.value().map(|value| squash(&value)));
+        let (given_text, before) = (squash(&self.secrets.redact(given)), field.value().map(|value| squash(&value)));
         let letters = |text: &str| fold(text).replace(' ', "");
         Ok(match value {
             Some(value) if value == given_text => Reading::AsGiven,

@@ -49,7 +49,10 @@ impl Session {
             Action::Press { chords, target } => self.press(page, *target, chords).await?,
             Action::ScrollTo { target } => self.scroll_to(*target).await?,
             Action::Dialog { accept, answers } => self.answer_dialog(*accept, answers).await?,
-            Action::WaitFor { condition } => self.await_condition(&condition.value().parse()?, WAIT_LIMIT).await?,
+            Action::WaitFor { condition } => {
+                let condition = self.secrets.redact(condition.value()).parse()?;
+                self.await_condition(&condition, WAIT_LIMIT).await?;
+            }
             Action::GoTo { url, new_tab } => self.go_to(url.value(), *new_tab).await?,
             Action::Reload => self.reload().await?,
             Action::Back => self.go_back().await?,

@@ -1,0 +1,213 @@
+//! Finds a secret in text, however each of its characters is spelled there.
+//!
+//! Encoders disagree on which characters they escape, so no list of encoded forms is ever complete. Matching one
+//! character at a time, in any of its spellings, covers them all, and mixtures such as JSON within a URL.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// How much of a secret is hidden when an ellipsis cuts it off.
+const MIN_CLIPPED: usize = 4;
+/// How often text may have been percent-encoded: an address within an address is, twice.
+const MAX_LAYERS: usize = 3;
+/// The most readings that are followed at once. Only a run of backslashes or quotes has more.
+const MAX_READINGS: usize = 16;
+
+/// Where a match counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Setting {
+    Anywhere,
+    /// Not within a longer word or number.
+    Word,
+    /// As the whole value of a parameter of an address, a form or JSON.
+    Parameter,
+}
+
+/// Text to hide, and what to show instead.
+#[derive(PartialEq, Eq)]
+pub(super) struct Needle {
+    text: String,
+    /// `text` with single spaces, and none around it.
+    spaced: String,
+    mask: String,
+    setting: Setting,
+}
+
+impl Needle {
+    pub fn new(text: &str, mask: String, setting: Setting) -> Self {
+        Self { text: text.into(), spaced: text.split_whitespace().collect::<Vec<_>>().join(" "), mask, setting }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.spaced.is_empty()
+    }
+
+    /// Adds each place where it stands in `text`.
+    fn find<'a>(&'a self, text: &str, found: &mut Vec<(Range<usize>, &'a str)>) {
+        let Some(first) = self.spaced.chars().next() else { return };
+        let mut done = 0;
+        for (start, _) in text.match_indices([first, '%', '\\', '&']) {
+            let end = if start < done { None } else { self.end_of_match(text, start) };
+            if let Some(end) = end.filter(|end| self.counts(&text[..start], &text[*end..])) {
+                found.push((start..end, &self.mask));
+                done = end;
+            }
+        }
+    }
+
+    fn end_of_match(&self, text: &str, start: usize) -> Option<usize> {
+        let (mut ends, mut next) = (vec![start], Vec::new());
+        for (matched, wanted) in self.spaced.chars().enumerate() {
+            for &at in &ends {
+                spellings(&text[at..], wanted, |length| next.push(at + length));
+            }
+            if next.is_empty() {
+                let may_be_clipped = matched >= MIN_CLIPPED && self.setting == Setting::Anywhere;
+                return ends.into_iter().find(|at| may_be_clipped && text[*at..].starts_with('…'));
+            }
+            next.sort_unstable();
+            next.dedup();
+            next.truncate(MAX_READINGS);
+            std::mem::swap(&mut ends, &mut next);
+            next.clear();
+        }
+        ends.pop()
+    }
+
+    fn counts(&self, before: &str, after: &str) -> bool {
+        let ends_word = !after.starts_with(char::is_alphanumeric);
+        match self.setting {
+            Setting::Anywhere => true,
+            Setting::Word => ends_word && (!before.ends_with(char::is_alphanumeric) || ends_with_escape(before)),
+            Setting::Parameter if before.ends_with('=') => ends_word,
+            Setting::Parameter => (before.ends_with("\":\"") || before.ends_with("\": \"")) && after.starts_with('"'),
+        }
+    }
+}
+
+/// `text` with its mask in place of each needle. Where two overlap, nothing of either is left.
+pub(super) fn replace<'a, 'n>(text: &'a str, needles: impl Iterator<Item = &'n Needle> + Clone) -> Cow<'a, str> {
+    let mut found = Vec::new();
+    needles.clone().for_each(|needle| needle.find(text, &mut found));
+    if found.is_empty() {
+        return text.into();
+    }
+    // Text is redacted more than once on its way, and a mask may itself hold a secret such as `secret`.
+    for needle in needles {
+        found.extend(text.match_indices(&needle.mask).map(|(at, _)| (at..at + needle.mask.len(), &*needle.mask)));
+    }
+    found.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+    let (mut redacted, mut done) = (String::new(), 0);
+    for (range, mask) in found {
+        if range.start >= done {
+            redacted.extend([&text[done..range.start], mask]);
+        }
+        done = done.max(range.end);
+    }
+    (redacted + &text[done..]).into()
+}
+
+/// Whether the letter or digit that ends `text` is part of an escape such as `%3D` or `\n`.
+fn ends_with_escape(text: &str) -> bool {
+    matches!(text.as_bytes(), [.., b'%', _, _] | [.., b'\\', _])
+}
+
+/// Gives the length of each spelling of `wanted` that `text` starts with. A space stands for any run of white space.
+fn spellings(text: &str, wanted: char, mut found: impl FnMut(usize)) {
+    if wanted != ' ' {
+        return readings(text, &mut |read, length| {
+            if read == wanted {
+                found(length);
+            }
+        });
+    }
+    let mut run = 0;
+    loop {
+        let mut step = None;
+        readings(&text[run..], &mut |read, length| {
+            step = step.or((read.is_whitespace() || read == '+').then_some(length));
+        });
+        let Some(step) = step else { return };
+        run += step;
+        if !text[run..].starts_with(char::is_whitespace) {
+            found(run);
+        }
+    }
+}
+
+/// Gives each character that the start of `text` can stand for, with the length of its spelling.
+fn readings(text: &str, found: &mut dyn FnMut(char, usize)) {
+    // JSON within JSON escapes the escape.
+    if let [b'\\', b'\\', b'\\', mark @ (b'"' | b'\\' | b'/'), ..] = text.as_bytes() {
+        found(char::from(*mark), 4);
+    }
+    for layers in 0..=MAX_LAYERS {
+        let Some((first, length)) = decode(text, layers) else { return };
+        found(first, length);
+        let rest = &text[length..];
+        let escaped = match first {
+            '\\' => unescape(rest, layers),
+            '&' => entity(rest),
+            '"' => rest.starts_with('"').then_some(('"', 1)),
+            _ => None,
+        };
+        if let Some((read, more)) = escaped {
+            found(read, length + more);
+        }
+        if !text.starts_with('%') {
+            return;
+        }
+    }
+}
+
+/// The first character of `text`, once that many layers of percent-encoding are off it.
+fn decode(text: &str, layers: usize) -> Option<(char, usize)> {
+    if layers == 0 || !text.starts_with('%') {
+        return text.chars().next().map(|first| (first, first.len_utf8()));
+    }
+    let sign = &"%2525"[..layers * 2 - 1];
+    let (mut bytes, mut rest) = ([0; 4], text);
+    for count in 1..=bytes.len() {
+        let (digits, after) = rest.strip_prefix(sign)?.split_at_checked(2)?;
+        (bytes[count - 1], rest) = (u8::from_str_radix(digits, 16).ok()?, after);
+        if let Ok(read) = str::from_utf8(&bytes[..count]) {
+            return Some((read.chars().next()?, text.len() - rest.len()));
+        }
+    }
+    None
+}
+
+/// The character that a backslash makes of the start of `text`.
+fn unescape(text: &str, layers: usize) -> Option<(char, usize)> {
+    let unit = |text: &str, sign| u16::from_str_radix(text.strip_prefix(sign)?.get(..4)?, 16).ok();
+    if let Some(first) = unit(text, "u") {
+        let read = char::decode_utf16([first].into_iter().chain(unit(&text[5..], "\\u"))).next()?.ok()?;
+        return Some((read, read.len_utf16() * 6 - 1));
+    }
+    let (mark, length) = decode(text, layers)?;
+    Some((if matches!(mark, 'n' | 'r' | 't') { ' ' } else { mark }, length))
+}
+
+/// The character that an ampersand makes of the start of `text`.
+fn entity(text: &str) -> Option<(char, usize)> {
+    let name = &text[..text.bytes().take(9).position(|byte| byte == b';')?];
+    let read = match name {
+        "amp" => '&',
+        "lt" => '<',
+        "gt" => '>',
+        "quot" => '"',
+        "apos" => '\'',
+        "nbsp" => ' ',
+        _ => {
+            let number = name.strip_prefix('#')?;
+            let code =
+                number.strip_prefix(['x', 'X']).map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16));
+            char::from_u32(code.ok()?)?
+        }
+    };
+    Some((read, name.len() + 1))
+}
