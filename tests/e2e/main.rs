@@ -2,4 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as the test does")]
 
 mod acting;
+mod capturing;
+mod navigating;
+mod settling;
 mod support;

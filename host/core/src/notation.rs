@@ -90,6 +90,7 @@ pub struct Label {
 impl Label {
     /// A label from its parts; `name` is raw page text.
     pub fn new(role: Role, name: &str, id: Option<Ref>) -> Self {
+        let name = name.strip_suffix([':', '：']).filter(|_| role.is_field()).map_or(name, str::trim_end);
         Self { kind: role_word(role), name: escape(&clip(name, MAX_NAME)).replace('|', "\\|"), id }
     }
 

@@ -36,6 +36,8 @@ pub(crate) struct Item {
     /// Whether a table cell begins with it.
     pub opens_cell: bool,
     pub on_screen: bool,
+    /// Whether it is a row's box, whose name only repeats the item after it.
+    pub is_named_by_row: bool,
     /// The words of a run or a heading.
     pub text: String,
 }
@@ -98,7 +100,18 @@ pub(crate) fn build(page: &Page) -> Vec<Item> {
         }
     }
     builder.end_run();
-    builder.items
+    let mut items = builder.items;
+    for index in 1..items.len() {
+        items[index - 1].is_named_by_row = is_named_by(page, &items[index - 1], &items[index]);
+    }
+    items
+}
+
+fn is_named_by(page: &Page, item: &Item, next: &Item) -> bool {
+    let node = page.node(item.node);
+    let words = if next.text.is_empty() { page.node(next.node).name() } else { &next.text };
+    let opens_row = node.role().is_checkable() && next.opens_cell && next.line == item.line;
+    opens_row && words.len() > 2 && node.name().len() > words.len() && node.name().contains(words)
 }
 
 /// How a box parts what is in it from what is around it.
@@ -224,7 +237,15 @@ impl Builder {
 
     fn item(&mut self, node: Node<'_>, kind: Kind, text: String) -> Item {
         let opens_cell = std::mem::take(&mut self.cell_due);
-        Item { kind, node: node.id(), line: self.line, opens_cell, on_screen: node.is_on_screen(), text }
+        Item {
+            kind,
+            node: node.id(),
+            line: self.line,
+            opens_cell,
+            on_screen: node.is_on_screen(),
+            is_named_by_row: false,
+            text,
+        }
     }
 }
 

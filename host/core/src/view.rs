@@ -2,6 +2,7 @@
 //!
 //! Invariants: a view never passes its budget, and it counts whatever it leaves out.
 
+mod familiar;
 mod remainder;
 mod render;
 mod select;
@@ -9,6 +10,8 @@ mod select;
 mod tests;
 
 use std::fmt;
+
+use rustc_hash::FxHashSet;
 
 use self::render::Renderer;
 use self::select::Selection;
@@ -44,7 +47,16 @@ pub struct View(String);
 impl View {
     /// Shows `focus` in at most `budget` tokens, handing out refs to the controls shown.
     pub fn of(page: &Page, refs: &mut Refs, focus: Focus, budget: usize) -> Self {
-        let renderer = Renderer::new(page, focus, header(page, focus, budget));
+        Self::compose(page, refs, focus, budget, FxHashSet::default())
+    }
+
+    /// Shows the page that an action led to from `before`. The furniture that both have is named without refs.
+    pub fn following(before: &Page, page: &Page, refs: &mut Refs, budget: usize) -> Self {
+        Self::compose(page, refs, Focus::Page, budget, familiar::furniture(before, page))
+    }
+
+    fn compose(page: &Page, refs: &mut Refs, focus: Focus, budget: usize, familiar: FxHashSet<NodeId>) -> Self {
+        let renderer = Renderer::new(page, focus, header(page, focus, budget), familiar);
         // Trial renderings borrow a ref as dear as any that they could get, so that none is spent on a line left out.
         let trial = |selection: &Selection| {
             let dearest = refs.upcoming_after(selection.len());

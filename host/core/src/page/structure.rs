@@ -5,6 +5,8 @@ use crate::dom::Flags;
 
 /// A plain element with more text than this is a container, whatever listens on it.
 const MAX_PLAIN_CONTROL_TEXT: usize = 240;
+/// The same for one that shows no sign of being clickable, whose text a label would cut short.
+const MAX_QUIET_CONTROL_TEXT: usize = 80;
 
 /// Gives [`Role::Clickable`] to the innermost plain elements that react to a pointer.
 pub(super) fn find_plain_controls(page: &mut Page) {
@@ -38,7 +40,13 @@ fn acts_as_control(node: Node<'_>) -> bool {
         return false;
     }
     let is_backdrop = node.rect().area() * 2 > node.page().viewport().area();
-    !is_backdrop && !is_bound_label(node) && node.text_up_to(MAX_PLAIN_CONTROL_TEXT).len() < MAX_PLAIN_CONTROL_TEXT
+    let max_text = if shows_hand || node.attribute("draggable").is_some() {
+        MAX_PLAIN_CONTROL_TEXT
+    } else {
+        MAX_QUIET_CONTROL_TEXT
+    };
+    let is_code = || !shows_hand && node.subtree().take(4).any(|inner| inner.tag() == "pre");
+    !is_backdrop && !is_bound_label(node) && !is_code() && node.text_up_to(max_text).len() < max_text
 }
 
 fn is_bound_label(node: Node<'_>) -> bool {

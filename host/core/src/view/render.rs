@@ -1,11 +1,13 @@
 //! Writes a selection of items as lines of notation.
 
+use rustc_hash::FxHashSet;
+
 use super::Focus;
 use super::remainder;
 use super::select::Selection;
 use crate::notation::{Label, guard_line};
 use crate::outline::{self, Item, Kind};
-use crate::page::{Node, Page, Role};
+use crate::page::{Node, NodeId, Page, Role};
 use crate::refs::Ref;
 
 /// Fewer links than this are no run.
@@ -18,17 +20,22 @@ struct Shown<'a> {
     item: &'a Item,
     node: Node<'a>,
     limit: usize,
+    /// Whether the page before had it too.
+    is_familiar: bool,
+    /// Whether its sentence goes on with something that is left out.
+    breaks_off: bool,
 }
 
 pub(super) struct Renderer<'a> {
     page: &'a Page,
     focus: Focus,
     header: String,
+    familiar: FxHashSet<NodeId>,
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(page: &'a Page, focus: Focus, header: String) -> Self {
-        Self { page, focus, header }
+    pub fn new(page: &'a Page, focus: Focus, header: String, familiar: FxHashSet<NodeId>) -> Self {
+        Self { page, focus, header, familiar }
     }
 
     pub fn header(&self) -> &str {
@@ -41,6 +48,11 @@ impl<'a> Renderer<'a> {
             item: &items[index],
             node: self.page.node(items[index].node),
             limit,
+            is_familiar: self.familiar.contains(&items[index].node),
+            breaks_off: items
+                .get(index + 1)
+                .is_some_and(|next| next.line == items[index].line && next.kind == Kind::Text)
+                && selection.limit(index + 1).is_none(),
         };
         let mut rest: Vec<_> = selection.iter().map(show).collect();
         let mut lines = Vec::from_iter((!self.header.is_empty()).then(|| self.header.clone()));
@@ -70,7 +82,9 @@ impl<'a> Renderer<'a> {
     fn write_lines(&self, mut shown: &[Shown<'_>], lines: &mut Vec<String>, ref_of: &mut RefSource<'_>) {
         let mut last: Option<Shown<'_>> = None;
         while let Some(first) = shown.first() {
+            let familiar = shown.iter().take_while(|shown| shown.is_familiar).count();
             let (piece, taken) = match run_at(shown) {
+                _ if familiar >= MIN_RUN => (self.write_familiar(&shown[..familiar]), familiar),
                 Some((word, length)) => (write_run(word, &shown[..length], ref_of), length),
                 None => (self.write_item(first, ref_of), 1),
             };
@@ -79,18 +93,35 @@ impl<'a> Renderer<'a> {
                 last.is_some_and(|last| last.item.line == first.item.line || (is_heading(&last) && is_heading(first)));
             match lines.last_mut().filter(|_| continues) {
                 Some(line) => {
-                    line.push_str(if first.item.opens_cell { " | " } else { " " });
+                    let closes = first.item.kind == Kind::Text && piece.starts_with(['.', ',', ';', ')', '”']);
+                    let gap = if closes || line.ends_with(['(', '“']) { "" } else { " " };
+                    line.push_str(if first.item.opens_cell { " | " } else { gap });
                     line.push_str(&piece);
                 }
                 None => lines.push(guard_line(piece)),
             }
             last = Some(shown[taken - 1]);
             shown = &shown[taken..];
+            let ends_line = |last: &Shown<'_>| shown.first().is_none_or(|next| next.item.line != last.item.line);
+            if last.filter(ends_line).is_some_and(|last| last.breaks_off) {
+                lines.last_mut().into_iter().filter(|line| !line.ends_with('…')).for_each(|line| line.push('…'));
+            }
         }
+    }
+
+    fn write_familiar(&self, run: &[Shown<'_>]) -> String {
+        let write = |shown: &Shown<'_>| match shown.item.kind {
+            Kind::Text => shown.item.write(self.page, None, shown.limit),
+            _ => format!("{}{}", Label::with_ref(shown.node, None).name, outline::details(shown.node)),
+        };
+        format!("[as before: {}]", run.iter().map(write).collect::<Vec<_>>().join(" | "))
     }
 
     fn write_item(&self, shown: &Shown<'_>, ref_of: &mut RefSource<'_>) -> String {
         let id = shown.item.control().map(|control| ref_of(self.page.node(control)));
+        if shown.item.is_named_by_row {
+            return format!("[{}{}]", Label::new(shown.node.role(), "", id), outline::details(shown.node));
+        }
         let written = shown.item.write(self.page, id, shown.limit);
         match shown.item.kind {
             Kind::Text if shown.node.ancestors().any(|outer| outer.role() == Role::Alert) => {

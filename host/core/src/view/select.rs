@@ -168,7 +168,10 @@ impl<'a> Picker<'a> {
         let level = |index: &usize| self.node(*index).heading_level().unwrap_or(u8::MAX);
         let headings: Vec<_> = range.filter(in_content).collect();
         let deepest = headings.iter().map(level).min().unwrap_or(2).max(2);
-        headings.into_iter().filter(|index| level(index) <= deepest).take(MAX_DISTANT_HEADINGS).collect()
+        let (viewport, main) = (self.page.viewport(), headings.into_iter().filter(|index| level(index) <= deepest));
+        // Once the reader is past them, only the title is still of use.
+        let lies_ahead = |index: &usize| level(index) == 1 || self.node(*index).rect().bottom() >= viewport.y;
+        main.filter(lies_ahead).take(MAX_DISTANT_HEADINGS).collect()
     }
 
     /// The buttons, then the fields, that lie beyond the screen in a form that has begun on it.
@@ -208,7 +211,7 @@ impl<'a> Picker<'a> {
             } else {
                 let overhead = if item.control().is_some() { CONTROL_OVERHEAD } else { 1 };
                 let is_link = self.node(index).role() == Role::Link;
-                let written = item.write(self.page, None, 0);
+                let written = if item.is_named_by_row { "checkbox:".into() } else { item.write(self.page, None, 0) };
                 // Links mostly stand in runs, where their role is not repeated.
                 (tokens::count(&written) + overhead - usize::from(is_link), usize::MAX)
             };

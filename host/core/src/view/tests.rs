@@ -148,3 +148,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn furniture_that_the_last_page_had_is_named_without_refs() {
+    let menu =
+        format!("<nav>{}<input placeholder=Search></nav>", repeat(8, |i| format!("<a href=/{i}>Shelf {i}</a> ")));
+    let (before, page) = (fixture::page(&menu), fixture::page(&format!("{menu}<h1>Tea</h1><a href=/1>Shelf 1</a>")));
+    expect![[r#"
+        https://example.test/
+        [as before: Shelf 1 | Shelf 2 | Shelf 3 | Shelf 4 | Shelf 5 | Shelf 6 | Shelf 7 | Shelf 8] [input: Search(e0)]
+        [h1: Tea]
+        [link: Shelf 1(e1)]"#]]
+    .assert_eq(&View::following(&before, &page, &mut Refs::default(), DEFAULT_BUDGET).to_string());
+}
+
+#[test]
+fn a_box_that_only_repeats_its_row_goes_unnamed() {
+    let page = fixture::page(
+        "<label>Name: <input></label><table><tr><td><input type=checkbox aria-label='Select the row of Ada'><td>Ada
+        <tr><td><input type=checkbox aria-label=Archived><td>Grace</table>",
+    );
+    check(
+        &page,
+        Focus::Page,
+        DEFAULT_BUDGET,
+        expect![[r#"
+        https://example.test/
+        [input: Name(e0)]
+        [checkbox: (e1)] | Ada
+        [checkbox: Archived(e2)] | Grace"#]],
+    );
+}

@@ -92,8 +92,9 @@ impl Session {
         let Some(page) = page else { return Ok(outcome) };
         let mut budget = self.budget_beside(&outcome);
 
-        let sent = self.sent.replace(Arc::clone(&page)).filter(|sent| sent.document() == page.document());
-        let mut diff = |churn, budget| Diff::between(sent.as_ref()?, &page, &mut self.refs, churn, budget);
+        let before = self.sent.replace(Arc::clone(&page));
+        let sent = before.as_ref().filter(|sent| sent.document() == page.document());
+        let mut diff = |churn, budget| Diff::between(sent?, &page, &mut self.refs, churn, budget);
         let focus = match show {
             Show::Page => Some(Focus::Page),
             Show::Screen => Some(if sent.is_some() { Focus::Scrolled } else { Focus::Page }),
@@ -110,7 +111,12 @@ impl Session {
                 None => Some(Focus::Page),
             },
         };
-        outcome.view = focus.map(|focus| View::of(&page, &mut self.refs, focus, budget));
+        outcome.view = focus.map(|focus| match &before {
+            Some(before) if focus == Focus::Page && show != Show::Page => {
+                View::following(before, &page, &mut self.refs, budget)
+            }
+            _ => View::of(&page, &mut self.refs, focus, budget),
+        });
         Ok(outcome)
     }
 
