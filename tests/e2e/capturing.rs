@@ -1,8 +1,9 @@
 //! What the model holds of a real page, and that one kept up piecemeal equals one read afresh.
 
 use expect_test::expect;
-use kashsearch_browser::{Browser, Options, Tab};
+use kashsearch_browser::{Browser, Numbering, Options, Tab};
 use kashsearch_core::page::Page;
+use kashsearch_core::secrets::Secrets;
 
 use crate::support::{Agent, Site, form, repeat};
 
@@ -84,7 +85,7 @@ fn facts(page: &Page) -> Vec<String> {
 }
 
 async fn captured(tab: &Tab) -> Vec<String> {
-    facts(&tab.capture().await.unwrap().page)
+    facts(&tab.capture(&Secrets::default()).await.unwrap().page)
 }
 
 #[tokio::test]
@@ -114,16 +115,17 @@ async fn a_large_page_kept_up_piecemeal_equals_one_read_afresh() {
     let site = Site::start().await;
     site.page("/", &page);
     let program = std::env::var_os("KASHSEARCH_CHROME").map(Into::into);
-    let browser = Browser::launch(&Options { program, ..Options::default() }, 1).await.unwrap();
-    let tab = browser.context().current().await.unwrap();
+    let browser = Browser::start(Options { program, ..Options::default() }).await.unwrap();
+    let context = browser.main_context(Numbering::default()).await.unwrap();
+    let tab = context.current().await.unwrap();
     tab.go_to(&site.url("/").parse().unwrap()).await.unwrap();
-    browser.context().settle(&tab).await.unwrap();
+    context.settle(&tab).await.unwrap();
 
     let mut before = captured(&tab).await;
     for change in changes {
         tab.begin_action().await.unwrap();
         tab.inject(change).await.unwrap();
-        browser.context().settle(&tab).await.unwrap();
+        context.settle(&tab).await.unwrap();
         let piecemeal = captured(&tab).await;
         tab.forget_captures().await;
         let afresh = captured(&tab).await;
