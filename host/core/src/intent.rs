@@ -12,6 +12,7 @@ mod clause;
 pub(crate) mod description;
 mod error;
 pub mod field;
+mod grammar;
 mod keys;
 pub(crate) mod qualifier;
 mod scroll;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::verbs::{Grammar, Verb};
+use super::grammar::{Grammar, Setting};
+use super::verbs::Verb;
 use super::words::{Phrases, Words};
 use super::{Action, ClickKind, IntentError, MAX_STEPS, Step, Values};
 use crate::notation::quote;
@@ -12,8 +13,10 @@ const COURTESIES: Phrases = "please|kindly|now|just|simply|first|first ,|next ,|
     |go ahead and|-|*|•";
 /// How the words before a verb begin when they say where.
 const SETTINGS: Phrases = "in|on|at|under|from|within|inside|below|above|next to|beside|near|for";
-/// How they begin when they say why.
-const MOTIVES: Phrases = "to|if you|when you|once you";
+/// How they begin when they name a thing to look for: `Find Ada and click Edit`.
+const SEARCHES: Phrases = "find|locate|look for";
+/// How they begin when they say why or when.
+const MOTIVES: Phrases = "to|if|when|once|after|before";
 const IF_PRESENT: Phrases = "if present|if visible|if shown|if any|if there|if available|if exists|if it exists\
     |if it is present|if it's present|if it appears|if it is there|if it's there|if it is visible|if it is shown";
 /// The most words that are searched for the end of a setting.
@@ -49,13 +52,15 @@ impl Clause {
         };
         let start = unnumbered(words.skip(at)).trim_start(COURTESIES);
         clause(start, None).or_else(|| {
-            let is_setting = start.after(SETTINGS).is_some() || start.after("to the left|to the right").is_some();
+            let is_setting = start.after(SETTINGS).is_some()
+                || start.after("to the left|to the right").or(start.after(SEARCHES)).is_some();
             if !may_have_setting || (!is_setting && start.after(MOTIVES).is_none()) {
                 return None;
             }
             let (from, reach) = (index(start), start.len().min(MAX_SETTING));
-            let after_comma = (2..reach).filter_map(|length| Some((length, start.skip(length).after(",")?)));
-            let unmarked = (2..reach).map(|length| (length, start.skip(length)));
+            let after_comma = (2..reach)
+                .filter_map(|length| Some((length, start.skip(length).after(",|and|then|, and|, then|and then")?)));
+            let unmarked = (2..reach).map(|length| (length, start.skip(length))).filter(|_| is_setting);
             let unmarked = unmarked.filter(|(_, body)| body.after("click|tap|select|choose|type|enter").is_some());
             after_comma
                 .chain(unmarked)
@@ -71,7 +76,11 @@ impl Clause {
     /// The readings of the step that runs from this clause's verb up to token `end`.
     pub(super) fn readings(&self, words: Words<'_>, end: usize, values: &Values) -> Vec<Step> {
         let setting = self.setting.as_ref().map(|range| words.take(range.end).skip(range.start));
-        let grammar = Grammar { values, setting };
+        let locate = |words| match Words::after(words, SEARCHES) {
+            Some(found) => Setting { relation: "for", anchor: found },
+            None => Setting { relation: words.take(1).written(), anchor: words.skip(1) },
+        };
+        let grammar = Grammar { values, setting: setting.map(locate) };
         let whole = words.take(end).skip(self.body.start);
         let trimmed = whole.trim_end(".|。|, please");
         let optional = trimmed.before(IF_PRESENT).map(|body| body.trim_end(","));
@@ -133,8 +142,14 @@ pub(super) fn split(words: Words<'_>, values: &Values) -> Result<Vec<Clause>, In
             words.skip(at).take(words.len().saturating_sub(at) - words.skip(at).trim_start(SEPARATORS).len());
         let (follows_and, is_pause) = (separator.is("and"), separator.is(",|and|, and"));
         let next = (!separator.is_empty()).then(|| Clause::starting(words, at + separator.len(), !is_pause)).flatten();
-        // Too many labels end so: `Save and sign out`, `Review and submit`.
-        let is_label_end = |next: &Clause| follows_and && matches!(next.verb, Verb::Label | Verb::Download);
+        // Too many labels end so: `Save and sign out`, `Review and accept`.
+        let is_bare = |next: &Clause| {
+            let rest = Verb::starting(words.skip(next.body.start)).map(|(_, rest)| rest);
+            let needs_nothing = matches!(next.verb, Verb::Reload | Verb::Back | Verb::Forward);
+            !needs_nothing && rest.is_some_and(|rest| rest.is_empty() || rest.after(SEPARATORS).is_some())
+        };
+        let is_label_end =
+            |next: &Clause| follows_and && (matches!(next.verb, Verb::Label | Verb::Download) || is_bare(next));
         if let Some(next) = next.filter(|next| !is_label_end(next)) {
             current.body.end =
                 at + usize::from(separator.after(".").is_some() && words.skip(current.body.start).is_capitalized());

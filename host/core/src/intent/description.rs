@@ -24,7 +24,7 @@ const LEAD_IN: Phrases = ",|just|directly|immediately|located|found|shown|listed
 const WHOLE_PAGE: Phrases = "page|screen|window|site|website|homepage|home page|web page|webpage|viewport";
 /// Parts of a page that people point by and that markup seldom names. None of them is one record among others.
 const SCENERY: Phrases = "bar|banner|strip|ribbon|band|notice|box|panel|area|section|column|paragraph|text|sentence\
-    |description|title|heading|headline|name|address|image|photo|picture|logo|map|carousel|slider|hero|list|links|icons\
+    |description|title|subtitle|heading|headline|name|address|image|photo|picture|logo|map|carousel|slider|hero|list|links|icons\
     |buttons|options|tabs|menu|navigation|nav|navbar|toolbar|sidebar|header|footer|breadcrumb|breadcrumbs|trail|pagination\
     |page|site|job|product|article|cookie|cookies|consent|social|media|share|language|languages|utility|alert|intro\
     |announcement|search|filter|filters|results|content|side|of|row of|set of|group of";

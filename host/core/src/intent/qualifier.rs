@@ -30,6 +30,8 @@ pub(crate) enum Kind {
     Logo,
     /// A phone number that is a link.
     Phone,
+    /// An address that is a link.
+    Email,
     Canvas,
     Heading,
     Text,
@@ -83,6 +85,7 @@ const KINDS: &[(Kind, Phrases)] = &[
     (Kind::Image, "image|img|picture|photo|thumbnail|avatar|graphic|badge"),
     (Kind::Logo, "logo|logo link|logo image"),
     (Kind::Canvas, "canvas"),
+    (Kind::Email, "email address|e-mail address"),
     (Kind::Phone, "phone number|telephone number"),
     (Kind::Breadcrumb, "breadcrumb|breadcrumbs|breadcrumb trail|breadcrumb link|breadcrumb bar"),
     (Kind::Heading, "heading|title|headline|subheading|h1|h2|h3|h4"),
@@ -122,6 +125,21 @@ const KINDS: &[(Kind, Phrases)] = &[
 impl Kind {
     pub(crate) fn as_str(self) -> &'static str {
         KINDS.iter().find(|(kind, _)| *kind == self).and_then(|(_, names)| names.split('|').next()).unwrap_or_default()
+    }
+
+    /// Whether it is a part of a page that holds other things.
+    pub(crate) fn is_container(self) -> bool {
+        use Kind::*;
+        matches!(self, Row | Item | Cell | Column | Table | List | Form | Dialog | Section | Menu | Tab | Sidebar)
+    }
+
+    /// Whether its words say how a control is worked. Others, such as `row` or `image`, are common in labels too.
+    pub(super) fn is_widget(self) -> bool {
+        use Kind::*;
+        matches!(
+            self,
+            Button | Link | Field | Box | CheckBox | Radio | Switch | Dropdown | Option | Tab | Slider | Icon
+        )
     }
 
     /// Each role word that `words` end with, and what precedes it; the shortest first.
@@ -238,15 +256,18 @@ pub(crate) enum Relation {
 /// Each relation's words; the first is what plugins are told.
 const RELATIONS: &[(Relation, Phrases)] = &[
     (Relation::In, "in|inside|inside of|within|for|of|on|from|at|belonging to|associated with|corresponding to"),
-    (Relation::Near, "near|near to|next to|beside|by|alongside|adjacent to|close to|closest to|nearest|nearest to"),
-    (Relation::Above, "above|over|on top of"),
-    (Relation::Below, "below|beneath|underneath"),
-    (Relation::Under, "under"),
+    (
+        Relation::Near,
+        "near|near to|next to|beside|by|alongside|adjacent to|close to|closest to|nearest|nearest to|right next to|right beside",
+    ),
+    (Relation::Above, "above|over|on top of|right above"),
+    (Relation::Below, "below|beneath|underneath|right below"),
+    (Relation::Under, "under|right under"),
     (Relation::LeftOf, "left of|to the left of|on the left of"),
     (Relation::RightOf, "right of|to the right of|on the right of"),
     (Relation::Before, "before|preceding"),
     (Relation::After, "after|following|between"),
-    (Relation::With, "with|containing|that contains|which contains|that has|having"),
+    (Relation::With, "with|containing|that contains|which contains|that has|having|that mentions|mentioning|about"),
 ];
 
 impl Relation {

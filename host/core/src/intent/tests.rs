@@ -154,9 +154,16 @@ fn batches() {
         fill A with 12 Main St, Springfield, click Send => fill [A] <12 Main St, Springfield>; click [Send]
         fill A with 17, check Consent => fill [A] <17>; check [Consent]
         fill A with Ready, set, go => fill [A] <Ready, set, go>
+        fill A with sunny, clear => fill [A] <sunny, clear>
+        click Review and accept => click [Review and accept]
         fill A with wait and see => fill [A] <wait and see>
         To continue, click Next. => click [Next]
-        Under Billing, click Edit, then in the dialog click OK => click [Edit Under Billing]; click [OK in the dialog]",
+        Under Billing, click Edit, then in the dialog click OK => click [Edit under Billing]; click [OK in the dialog]
+        Find the Help link and click it. => click [the Help link]
+        Look for Ada, then click Edit => click [Edit for Ada]
+        When you are done, press Submit. => click [Submit]
+        click Save and sign out => click [Save and sign out]
+        click Save, log out => click [Save]; click [log out]",
     );
     assert_eq!(read("\u{feff}1. Click A.\r\n2. Click B.\r\n", &[]), "click [A]; click [B]");
 }

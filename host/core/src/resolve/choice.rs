@@ -21,10 +21,12 @@ pub fn option<'a>(options: &[Node<'a>], wanted: &str) -> Result<Resolved<'a>, Re
             (Grade::Verbatim, 1.0)
         } else if phrase.is(label) || phrase.is_start_of(label) {
             (Grade::Exact, 1.0)
-        } else if node.attribute("value") == Some(wanted) {
-            (Grade::Synonym, 0.9)
         } else {
-            likeness::semantic(&phrase, label, true).or_else(|| Some((Grade::Typo, likeness::typo(&phrase, label)?)))?
+            // A numeric value is as often a position as what the option says.
+            let is_value = node.attribute("value") == Some(wanted) && wanted.contains(char::is_alphabetic);
+            likeness::semantic(&phrase, label, true)
+                .or(is_value.then_some((Grade::Scattered, 0.9)))
+                .or_else(|| Some((Grade::Typo, likeness::typo(&phrase, label)?)))?
         };
         Some((grade, confidence, *node))
     };

@@ -23,6 +23,12 @@ pub(super) fn aptness(node: Node<'_>, kind: Kind) -> Option<Aptness> {
     let opens = || is_pressable && (node.expanded().is_some() || node.attribute("aria-haspopup").is_some());
     let is_menu_entry = || (is_pressable || (is_plain && node.row().is_some())) && !is_in_footer(node);
     let (is_right, is_loose) = match kind {
+        // `Cancel plan` is not the Cancel button, whatever else is missing.
+        Kind::Row | Kind::Item | Kind::Cell | Kind::Column | Kind::Section
+            if role == Button && !opens() && !node.name().contains(' ') =>
+        {
+            (false, false)
+        }
         Kind::Button => (is_button(node), is_pressable || role.is_checkable() || matches!(role, File | ComboBox)),
         Kind::Link => (role == Link || (is_pressable && node.href().is_some()), is_pressable),
         Kind::Field => (role.is_field() && !role.is_checkable(), role.is_field() || role == ListBox),
@@ -55,6 +61,7 @@ pub(super) fn aptness(node: Node<'_>, kind: Kind) -> Option<Aptness> {
         Kind::Navigation => (role == Navigation, role == Menu || is_pressable),
         Kind::Breadcrumb => (node.lineage().take(8).any(|outer| mentions(outer, &["breadcrumb"])), is_pressable),
         Kind::Phone => (is_phone(node), false),
+        Kind::Email => (node.href().is_some_and(|href| href.starts_with("mailto:")), false),
         Kind::Header => (role == Header, node.lineage().take(4).any(|it| matches!(it.role(), Heading | HeaderCell))),
         Kind::Footer => (role == Footer, false),
         Kind::Sidebar => (role == Aside, role == Navigation),

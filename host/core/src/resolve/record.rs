@@ -91,7 +91,12 @@ pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anch
         return inside(table).into_iter().filter(|node| column.contains(&(node.rect().center().x as i32))).collect();
     }
     let opened = anchor.control().into_iter().flat_map(|control| control.related("aria-controls")).map(Node::span);
-    if let Some(found) = titled_span(anchor).into_iter().chain(opened).map(inside).find(|found| !found.is_empty()) {
+    if let Some(mut found) = titled_span(anchor).into_iter().chain(opened).map(inside).find(|found| !found.is_empty()) {
+        // The last heading of a column has a section that runs on past the column.
+        let has_list = |outer: &Node<'_>| found.iter().filter(|node| outer.contains(**node)).nth(1).is_some();
+        if let Some(column) = anchor.ancestors().find(has_list).filter(|_| wish.is_counted) {
+            found.retain(|node| column.contains(*node));
+        }
         return found;
     }
     let mut holders = anchor.ancestors().map(|holder| (holder, inside(holder.span())));

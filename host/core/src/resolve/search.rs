@@ -53,7 +53,10 @@ impl<'a> Search<'a> {
             if stage == Builtin::Exact && !reading.links.is_empty() && self.is_one_label(&readings[0].label) {
                 continue;
             }
-            let rank = (found.standing.class, reading.basis, found.hits[0].grade.max(Grade::Synonym));
+            // A role alone is the last thing to go by.
+            let grade =
+                if reading.label.is_empty() && stage == Builtin::Semantic { Grade::Stem } else { found.hits[0].grade };
+            let rank = (found.standing.class, reading.basis, grade.max(Grade::Synonym));
             best = best.into_iter().chain([(rank, found)]).min_by_key(|(rank, _)| *rank);
         }
         best.map(|(_, found)| found)

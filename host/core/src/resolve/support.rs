@@ -99,6 +99,8 @@ pub(crate) fn is_prose(page: &Page, action: &Action) -> bool {
         Action::Click { target, .. } | Action::Check { target, .. } | Action::Choose { target } => {
             is_plain(target) && of(page, action).level == Support::ABSENT
         }
+        // Straight after a fill, this would only replace what was typed.
+        Action::Fill { target: None, .. } => true,
         Action::Fill { target: Some(target), text } if text.template().is_empty() => {
             is_plain(target) && of(page, action).level == Support::ABSENT
         }

@@ -9,6 +9,9 @@ use crate::resolve::{ResolveError, element};
 
 mod labels;
 mod qualifiers;
+mod replies;
+mod stages;
+mod wording;
 
 fn outcome(page: &Page, intent: &str) -> String {
     let mut batch = match Batch::parse(intent, &Values::default()) {

@@ -53,6 +53,7 @@ const SYNONYMS: &str = "\
     attach|attachment|paperclip|📎
     account|my account|profile|my profile
     terms of service|terms of use|terms and conditions|terms conditions
+    privacy policy|privacy statement|privacy notice
     language|globe|🌐
     twitter|x twitter|twitter x
     view|see|show";
@@ -72,7 +73,7 @@ pub(super) const UNSPACED_NEGATIONS: &str = "取消 解除 停止 禁用 退 な
 /// Words for what costs money, destroys something or cannot be called back.
 pub(super) const COMMITMENTS: &str = "pay buy purchase checkout order charge donate subscribe upgrade renew transfer \
     withdraw delete remove erase destroy discard wipe overwrite reset terminate deactivate unsubscribe publish send \
-    submit merge deploy agree accept approve book bezahlen kaufen loschen payer acheter supprimer pagar comprar eliminar \
+    submit merge deploy agree accept approve add book bezahlen kaufen loschen payer acheter supprimer pagar comprar eliminar \
     excluir оплатить купить удалить";
 pub(super) const UNSPACED_COMMITMENTS: &str = "支付 付款 购买 删除 刪除 削除 購入 支払";
 /// Words that widen a commitment.

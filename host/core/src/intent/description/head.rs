@@ -1,6 +1,6 @@
 //! Reads the noun phrase at the head of a target: `the second blue Save button`.
 
-use super::{ARTICLES, Basis, Description, Reader};
+use super::{ARTICLES, Basis, Description, Reader, SCENERY};
 use crate::intent::qualifier::{Kind, Place, Relation, ordinal};
 use crate::intent::words::{Phrases, Words};
 
@@ -12,7 +12,8 @@ pub(super) const LOOKS: Phrases = "dark|light|big|large|small|little|tiny|round|
 const NAMING: Phrases = "labelled|labeled|labelled as|labeled as|named|called|titled|entitled|marked|saying|reading\
     |showing|that says|which says|that reads|which reads|that shows|where it says|with|with text|with the text\
     |with label|with the label|with the title|with the name|with the word|with the words|with placeholder\
-    |with the placeholder|containing|that contains|whose label is|whose text is|for|to|about|of|:";
+    |with the placeholder|containing|that contains|whose label is|whose text is|that starts with|that begins with|starting with|beginning with|that ends with\
+    |ending with|ending in|that mentions|mentioning|for|to|about|of|:";
 /// Words beside a label that change which element is meant, so that they are never dropped as mere description.
 const TELLING: Phrases = "other|another|next|previous|new|old|not|no|non|disabled|enabled|hidden|selected|checked\
     |unchecked|same|wrong|all|every|each|first|second|third|last|and|or|in|out|up|down|on|off|later|again|copy|draft";
@@ -30,8 +31,10 @@ impl Reader<'_> {
         let mut readings = Vec::from_iter(has_article.then(|| self.labelled(words, &base).whole()));
         loop {
             let bare = self.labelled(rest, &base);
-            readings.push(if is_pointed_at && Kind::of(rest).is_some() { bare.whole() } else { bare });
-            self.nouns(rest, &base, &mut readings);
+            let is_role =
+                Kind::of(rest).is_some_and(|kind| kind.is_widget() || base.ordinal.is_some()) && !rest.is_capitalized();
+            readings.push(if is_pointed_at && is_role { bare.whole() } else { bare });
+            self.nouns(rest, has_article, &base, &mut readings);
             if has_article {
                 self.described(rest, &base, &mut readings);
             }
@@ -59,18 +62,23 @@ impl Reader<'_> {
     }
 
     /// The readings of a label with a role word or a number: `Save button`, `button that says Save`, `row 3`.
-    fn nouns(&self, words: Words<'_>, base: &Description, readings: &mut Vec<Description>) {
+    fn nouns(&self, words: Words<'_>, has_article: bool, base: &Description, readings: &mut Vec<Description>) {
         let of_kind = |kind, label| self.labelled(label, &Description { kind: Some(kind), ..base.clone() });
         let mut plain = (None, words);
         for (kind, rest) in Kind::ending(words) {
-            let reading = of_kind(kind, rest);
-            // In `the orange button` and `the first link` the word before is most likely no label.
+            // `Link` alone is a label.
+            if rest.is_empty() && words.is_capitalized() && !has_article && base.links.is_empty() {
+                continue;
+            }
+            let reading = of_kind(kind, rest); // In `the orange button` and `the first link` the word before is most likely no label.
             let is_adjective = !rest.is_capitalized()
                 && (rest.is(COLOURS)
                     || rest.is(LOOKS)
                     || ordinal(rest).is_some_and(|it| it.1.is_empty())
                     || Place::starting(rest).is_some_and(|it| it.1.is_empty()));
-            readings.push(if is_adjective || (Kind::of(words).is_some() && !rest.is_empty()) {
+            // `Add card` is not the link `Add address` in a card.
+            let may_be_label = !kind.is_widget() && !has_article && !rest.is_quoted();
+            readings.push(if is_adjective || may_be_label || (Kind::of(words).is_some() && !rest.is_empty()) {
                 reading.whole()
             } else {
                 reading
@@ -97,6 +105,7 @@ impl Reader<'_> {
                 |_: &i32| matches!(kind, Kind::Row | Kind::Cell) || words.after("result|item|option").is_some();
             let number = rest.trim_start("number").written().trim_start_matches('#').parse::<u8>().ok().map(i32::from);
             let number = number.filter(|number| *number > 0 && !words.is_capitalized()).filter(is_numbered);
+            readings.extend(number.map(|it| Description { label: it.to_string(), ..of_kind(kind, rest) }.whole()));
             readings.extend(number.map(|it| Description { ordinal: Some(it), ..of_kind(kind, rest.take(0)) }));
         }
         let (kind, label) = plain;
@@ -122,7 +131,7 @@ impl Reader<'_> {
         let (before, label, after) = (words.take(first), words.take(last + 1).skip(first), words.skip(last + 1));
         let role = Kind::ending(after).last();
         // The words before a role word are the label's: `the Save draft button`.
-        let is_cut_short = role.is_some_and(|(_, rest)| !rest.is_empty()) && !has_quotation;
+        let is_cut_short = role.is_some_and(|(_, rest)| !rest.trim_start(SCENERY).is_empty()) && !has_quotation;
         let is_related = |words: Words<'_>| (0..words.len()).any(|at| Relation::starting(words.skip(at)).is_some());
         let is_telling = before.each().chain(after.each()).any(|word| word.is(TELLING) || ordinal(word).is_some());
         let named = (0..before.len())

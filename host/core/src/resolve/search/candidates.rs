@@ -68,9 +68,10 @@ impl<'a> Search<'a> {
 
     /// The field that text leads to without being its label: the box in the row of `check Grace`.
     pub(super) fn captioned(&mut self, reading: &Description) -> Option<Found<'a>> {
-        use Kind::{Box, CheckBox, Dropdown, Field, Radio, Slider, Switch};
+        use Kind::{Box, CheckBox, Dropdown, Email, Field, Phone, Radio, Slider, Switch};
         let kind = match (self.purpose, reading.kind) {
             (_, Some(kind @ (CheckBox | Radio | Switch | Field | Box | Dropdown | Slider))) => kind,
+            (Purpose::Click, Some(kind @ (Phone | Email))) => kind,
             (Purpose::Check, _) => CheckBox,
             (Purpose::Fill | Purpose::Select | Purpose::Upload, _) => Field,
             _ => return None,
@@ -81,7 +82,7 @@ impl<'a> Search<'a> {
             node.has_guessed_name() || is_prompt || (node.attribute("aria-label").is_some() && node.row().is_some())
         };
         let mut hits = self.of_kind(kind);
-        hits.retain(|hit| is_open(hit.node));
+        hits.retain(|hit| !hit.node.role().is_field() || is_open(hit.node));
         let caption = Link { relation: Relation::In, anchor: Target::literal(&reading.label), is_scenery: false };
         let links = reading.links.iter().cloned().chain([caption]).collect();
         let implied = Description { label: String::new(), links, basis: Basis::Implied, ..reading.clone() };

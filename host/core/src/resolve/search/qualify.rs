@@ -86,12 +86,23 @@ impl<'a> Search<'a> {
     fn related(&mut self, nodes: &[Node<'a>], link: &Link, reading: &Description, stage: Builtin) -> Vec<Node<'a>> {
         let is_implied = reading.basis == Basis::Implied;
         let wish = Wish { is_labelled: !reading.label.is_empty(), is_counted: reading.ordinal.is_some(), is_implied };
+        let may_hold_anchor =
+            wish.is_labelled && !is_implied && !Phrase::new(&link.anchor.text()).contains(&Phrase::new(&reading.label));
         let last = if is_implied { Builtin::Exact } else { stage.max(Builtin::Semantic) };
         let stages = [Builtin::Exact, Builtin::Semantic, Builtin::Fuzzy].into_iter();
         for stage in stages.filter(|stage| *stage <= last && !nodes.is_empty()) {
             let mut is_other_record = false;
             for anchors in self.anchors(&link.anchor, stage) {
-                let found = relation::narrow(nodes, link.relation, &anchors, wish);
+                // A card that is one link holds both its `More` and its title.
+                let is_card = |node: &Node<'_>| {
+                    may_hold_anchor
+                        && !node.role().is_field()
+                        && node.name().len() > reading.label.len()
+                        && anchors.nodes.iter().any(|it| node.contains(*it))
+                };
+                let cards: Vec<_> = nodes.iter().copied().filter(is_card).collect();
+                let found =
+                    if cards.is_empty() { relation::narrow(nodes, link.relation, &anchors, wish) } else { cards };
                 if !found.is_empty() {
                     return found;
                 }
@@ -171,7 +182,9 @@ impl<'a> Search<'a> {
                 || (reading.needs_whole_label && hit.grade > Grade::Synonym);
             let fits =
                 |kind| hit.node.control().into_iter().chain([hit.node]).filter_map(|it| kind::aptness(it, kind)).min();
-            let aptness = reading.kind.filter(|_| !are_containers).map_or(Some(Aptness::Right), fits)?;
+            let aptness = reading.kind.filter(|_| !are_containers).map_or(Some(Aptness::Right), |kind: Kind| {
+                fits(kind).or(kind.is_container().then_some(Aptness::Loose))
+            })?;
             let level = Hit { source: Source::Name, grade: hit.grade.max(Grade::Exact), ..hit };
             (hit.node.is_visible() && !is_echo && !is_vague)
                 .then(|| (aptness, (Standing::by_place(hit.node, self.scope), level)))
@@ -198,8 +211,7 @@ fn prefer_pressable(hits: &mut Vec<Hit<'_>>, reading: &Description) {
         hits.retain(|hit| !holds_value(hit));
     }
     for hit in hits {
-        let is_item = reading.kind == Some(Kind::Item) && reading.label.is_empty();
-        let own = hit.node.control().or_else(|| record::main_control(hit.node).filter(|_| is_item));
-        hit.node = own.unwrap_or(hit.node);
+        let item = hit.node.row().filter(|_| reading.kind == Some(Kind::Item));
+        hit.node = hit.node.control().or_else(|| record::main_control(item?)).unwrap_or(hit.node);
     }
 }

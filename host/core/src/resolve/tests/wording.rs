@@ -1,0 +1,106 @@
+//! Instructions as help articles word them, and the wrong clicks that such leniency must not allow.
+
+use super::{buttons, check};
+
+#[test]
+fn words_that_only_describe_are_dropped() {
+    check(
+        "<div><a id=call href=tel:5550100>555-010-0100</a></div><div><a id=job href=/j>Front-End Engineer, Tools</a></div>
+        <div><button id=en>English</button></div><div><button id=ok>Accept</button></div>",
+        r#"Tap the phone number => call
+        Open the Front-End Engineer posting. => job
+        Click the link that starts with "Front-End" => job
+        Click the language selector (English) => en
+        Select the language button that says English => en
+        Click Accept to agree to cookies. => ok
+        Click Accept in the green bar at the top. => ok
+        Choose English, the last item in the menu => en
+        Click the button between Front-End Engineer and Accept => en"#,
+    );
+}
+
+#[test]
+fn words_that_tell_things_apart_are_not() {
+    check(
+        &format!(
+            "<h2>Shipping</h2>{}<ul><li><a href=/a>Add address</a><li><a href=/b>Blue shirt</a></ul><footer>Fine print</footer>",
+            buttons("Edit|Save|Cancel")
+        ),
+        "click the Save draft button => none
+        click the other Save => none
+        click Edit in the billing section => none
+        click Edit in the Billing section => none
+        click Edit in the footer => none
+        click Edit in the dialog => none
+        click Cancel plan => none
+        click Add card => none
+        click the red shirt link => none
+        click Link => none",
+    );
+}
+
+#[test]
+fn text_that_mentions_a_label_is_not_it() {
+    check(
+        "<h2>Confirm your order</h2><p>Please confirm below that all is as it should be.</p>",
+        "click Confirm => none",
+    );
+}
+
+#[test]
+fn a_card_may_be_one_link() {
+    check(
+        "<a id=north href=/n style=display:block><h3>North Clinic</h3><span>More information</span></a>
+        <a id=south href=/s style=display:block><h3>South Clinic</h3><span>More information</span></a>",
+        "Click More information under North Clinic. => north
+        Click more info for South Clinic => south
+        Click More information for East Clinic => none",
+    );
+}
+
+#[test]
+fn an_item_leads_to_its_link() {
+    check(
+        "<nav><ul><li><a href=/>Home</a></ul></nav><ol><li><h3><a id=1 href=/1>Otters</a></h3><button>Hide</button>
+        <li><h3><a id=2 href=/2>Seals</a></h3><button>Hide</button></ol>",
+        "open the first result => 1
+        click result 2 => 2",
+    );
+}
+
+#[test]
+fn a_verb_carries_over_to_the_next_field() {
+    check(
+        "<p><label>User <input id=u></label></p><p><label>Password <input id=p></label></p>
+        <p><label><input id=w type=checkbox>Wi-Fi</label></p><p><label><input id=k type=checkbox>Parking</label></p>
+        <p><label><input id=t type=checkbox>Wi-Fi and Parking deal</label></p>",
+        "fill User with ada and Password with x => u <ada> p <x>
+        fill User with ada, Password with x, check Parking => u <ada> p <x> k
+        type ada into User and x into Password => u <ada> p <x>
+        fill User with tea and toast with jam => u <tea and toast with jam>
+        check Parking and Wi-Fi => k w
+        check Wi-Fi and Parking deal => t
+        set Parking to on => k",
+    );
+}
+
+#[test]
+fn a_click_prefers_the_button_to_the_field() {
+    check(
+        "<input id=q placeholder=Search><button id=b>Search</button>",
+        "click Search => b
+        click the Search field => q
+        click the button right next to the search box => b",
+    );
+}
+
+#[test]
+fn a_short_name_is_never_stretched_to_another_row() {
+    check(
+        "<ul><li>Ann<li>Ann Lee <button id=lee>Remove</button><li>Lena <button>Remove</button><li>Robert <button>Remove</button></ul>",
+        "click Remove for Ann => none
+        click Remove next to Lee => lee
+        click Remove for Lina => none
+        click Remove for Rob => none",
+    );
+}
