@@ -3,6 +3,10 @@
 
 mod acting;
 mod capturing;
+mod extracting;
+mod intercepting;
+mod manual;
 mod navigating;
+mod reading;
 mod settling;
 mod support;

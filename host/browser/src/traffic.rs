@@ -31,8 +31,8 @@ pub(crate) struct Logged {
     pub is_watched: bool,
     /// Whether it is a page or a script's request, and no picture, style or the like.
     pub is_data: bool,
-    /// Whether its answer is text whose reading can tell something.
-    pub has_text: bool,
+    /// Whether the body of its answer is worth reading, and has not been read to its end.
+    pub awaits_body: bool,
     pub has_ended: bool,
 }
 

@@ -107,7 +107,7 @@ impl Keyword {
     /// Every occurrence, in the page's order.
     fn matches<'a>(&self, page: &'a Page) -> Vec<Match<'a>> {
         let is_seen =
-            |node: Node<'_>| node.is_visible() || node.parent().is_some_and(|it| it.tag() == "option" && is_shown(it));
+            |node: Node<'_>| is_shown(node) || node.parent().is_some_and(|it| it.tag() == "option" && is_shown(it));
         let is_unseen = |node: Node<'_>| !is_seen(node) && !(node.is_text() && is_code(node));
         let whole = page.root().span();
         let mut matches = Vec::new();

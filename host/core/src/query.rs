@@ -3,9 +3,11 @@
 //! Invariant: a bare answer is given only when every word of the question is accounted for and one value fits. All
 //! else gets the closest passages, marked as such.
 
+mod counts;
 mod facts;
 mod looks;
 mod passages;
+mod sorted;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -20,7 +22,7 @@ use crate::notation::{self, escape, guard_line};
 use crate::page::{Node, Page, Role};
 pub use crate::reading::BadLength;
 use crate::reading::kind::Kind;
-use crate::reading::subject::{controls, value_of};
+use crate::reading::subject::{controls, lookalike, value_of};
 use crate::reading::words::{after, around, before, gaps, is_one_of, quoted, without_article};
 use crate::refs::{Ref, Refs};
 use crate::text::clip;
@@ -88,6 +90,11 @@ fn shown(text: &str) -> String {
     if text.trim().is_empty() { "(empty)".into() } else { escape(&clip(text, MAX_ANSWER)) }
 }
 
+/// A value, with what it belongs to if the question did not name that in full.
+fn shown_for(value: &str, subject: Option<&str>) -> String {
+    subject.map_or_else(|| shown(value), |subject| format!("{} (for {})", shown(value), notation::quote(subject, 80)))
+}
+
 fn about_page(topic: &str, page: &Page) -> Option<String> {
     let property = after(topic, "page|page's|document|tab|site|website|this page's").unwrap_or(topic);
     let is = |words| is_one_of(property, words);
@@ -126,7 +133,10 @@ fn yes_or_no(text: &str, page: &Page, refs: &mut Refs) -> Option<String> {
         // That a page has no "login button" does not mean that it has no way to log in.
         let is_literal = quoted(thing).is_some()
             || Kind::ending(thing).is_some_and(|(name, _)| name.is_empty() || quoted(name).is_some());
-        decide(format!("{thing} is visible")).filter(|(is_there, _)| *is_there || is_literal)?
+        match decide(format!("{thing} is visible")) {
+            Some((is_there, actual)) if is_there || is_literal => (is_there, actual),
+            _ => return Some(format!("yes, as {}", notation::Label::of(lookalike(page, thing)?, refs))),
+        }
     } else if let Some(rest) = after(text, "is|are") {
         let claims = gaps(rest).take(12).map(|(subject, predicate)| format!("{subject} is {predicate}"));
         let claims: Vec<_> = claims.collect();
@@ -171,7 +181,7 @@ fn about_control(text: &str, topic: &str, page: &Page, refs: &mut Refs) -> Optio
         chosen.or(about("which|what", "is selected|is chosen|is checked|is active")).or(after(topic, "selected"));
     let valued = after(topic, "value of|value in|text of|text in|content of|in").or(before(topic, "value"));
     let said = about("what does", "say|show|contain|read|hold").or(about("what is", "set to"));
-    let address = after(topic, "url of|href of|address of|target of|link of|url for").or(before(topic, "url|href"));
+    let address = after(topic, "url of|href of|target of|link of|url for").or(before(topic, "url|href"));
     let address = address.or(about("where does", "go to|go|lead to|lead|point to|point|link to"));
     let (state, options) = (
         after(topic, "state of"),

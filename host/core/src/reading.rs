@@ -9,6 +9,9 @@ pub mod sort;
 pub mod subject;
 pub mod words;
 
+use crate::page::Node;
+use crate::text::{fold, squash};
+
 /// The most characters in a condition, a question or a keyword.
 pub const MAX_INPUT: usize = 2000;
 
@@ -19,6 +22,13 @@ pub struct BadLength(pub(crate) &'static str);
 
 /// `text` on one line, if it is of a length that can be looked for. `what` names it in the error.
 pub fn checked(text: &str, what: &'static str) -> Result<String, BadLength> {
-    let text = text.chars().nth(MAX_INPUT).is_none().then(|| crate::text::squash(text));
+    let text = text.chars().nth(MAX_INPUT).is_none().then(|| squash(text));
     text.filter(|text| !text.is_empty()).ok_or(BadLength(what))
+}
+
+/// The words in an element's classes and id, but for those that tell what it has or lacks, as `no-footer` does.
+pub fn markup(node: Node<'_>) -> String {
+    let names = ["class", "id"].into_iter().filter_map(|name| node.attribute(name)).flat_map(str::split_whitespace);
+    let is_own = |name: &&str| !["no-", "has-", "with-", "without-"].iter().any(|prefix| name.contains(prefix));
+    fold(&names.filter(is_own).collect::<Vec<_>>().join(" "))
 }

@@ -143,6 +143,11 @@ impl Rules {
         matching.max_by_key(|treatment| **treatment != Treatment::Monitor)
     }
 
+    /// Whether there is no rule.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether any rule keeps requests from their server.
     pub fn interferes(&self) -> bool {
         self.0.iter().any(|(_, treatment)| *treatment != Treatment::Monitor)

@@ -104,12 +104,12 @@ impl Tab {
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS })),
             ("Target.setAutoAttach", auto_attach(&["iframe"])),
-            ("Runtime.runIfWaitingForDebugger", json!({})),
         ];
-        let interferes = self.journal.traffic.lock().rules.interferes();
-        for (method, params) in self.interception().into_iter().filter(|_| interferes).chain(commands) {
+        let has_rules = !self.journal.traffic.lock().rules.is_empty();
+        for (method, params) in commands.into_iter().chain(self.interception().into_iter().filter(|_| has_rules)) {
             session.post(method, params);
         }
+        session.post("Runtime.runIfWaitingForDebugger", json!({}));
     }
 
     fn handle(self: &Arc<Self>, session: &Session, event: &Event<'_>) -> Option<()> {

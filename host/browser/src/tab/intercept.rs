@@ -14,6 +14,8 @@ use crate::cdp::{Done, Event, Session};
 
 /// How long a new rule waits to be in force in a tab. One that is busy takes it when it is free.
 const RULE_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
+/// How many bytes of bodies Chrome keeps for a tab while there are rules.
+const BODY_BUFFER: usize = 16 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,9 +38,13 @@ impl Asked {
 
 impl Tab {
     /// The commands that bring a session in line with the rules.
-    pub(super) fn interception(&self) -> [(&'static str, Value); 3] {
-        let interferes = self.journal.traffic.lock().rules.interferes();
+    pub(super) fn interception(&self) -> [(&'static str, Value); 4] {
+        let rules = &self.journal.traffic.lock().rules;
+        let interferes = rules.interferes();
+        let buffer = if rules.is_empty() { json!({}) } else { json!({ "maxTotalBufferSize": BODY_BUFFER }) };
         [
+            // Without this, Chrome has no copy of an uncacheable body that the page did not read.
+            ("Network.configureDurableMessages", buffer),
             (if interferes { "Fetch.enable" } else { "Fetch.disable" }, json!({})),
             // A cache or a service worker would answer before any rule is asked.
             ("Network.setCacheDisabled", json!({ "cacheDisabled": interferes })),

@@ -19,8 +19,8 @@ use crate::journal::Journal;
 use crate::traffic::Logged;
 
 const DATA_KINDS: [&str; 5] = ["XHR", "Fetch", "Document", "EventSource", "Ping"];
-/// Media types with one of these in them are text.
-const TEXT_TYPES: [&str; 6] = ["text/", "json", "xml", "javascript", "urlencoded", "graphql"];
+/// Media types that start with one of these are no text, or have no end.
+const UNREAD_TYPES: [&str; 5] = ["image/", "audio/", "video/", "font/", "text/event-stream"];
 const MAX_URL: usize = 8 << 10;
 /// How long a listing waits for bodies that are arriving, and for Chrome to hand one over.
 const BODY_LIMIT: Duration = Duration::from_millis(500);
@@ -85,11 +85,13 @@ impl Tab {
             (hop.exchange.status, hop.has_ended) = (Some(response.status), true);
             tell(&self.journal, hop);
         }
-        let mut url = Url::parse(&request.url).ok().filter(|url| url.has_host() && kind != "Preflight")?;
+        let mut url = Url::parse(&request.url)
+            .ok()
+            .filter(|url| url.has_host() && url.path() != "/favicon.ico" && kind != "Preflight")?;
         let _ = (url.set_username(""), url.set_password(None));
         let is_at_home = Url::parse(&document_url).is_ok_and(|document| document.origin() == url.origin());
         let shown = |text: &str| mask_passwords(&text[..text.floor_char_boundary(MAX_URL)]);
-        let treatment = traffic.rules.treatment_of(url.as_str()).filter(|_| url.path() != "/favicon.ico");
+        let treatment = traffic.rules.treatment_of(url.as_str());
         let exchange = Exchange {
             method: request.method,
             url: shown(url.as_str()),
@@ -105,7 +107,7 @@ impl Tab {
             address: shown(if is_at_home { &url[Position::BeforePath..] } else { url.as_str() }),
             is_watched: treatment.is_some(),
             is_data: DATA_KINDS.contains(&&*kind),
-            has_text: matches!(&*kind, "XHR" | "Fetch") || treatment.is_some(),
+            awaits_body: matches!(&*kind, "XHR" | "Fetch") || treatment.is_some(),
             has_ended: false,
         });
         Some(())
@@ -123,16 +125,15 @@ impl Tab {
         request.has_ended = response.is_none();
         if let Some(Response { status, mime_type }) = response {
             request.exchange.status = Some(status);
-            request.has_text &=
-                TEXT_TYPES.iter().any(|part| mime_type.contains(part)) && mime_type != "text/event-stream";
+            request.awaits_body &= !UNREAD_TYPES.iter().any(|start| mime_type.starts_with(start));
             tell(&self.journal, request);
         } else if let Some(code) = error_text.filter(|_| request.exchange.status.is_none()) {
             let is_blocked = code.is_empty() || code.contains("BLOCKED_BY_CLIENT");
             request.exchange.failure = Some(if is_blocked { "blocked".into() } else { describe_failure(&code) });
             tell(&self.journal, request);
-        } else if request.is_watched && request.has_text {
+        } else if request.is_watched && request.awaits_body {
             // Chrome drops a body with its page, so a watched one is read while it is there.
-            tokio::spawn(read_body(Arc::clone(&self.journal), request.session.clone(), id));
+            tokio::spawn(read_body(Arc::clone(&self.journal), request.clone()));
         }
         Some(())
     }
@@ -147,12 +148,12 @@ impl Tab {
         let unread = || {
             let traffic = self.journal.traffic.lock();
             let answered = traffic.recent.iter().filter(is_wanted).filter(|it| it.exchange.status.is_some());
-            answered.filter(|it| it.has_text && it.exchange.received.is_none()).cloned().collect::<Vec<_>>()
+            answered.filter(|it| it.awaits_body).cloned().collect::<Vec<_>>()
         };
         let have_arrived = || unread().iter().all(|request| request.has_ended).then_some(());
         self.journal.until_deadline(Instant::now() + BODY_LIMIT, have_arrived).await;
         let reads = futures::stream::iter(unread())
-            .for_each_concurrent(BODIES_AT_ONCE, |it| read_body(Arc::clone(&self.journal), it.session, it.id));
+            .for_each_concurrent(BODIES_AT_ONCE, |it| read_body(Arc::clone(&self.journal), it));
         let _ = tokio::time::timeout(BODY_LIMIT * 4, reads).await;
         let traffic = self.journal.traffic.lock();
         traffic.recent.iter().rev().filter(is_wanted).map(|request| request.exchange.clone()).collect()
@@ -169,7 +170,7 @@ fn tell(journal: &Journal, Logged { exchange, address, is_watched, .. }: &Logged
     }
 }
 
-async fn read_body(journal: Arc<Journal>, session: Session, id: String) {
+async fn read_body(journal: Arc<Journal>, Logged { session, id, has_ended, .. }: Logged) {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Content {
@@ -179,9 +180,14 @@ async fn read_body(journal: Arc<Journal>, session: Session, id: String) {
     let Ok(content) = session.call::<Content>("Network.getResponseBody", json!({ "requestId": id })).await else {
         return;
     };
-    let decoded = content.base64_encoded.then(|| BASE64_STANDARD.decode(&content.body).unwrap_or_default());
-    let body = Body::of(&decoded.as_deref().map_or(content.body.as_str().into(), String::from_utf8_lossy));
+    let text = if content.base64_encoded {
+        BASE64_STANDARD.decode(&content.body).ok().and_then(|bytes| String::from_utf8(bytes).ok())
+    } else {
+        Some(content.body)
+    };
+    let body = text.filter(|text| !text.contains('\0')).as_deref().map(Body::of);
     if let Some(request) = journal.traffic.lock().find(&id) {
-        request.exchange.received = Some(body);
+        request.exchange.received = body;
+        request.awaits_body &= !has_ended;
     }
 }

@@ -5,8 +5,9 @@ use super::{Comparison, Finding};
 use crate::notation::{Label, quote};
 use crate::page::{Node, Page, Role};
 use crate::reading::flow::{Flow, excerpt};
+use crate::reading::markup;
 use crate::reading::phrase::Phrase;
-use crate::reading::subject::Subject;
+use crate::reading::subject::{Subject, lookalike};
 use crate::reading::words::{after, around, before, gaps, quoted, unquote, without_article};
 use crate::refs::{Ref, Refs, StaleRef};
 use crate::text::{count, fold, same_noun};
@@ -122,20 +123,22 @@ fn sight_loosely(words: &str, page: &Page, refs: &mut Refs) -> Option<String> {
     let qualified = qualified.filter(has_kind).filter(|_| is_unplaced() && before(bare, "row|card").is_none());
     let ranked = after(bare, "first|second|third|last|any|all");
     let mut parts = listed.chain(placed).chain(qualified).chain(ranked).take(8);
-    parts.find_map(|part| sight(part, page, refs)).or_else(|| suggested(bare, page))
+    parts
+        .find_map(|part| sight(part, page, refs))
+        .or_else(|| Some(Label::of(lookalike(page, words)?, refs).to_string()))
+        .or_else(|| suggested(bare, page))
 }
 
 fn suggested(words: &str, page: &Page) -> Option<String> {
     let noun = fold(words);
     let (_, hints) = SUGGESTED.iter().find(|(nouns, _)| nouns.split('|').any(|known| same_noun(known, &noun)))?;
     let is_hinted = |node: &Node<'_>| {
-        let markup = fold(&["class", "id"].map(|name| node.attribute(name).unwrap_or_default()).join(" "));
         let is_declared = match hints[0] {
             "spinner" => node.role() == Role::Progress || node.attribute("aria-busy") == Some("true"),
             _ => node.role() == Role::Alert || node.is_invalid(),
         };
         let has_content = || hints[0] == "spinner" || node.is_control() || !node.text_up_to(1).is_empty();
-        (is_declared || markup.split(' ').any(|word| hints.contains(&word))) && has_content()
+        (is_declared || markup(*node).split(' ').any(|word| hints.contains(&word))) && has_content()
     };
     let node = page.nodes().filter(|node| node.is_visible() && !node.is_text()).find(is_hinted)?;
     Some(format!("what may be one ({})", Label::with_ref(node, None)))

@@ -50,7 +50,8 @@ fn true_conditions_pass() {
 fn false_and_unclear_conditions_fail() {
     let conditions = r#"title contains Login; title is Team; url is /café; url is /; page contains Secret offer;
         Payment successful visible; Order 104 visible; Order 1041 visible; $1,204 visible; Secret offer visible;
-        Copied visible; Small visible; ada@example.test visible; Reports button visible; 1042 Total visible;
+        Copied visible; Small visible; ada@example.test visible; Reports button visible; Reports button is gone;
+        1042 Total visible;
         Not found visible; not found visible; No errors found visible; Overview not visible; not Overview visible;
         the Upgrade button is not visible; the Upgrade button at the top is not visible; spinner not visible;
         the first Delete button is gone; Upgrade and Zeppelin are not visible; the Upgrade button in the blue bar is gone;

@@ -18,6 +18,9 @@ use super::{NODE_FIELD, Request};
 use crate::page::{Node, Page, Role, Span};
 use crate::reading::grid::Grid;
 
+/// What people call the members of any list.
+pub(crate) const MEMBER_NOUNS: &str = "item card record result listing entry row";
+
 pub(super) fn items(request: &Request<'_>) -> Value {
     let (page, span) = (&**request.page, request.span());
     let Some((first_page, first_span)) = request.first else {

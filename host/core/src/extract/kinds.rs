@@ -50,7 +50,7 @@ impl BuiltIn {
 
     /// The kinds that are read from the page model alone.
     pub fn all() -> Vec<Arc<dyn Extractor>> {
-        let records = ["card", "record", "result", "listing", "entry", "row"];
+        let records: Vec<_> = items::MEMBER_NOUNS.split(' ').collect();
         vec![
             Self::kind("links", "text and address of each link", &["url", "href", "hyperlink", "anchor"], links),
             Self::kind("buttons", "each button and its state", &[], buttons),

@@ -1,30 +1,17 @@
-//! Answers from labelled values: pairs, table cells, the fields of cards, and counts that the page states.
-
-use std::sync::LazyLock;
-
-use regex::Regex;
+//! Answers from labelled values: pairs, table cells, and the fields of cards.
 
 use super::terms::{Asked, terms};
-use super::{shown, unique};
-use crate::extract::items::{List, records};
-use crate::notation::{self, quote};
-use crate::page::{Node, Page};
+use super::{counts, shown_for, sorted, unique};
+use crate::extract::items::{List, MEMBER_NOUNS, records};
+use crate::page::{Node, Page, Role};
 use crate::reading::flow::Flow;
 use crate::reading::grid::{Grid, cell_text};
+use crate::reading::markup;
 use crate::reading::pairs::pairs;
-use crate::reading::sort::Sort;
-use crate::text::count;
 
 const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
-/// Nouns for a member of any list.
-const MEMBERS: &str = "item row result entry record card listing";
-
-/// A number and the words after it, unless it bounds a range or a page size.
-static STATED: LazyLock<Regex> = LazyLock::new(|| {
-    notation::pattern(
-        r"(?i)(\d ?[-–] ?|\b(?:to|top|show|next|last|first) )?\b(\d(?:[\d,.]*\d)?[km]?\+?) (\p{L}+)(?: (\p{L}+))?",
-    )
-});
+/// What a question may call any figure, whatever its label.
+const FIGURE_NOUNS: &str = "number value figure amount hours";
 
 struct Fact<'a> {
     label: &'a str,
@@ -58,49 +45,38 @@ pub(super) fn answer(asked: &Asked, page: &Page) -> Option<String> {
     let main_headings = page.headings().filter(|heading| heading.heading_level() == Some(1)).map(Node::name);
     let theme = main_headings.chain([page.title()]).flat_map(terms).collect();
     let (whole, mut search) = (page.root().span(), Search { asked, theme, fits: Vec::new() });
-    let grids = Grid::all_in(page, whole);
-    grids.iter().for_each(|grid| search.in_table(grid));
-    for pair in pairs(page, whole) {
-        if search.names(&pair.label).is_some() {
-            search.offer(&Fact {
-                label: &pair.label,
-                value: &pair.value,
-                subjects: &subjects_of(pair.node),
-                place: None,
-            });
-        }
-    }
+    Grid::all_in(page, whole).iter().for_each(|grid| search.in_table(grid));
+    pairs(page, whole).iter().for_each(|pair| search.beside(&pair.label, &pair.value, pair.node));
     let flow = Flow::visible(page, whole);
     if asked.is_count {
-        search.in_statements(&flow);
+        search.fits.retain(|fit| fit.value.starts_with(|c: char| c.is_ascii_digit()));
+        counts::statements(page, &flow).iter().for_each(|said| search.beside(&said.things, &said.words, said.node));
+        if search.fits.is_empty() {
+            return counts::length_of_list(asked, page, &search.theme);
+        }
     }
     if search.fits.is_empty() {
-        let list = List::best(page, whole, "");
-        list.iter().for_each(|list| search.in_list(list));
-        if search.fits.is_empty() {
-            return search.sole_contact(&flow).or_else(|| search.length_of(&list?));
+        if let Some(answer) = sorted::answer(asked, &flow) {
+            return Some(answer);
         }
+        search.in_list(&List::best(page, whole, "")?);
     }
     let best = search.fits.iter().map(|fit| fit.rank).max()?;
     let best: Vec<_> = search.fits.iter().filter(|fit| fit.rank == best).collect();
-    let value = shown(unique(best.iter().map(|fit| &fit.value))?);
-    Some(
-        best[0]
-            .subject
-            .as_ref()
-            .map_or_else(|| value.clone(), |subject| format!("{value} (for {})", quote(subject, 80))),
-    )
+    // `Likes 12` and `12` are one count.
+    let gist = |value: &str| value.replace(|c: char| asked.is_count && !c.is_ascii_digit(), "");
+    unique(best.iter().map(|fit| gist(&fit.value))).map(|_| shown_for(&best[0].value, best[0].subject.as_deref()))
 }
 
-/// The heading of the section that `node` lies in, and the first line of its card.
-fn subjects_of(node: Node<'_>) -> Vec<String> {
-    let cards = node.ancestors().filter(|outer| outer.is_row()).take(3);
+/// The first lines of the cards that `node` lies in, the innermost first.
+fn titles_around(node: Node<'_>) -> Vec<String> {
+    let cards = node.ancestors().filter(|outer| outer.is_row()).take(6);
     let titles = cards.filter_map(|card| {
         let flow = Flow::visible(card.page(), card.span());
         let line = flow.lines().next().filter(|line| line.last.id() < node.id() && !line.text.contains(':'))?;
         Some(line.text.to_owned())
     });
-    node.section_heading().map(|heading| heading.name().to_owned()).into_iter().chain(titles).collect()
+    titles.collect()
 }
 
 impl Search<'_> {
@@ -112,9 +88,25 @@ impl Search<'_> {
         wordings.into_iter().find(|label| !label.is_empty() && label.iter().all(is_asked))
     }
 
+    /// Offers a value that stands at `node` beside its label.
+    fn beside(&mut self, label: &str, value: &str, node: Node<'_>) {
+        if self.names(label).is_some() {
+            let (mut subjects, known) = (titles_around(node), self.fits.len());
+            // On a card, even the only such value is that card's and may not be the page's.
+            let card = subjects
+                .first()
+                .filter(|title| *title != value && !self.is_theme(title) && !is_in_footer(node))
+                .cloned();
+            subjects.extend(node.section_heading().map(|heading| heading.name().to_owned()));
+            self.offer(&Fact { label, value, subjects: &subjects, place: None });
+            let is_unnamed = |card: &String| !terms(card).iter().any(|term| self.asked.terms.contains(term));
+            let card = card.filter(is_unnamed);
+            self.fits[known..].iter_mut().for_each(|fit| fit.subject = fit.subject.take().or(card.clone()));
+        }
+    }
+
     fn offer(&mut self, fact: &Fact<'_>) {
-        let is_of_sort = !self.asked.is_count || fact.value.starts_with(|c: char| c.is_ascii_digit());
-        let Some(label) = self.names(fact.label).filter(|_| is_of_sort && !fact.value.is_empty()) else { return };
+        let Some(label) = self.names(fact.label).filter(|_| !fact.value.is_empty()) else { return };
         let mut rest: Vec<_> = self.asked.terms.iter().collect();
         for term in &label {
             rest.iter().position(|it| *it == term).map(|at| rest.remove(at));
@@ -122,31 +114,36 @@ impl Search<'_> {
         let subjects: Vec<_> = fact.subjects.iter().map(|text| (text, terms(text))).collect();
         let is_whole = |terms: &[String]| !terms.is_empty() && terms.iter().all(|term| rest.contains(&term));
         let named: Vec<_> = subjects.iter().filter(|(_, terms)| is_whole(terms)).flat_map(|(_, terms)| terms).collect();
-        let ordinal = rest.iter().position(|term| fact.place.is_some_and(|place| is_place(term, place)));
         rest.retain(|term| !named.contains(term));
-        if let Some(at) = ordinal.filter(|_| named.is_empty()) {
-            rest.remove(at);
-        }
-        let is_placed = ordinal.is_some() || !named.is_empty();
-        rest.retain(|term| !(is_placed && self.is_member_noun(term)));
-        let is_about_page = fact.place.is_none() && rest.iter().all(|term| self.theme.contains(term));
-        let partly = subjects.iter().find(|(_, terms)| rest.iter().all(|term| terms.contains(term)));
-        let subject = match partly {
+        let ordinal = rest.iter().position(|term| fact.place.is_some_and(|place| is_place(term, place)));
+        let is_placed = ordinal.map(|at| rest.remove(at)).is_some() || !named.is_empty();
+        let is_figure =
+            fact.place.is_none() && fact.value.starts_with(|c: char| c.is_ascii_digit() || c == '(' || c == '+');
+        rest.retain(|term| {
+            !(is_placed && self.is_member_noun(term) || is_figure && terms(FIGURE_NOUNS).contains(term))
+        });
+
+        rest.retain(|term| fact.place.is_some() || self.asked.own_noun.as_ref() != Some(*term));
+
+        let is_of_page = || fact.place.is_none() && fact.subjects.iter().all(|subject| self.is_theme(subject));
+        let subject = match subjects.iter().find(|(_, terms)| rest.iter().all(|term| terms.contains(term))) {
+            // A column alone names no cell.
+            _ if rest.is_empty() && !is_placed && fact.place.is_some_and(|(_, length)| length > 1) => return,
             _ if rest.is_empty() => None,
             Some((text, _)) => Some((*text).clone()),
-            None if is_about_page
-                && fact.subjects.iter().all(|it| terms(it).iter().all(|term| self.theme.contains(term))) =>
-            {
-                None
-            }
+            None if is_of_page() && rest.iter().all(|term| self.theme.contains(term)) => None,
             None => return,
         };
         self.fits.push(Fit { rank: (label.len(), rest.is_empty()), value: fact.value.to_owned(), subject });
     }
 
+    fn is_theme(&self, text: &str) -> bool {
+        terms(text).iter().all(|term| self.theme.contains(term))
+    }
+
     /// Whether `term` says only what kind of thing the page lists.
     fn is_member_noun(&self, term: &String) -> bool {
-        self.theme.contains(term) || terms(MEMBERS).contains(term) || ["column", "tabl"].contains(&term.as_str())
+        self.theme.contains(term) || terms(MEMBER_NOUNS).contains(term) || ["column", "tabl"].contains(&term.as_str())
     }
 
     fn in_table(&mut self, grid: &Grid<'_>) {
@@ -154,7 +151,11 @@ impl Search<'_> {
         for (index, row) in grid.rows.iter().enumerate().filter(|_| !columns.is_empty()) {
             let cells: Vec<_> = row.iter().map(|cell| cell.map(cell_text).unwrap_or_default()).collect();
             for column in &columns {
-                let others = cells.iter().zip(&grid.columns).enumerate().filter(|(other, _)| other != column);
+                let others = cells
+                    .iter()
+                    .zip(&grid.columns)
+                    .enumerate()
+                    .filter(|(other, (cell, _))| other != column && !cell.is_empty());
                 // `order 1042` names the row whose Order is 1042.
                 let others = others.flat_map(|(_, (cell, name))| [cell.clone(), format!("{name} {cell}")]);
                 let subjects: Vec<_> = others.chain([grid.title().to_owned()]).collect();
@@ -175,6 +176,7 @@ impl Search<'_> {
                 let aliases: &[&str] = match label.as_str() {
                     "title" => &["name"],
                     "url" => &["link"],
+                    "text" => continue,
                     _ => &[],
                 };
                 for label in aliases.iter().copied().chain([label.as_str()]) {
@@ -183,42 +185,10 @@ impl Search<'_> {
             }
         }
     }
+}
 
-    /// Counts in the page's own words: `345 results`, `12 open jobs`.
-    fn in_statements(&mut self, flow: &Flow<'_>) {
-        for line in flow
-            .lines()
-            .filter(|line| line.text.len() < 120 && line.first.control().is_none_or(|it| it.href().is_some()))
-        {
-            for parts in STATED.captures_iter(line.text).filter(|parts| parts.get(1).is_none()) {
-                let (one, two) = (&parts[3], parts.get(4).map(|second| format!("{} {}", &parts[3], second.as_str())));
-                let is_page_size = parts.get(4).is_some_and(|word| word.as_str() == "per");
-                let label =
-                    two.as_deref().filter(|two| terms(two).len() == 2 && self.names(two).is_some()).unwrap_or(one);
-                if self.names(label).is_some() && !is_page_size {
-                    let value = format!("{} {label}", &parts[2]);
-                    self.offer(&Fact { label, value: &value, subjects: &subjects_of(line.first), place: None });
-                }
-            }
-        }
-    }
-
-    /// The page's only telephone number or email address, if no more than that is asked.
-    fn sole_contact(&self, flow: &Flow<'_>) -> Option<String> {
-        let sort = self.asked.sort.filter(|sort| matches!(sort, Sort::Phone | Sort::Email))?;
-        let is_plain = self.asked.terms.iter().filter(|term| *term != "contact").count() == 1;
-        let lines = flow.lines().filter(|line| is_plain && !line.text.to_lowercase().contains("fax"));
-        unique(lines.flat_map(|line| sort.find_in(line.text))).map(shown)
-    }
-
-    /// How long the main list is, if its members are what is to be counted.
-    fn length_of(&self, list: &List<'_>) -> Option<String> {
-        let first = &list.members.first()?.pieces.first()?.text;
-        let is_asked = self.asked.is_count && self.asked.terms.iter().all(|term| self.is_member_noun(term));
-        is_asked.then(|| {
-            format!("{} in the page's main list, from {}", count(records(list, list).len(), "item"), quote(first, 40))
-        })
-    }
+fn is_in_footer(node: Node<'_>) -> bool {
+    node.ancestors().any(|outer| outer.role() == Role::Footer || markup(outer).contains("footer"))
 }
 
 fn is_place(term: &str, (index, length): (usize, usize)) -> bool {

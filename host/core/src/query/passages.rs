@@ -6,6 +6,7 @@ use super::terms::{Asked, terms};
 use crate::notation::quote;
 use crate::page::{Node, Page, Role};
 use crate::reading::flow::Flow;
+use crate::reading::words::is_one_of;
 use crate::tokens;
 
 const MAX_PASSAGES: usize = 3;
@@ -94,12 +95,15 @@ fn window(units: &[Unit<'_>], lead: usize) -> Range<usize> {
     start..ends.last().unwrap_or(lead + 1)
 }
 
-/// The unit at `lead` and the few after it in its section. A bare value takes the label before it too.
+/// The unit at `lead` and the few after it in its section. A bare value takes the label before it too, and a
+/// label the figure before it.
 fn neighbourhood(units: &[Unit<'_>], lead: usize) -> Range<usize> {
     let is_heading = |unit: &&Unit<'_>| unit.node.ancestors().take(4).any(|outer| outer.role() == Role::Heading);
     let after = units[lead + 1..].iter().take(MAX_FOLLOWING).enumerate();
     let following = after.take_while(|(index, unit)| !is_heading(unit) || (*index == 0 && is_heading(&&units[lead])));
-    lead.saturating_sub(usize::from(!units[lead].has.contains(&true)))..lead + 1 + following.count()
+    let is_figure = |unit: &Unit<'_>| unit.text.starts_with(|c: char| c.is_ascii_digit()) && unit.length <= 4;
+    let takes_previous = !units[lead].has.contains(&true) || units[..lead].last().is_some_and(is_figure);
+    lead.saturating_sub(usize::from(takes_previous))..lead + 1 + following.count()
 }
 
 fn score(asked: &Asked, units: &[Unit<'_>], lead: usize, weights: &[f64]) -> f64 {
@@ -113,10 +117,15 @@ fn score(asked: &Asked, units: &[Unit<'_>], lead: usize, weights: &[f64]) -> f64
     };
     let shared: f64 = weights.iter().enumerate().map(|(term, weight)| weight * presence(term)).sum();
     let density = unit.has.iter().filter(|has| **has).count() as f64 / unit.length.max(1) as f64;
-    let has_value = passage.iter().any(|near| has_sort(asked, near.text));
+    let has_number = |unit: &Unit<'_>| unit.text.contains(|c: char| c.is_ascii_digit()) || has_number_word(unit.text);
+    let has_value = passage.iter().any(|near| has_sort(asked, near.text)) || (asked.is_count && has_number(unit));
     let is_menu = unit.node.ancestors().any(|outer| outer.role() == Role::Navigation)
         || passage.iter().all(|near| near.node.control().is_some());
     (shared + density + if has_value { 3.0 } else { 0.0 }) * if is_menu { 0.6 } else { 1.0 }
+}
+
+fn has_number_word(text: &str) -> bool {
+    text.split(' ').any(|word| is_one_of(word, "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozen"))
 }
 
 fn has_sort(asked: &Asked, text: &str) -> bool {

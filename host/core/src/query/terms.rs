@@ -1,25 +1,28 @@
 //! Reduces questions and page text to the words that carry meaning, so that the two can be compared.
 
 use crate::reading::sort::Sort;
-use crate::reading::words::{after, around};
+use crate::reading::words::{after, around, is_one_of};
 use crate::text::fold;
 
 const FILLER: &str = "a an the is are was were be been do does did of for in on at to by with from and it its this that \
     these there what whats which who whos whom when where how much many me i my we our you your can could should \
     will would please tell give get has have had as about listed shown displayed given s";
+const PERIODS: &str = "morning|evening|day|week|weekend|month|quarter|season|year|time";
 /// Each group's first word stands for the others.
 const SYNONYMS: [&str; 6] = [
     "price cost costs priced prices",
-    "phone telephone tel call",
+    "phone telephone tel",
     "location located based locations",
     "author wrote written writer",
-    "reply replies",
+    "salary pay wage wages compensation",
     "deadline due",
 ];
 
 /// The stems of the meaningful words of `text`, in order.
 pub(super) fn terms(text: &str) -> Vec<String> {
-    let folded = fold(&text.replace("'s ", " ").replace("’s ", " ")).replace("e mail", "email");
+    let folded =
+        fold(&text.replace("'s ", " ").replace("’s ", " ").replace(" No.", " number").replace(" NO.", " number"))
+            .replace("e mail", "email");
     let words: Vec<_> = folded.split(' ').filter(|word| !word.is_empty()).collect();
     // In `Plan A` the letter is a name, and in `phone number` the noun adds nothing.
     let is_filler = |index: usize| match words[index] {
@@ -45,10 +48,14 @@ fn stem(word: &str) -> String {
 pub(super) struct Asked {
     /// Its meaningful words.
     pub terms: Vec<String>,
+    /// Its words as they were written.
+    pub words: String,
     /// Words that a label may have though the question only implies them: `date` for `when`.
     pub implied: Vec<String>,
     /// The sort of value that would answer it.
     pub sort: Option<Sort>,
+    /// What it calls the page itself: `job` in `this job`.
+    pub own_noun: Option<String>,
     pub is_count: bool,
     /// Whether it wants a yes, a no or a reason, which no single value is.
     pub is_open: bool,
@@ -74,6 +81,16 @@ impl Asked {
         };
         let named = terms.iter().find_map(|term| Sort::ALL.into_iter().find(|sort| *term == stem(sort.noun())));
         let is_open = after(question, "is|are|does|do|can|did|was|will|should|why|how do|how can|how to").is_some();
-        Self { implied: self::terms(implied), sort: sort.or(named), terms, is_count, is_open }
+        let after_this = around(question, "this").next().and_then(|(_, rest)| rest.split(' ').next());
+        let own_noun = after_this.filter(|noun| !is_one_of(noun, PERIODS)).and_then(|noun| self::terms(noun).pop());
+        Self {
+            own_noun,
+            implied: self::terms(implied),
+            sort: sort.or(named),
+            terms,
+            words: question.to_owned(),
+            is_count,
+            is_open,
+        }
     }
 }

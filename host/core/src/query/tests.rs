@@ -10,10 +10,10 @@ const PAGE: &str = r#"<html lang=en><title>Team Dashboard</title><nav><a href=/a
     <label>Size <select><option>Small<option selected>Large</select></label><button disabled>Upgrade</button>
     <table><tr><th>Plan<th>Price<th>Seats<tr><td>Pro<td>$9<td>5<tr><td>Pro Max<td>$19<td>50<tr><td>Solo Lite<td>$2<td>1</table>
     <h2>Offices</h2>
-    <div class=office><h3>Leeds</h3><p>Open since the spring of 2019, by the river</p><p>(555) 010-2000</p></div>
+    <div class=office><h3>Leeds</h3><p>12 Quay Street<br>Leeds LS1 4AP</p><p>Open since the spring of 2019, by the river</p><p>(555) 010-2000</p></div>
     <div class=office><h3>York</h3><p>Open since the winter of 2021, by the minster</p><p>(555) 010-3000</p></div>
     <div class=office><h3>Hull</h3><p>Open since the summer of 2024, by the docks</p><p>(555) 010-4000</p></div>
-    <h2>Refunds</h2><p>You can return anything within 30 days.</p></main>"#;
+    <p>Order No. 1042</p><h2>Refunds</h2><p>You can return anything within 30 days.</p></main>"#;
 
 #[track_caller]
 fn check(questions: &str, expected: Expect) {
@@ -52,7 +52,7 @@ fn controls_give_their_value_and_state() {
     check(
         "what is the value of Email?; what is in the Email field?; is Alerts checked?; is the Upgrade button enabled?;
         which size is selected?; what are the options in Size?; where does the Billing link go?; what is the password?;
-        is there a dialog?; is there a Reports link?; does the title contain Team?",
+        is there a dialog?; is there a Reports link?; is there a Billing button?; does the title contain Team?",
         expect![[r#"
             what is the value of Email? ada@example.test
             what is in the Email field? ada@example.test
@@ -64,6 +64,7 @@ fn controls_give_their_value_and_state() {
             what is the password? input: Password(e2) filled
             is there a dialog? no: no "dialog" on the page
             is there a Reports link? yes
+            is there a Billing button? yes, as link: Billing(e4)
             does the title contain Team? yes
         "#]],
     );
@@ -73,7 +74,8 @@ fn controls_give_their_value_and_state() {
 fn labelled_values_cells_and_cards() {
     check(
         "what is the balance?; when is the renewal?; what is the price of Pro?; how much does the Pro Max plan cost?;
-        how many seats does Solo have?; what is the price in the last row?; what is York's phone number?",
+        how many seats does Solo have?; what is the price in the last row?; what is York's phone number?;
+        where is the Leeds office?; how many offices are there?; what is the balance of this account?; what is the order number?",
         expect![[r#"
             what is the balance? $1,204.50
             when is the renewal? 3 May
@@ -82,6 +84,10 @@ fn labelled_values_cells_and_cards() {
             how many seats does Solo have? 1 (for "Solo Lite")
             what is the price in the last row? $2
             what is York's phone number? (555) 010-3000
+            where is the Leeds office? 12 Quay Street, Leeds LS1 4AP
+            how many offices are there? 3 items in the list that starts with "Leeds 12 Quay Street"
+            what is the balance of this account? $1,204.50
+            what is the order number? 1042
         "#]],
     );
 }
@@ -102,25 +108,27 @@ fn boxes_and_styles() {
 fn all_else_gets_passages_and_never_a_guess() {
     check(
         "who won the cup in 1998?; what is the price?; what is the price of Enterprise?; what was the previous balance?;
-        can I return a hat?; is there a login button?; how many social links?; what is the phone number?",
+        can I return a hat?; is there a login button?; what is the balance this month?; how many social links?; what is the phone number?",
         expect![[r#"
             who won the cup in 1998? no answer, and no passage has those words; try other words, or extract
             what is the price? no exact answer; closest passages:
             "Plan · Price · Seats"
-            "Balance · $1,204.50 · Renewal date · 3 May · Showing 1-20 of 345 results · Email Alerts Password Size Upgrade"
+            "Balance · $1,204.50 · Renewal date · 3 May · Showing 1-20 of 345 results · Email"
             "Pro · $9 · 5"
             what is the price of Enterprise? no exact answer; closest passages:
             "Plan · Price · Seats"
-            "Balance · $1,204.50 · Renewal date · 3 May · Showing 1-20 of 345 results · Email Alerts Password Size Upgrade"
+            "Balance · $1,204.50 · Renewal date · 3 May · Showing 1-20 of 345 results · Email"
             "Pro · $9 · 5"
             what was the previous balance? no exact answer; closest passages:
             "Balance · $1,204.50 · Renewal date · 3 May · Showing 1-20 of 345 results"
             can I return a hat? no exact answer; closest passages:
             "You can return anything within 30 days."
             is there a login button? no answer, and no passage has those words; try other words, or extract
+            what is the balance this month? no exact answer; closest passages:
+            "Balance · $1,204.50 · Renewal date · 3 May · Showing 1-20 of 345 results"
             how many social links? no answer, and no passage has those words; try other words, or extract
             what is the phone number? no exact answer; closest passages:
-            "Leeds · Open since the spring of 2019, by the river · (555) 010-2000"
+            "Leeds · 12 Quay Street · Leeds LS1 4AP · Open since the spring of 2019, by the river · (555) 010-2000"
             "York · Open since the winter of 2021, by the minster · (555) 010-3000"
             "Hull · Open since the summer of 2024, by the docks · (555) 010-4000"
         "#]],

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::dom::Flags;
-use crate::page::{Node, NodeId, Page, Role, Span};
+use crate::page::{Node, NodeId, Page, Span};
 use crate::text::{is_icon_glyph, is_invisible};
 
 /// What parts two runs of text, from least to most.
@@ -11,7 +11,7 @@ use crate::text::{is_icon_glyph, is_invisible};
 enum Gap {
     None,
     Space,
-    /// A `<br>`.
+    /// A `<br>`, or a newline in preformatted text.
     Break,
     Block,
 }
@@ -68,9 +68,10 @@ impl<'a> Flow<'a> {
 
     fn push(&mut self, node: Node<'a>, text: &str, gap: &mut Gap) {
         let mut has_started = false;
+        let keeps_lines = node.parent().is_some_and(|parent| parent.flags().contains(Flags::PREFORMATTED));
         for c in text.chars().filter(|c| !is_invisible(*c) && !is_icon_glyph(*c)) {
             if c.is_whitespace() {
-                *gap = Gap::Space.max(*gap);
+                *gap = if c == '\n' && keeps_lines { Gap::Break } else { Gap::Space }.max(*gap);
                 continue;
             }
             let last = self.starts.last().map(|(_, id)| self.page.node(*id));
@@ -125,7 +126,7 @@ pub fn holder_of<'a>(first: Node<'a>, last: Node<'a>) -> Node<'a> {
 fn gap_around(node: Node<'_>) -> Gap {
     if node.tag() == "br" {
         Gap::Break
-    } else if node.is_block() || matches!(node.role(), Role::Option | Role::Frame) {
+    } else if node.is_block() || node.role().is_field() || matches!(node.tag(), "button" | "option" | "iframe") {
         Gap::Block
     } else if node.flags().contains(Flags::INLINE_BOX) {
         Gap::Space

@@ -1,5 +1,9 @@
 //! Finds the values that stand beside labels: `Total: 7`, terms and definitions, two-cell rows, figures on cards.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::flow::{Flow, Line, holder_of};
 use super::grid::cell_text;
 use crate::dom::Flags;
@@ -9,6 +13,10 @@ use crate::page::{Node, Page, Role, Span};
 const MAX_LABEL: usize = 60;
 /// Where only the layout pairs two texts, a longer one is not taken for a value.
 const MAX_FIGURE: usize = 40;
+
+/// A label that needs no colon: `Order No. 1042`.
+static NUMBERED: LazyLock<Regex> =
+    LazyLock::new(|| crate::notation::pattern(r"(?i)^([\p{L} ]{2,30} (?:no\.|id|number)) #?([\w-]*\d[\w-]*)$"));
 
 /// A label and its value.
 #[derive(Debug, Clone)]
@@ -48,8 +56,9 @@ pub fn pairs(page: &Page, span: Span) -> Vec<Pair<'_>> {
 fn within_line(line: Line<'_>) -> Vec<(&str, &str)> {
     let parts = line.text.split(['|', '·', '•']).map(str::trim);
     let with_colon: Vec<_> = parts.filter_map(|part| part.split_once(": ").or_else(|| part.split_once('：'))).collect();
-    if !with_colon.is_empty() || line.first == line.last {
-        return with_colon;
+    let numbered = NUMBERED.captures(line.text).filter(|_| with_colon.is_empty()).map(|parts| parts.extract().1.into());
+    if !with_colon.is_empty() || numbered.is_some() || line.first == line.last {
+        return with_colon.into_iter().chain(numbered).collect();
     }
     let label = line.first.raw_text().unwrap_or_default().trim();
     let is_bold = line.first.parent().is_some_and(|parent| parent.flags().contains(Flags::BOLD));
@@ -90,10 +99,16 @@ fn by_layout(lines: &[Line<'_>], index: usize) -> Option<String> {
         let holder = holder_of(label.first, value.last);
         let is_alone = outside.into_iter().filter_map(line_at).all(|other| !holder.contains(other.first));
         let is_beside = offset == 1 && label.first.rect().shares_line_with(value.first.rect());
-        let is_value = is_figure(value.text) || (is_beside && value.text.len() <= MAX_FIGURE * 2);
+        let is_under_title =
+            offset == 1 && is_title(label.first) && !is_title(value.first) && label.text.len() <= MAX_FIGURE;
+        let is_value = is_figure(value.text) || ((is_beside || is_under_title) && value.text.len() <= MAX_FIGURE * 2);
         let is_box = holder.tag() != "body" && holder.role() != Role::List && value.first.control().is_none();
         (is_alone && is_box && is_value && !is_figure(label.text)).then(|| value.text.to_owned())
     })
+}
+
+fn is_title(text: Node<'_>) -> bool {
+    text.parent().is_some_and(|parent| parent.flags().contains(Flags::BOLD) || parent.role() == Role::Heading)
 }
 
 fn is_link(control: Node<'_>) -> bool {

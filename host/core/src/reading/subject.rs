@@ -89,6 +89,14 @@ pub fn controls<'a>(page: &'a Page, words: &str) -> Vec<Node<'a>> {
     found
 }
 
+/// The shown link that `words` call a button, or the reverse. Such controls are often styled as one another.
+pub fn lookalike<'a>(page: &'a Page, words: &str) -> Option<Node<'a>> {
+    let is_pressed = |kind: Kind| matches!(kind.noun(), "button" | "link" | "tab" | "menu item");
+    let readings =
+        Subject::readings(words).into_iter().filter(|it| it.kind.is_some_and(is_pressed) && !it.name.is_empty());
+    readings.flat_map(|subject| Subject { kind: None, ..subject }.elements(page)).find(|node| !node.role().is_field())
+}
+
 /// What a field holds, or which of a group's choices are made. Never a password.
 pub fn value_of(node: Node<'_>) -> Option<String> {
     if !matches!(node.role(), Role::Group | Role::ListBox) {

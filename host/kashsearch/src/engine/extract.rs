@@ -4,6 +4,8 @@ mod collect;
 
 use std::sync::Arc;
 
+use kashsearch_browser::Tab;
+use kashsearch_core::evaluator::BoxFuture;
 use kashsearch_core::extract::{self, BuiltIn, Data, Extractor, Format, Request};
 use kashsearch_core::page::{Page, Span};
 use kashsearch_core::resolve;
@@ -44,24 +46,22 @@ impl Session {
 
         let known = self.sent.clone();
         let is_current = |kept: &Collected| kept.known.as_ref().map(Arc::as_ptr) == known.as_ref().map(Arc::as_ptr);
-        let mut kept = self.collected.take().filter(|kept| skip > 0 && kept.what == what && is_current(kept));
-        let mut remark = String::new();
-        let data = match (&kept, next) {
-            (Some(kept), _) => kept.data.clone(),
-            (None, None) => {
+        let kept = self.collected.take().filter(|kept| skip > 0 && kept.what == what && is_current(kept));
+        let is_collected = kept.is_some() || next.is_some();
+        let (data, remark) = match kept {
+            Some(kept) => (kept.data, String::new()),
+            None => {
                 let job = self.job(&what, file.is_some()).await?;
-                Data::new(job.extractor.name(), self.read(&job, &page, None).await?.0)
-            }
-            (None, Some(next)) => {
-                let job = self.job(&what, file.is_some()).await?;
-                let (records, stop) = self.collect(&job, &page, &next, limit).await?;
-                remark = format!("\n{stop}");
-                kept.insert(Collected { what: what.clone(), data: Data::new(job.extractor.name(), records), known })
-                    .data
-                    .clone()
+                let (value, remark) = match next {
+                    Some(next) => {
+                        self.collect(&job, &page, &next, limit).await.map(|(all, stop)| (all, format!("\n{stop}")))?
+                    }
+                    None => (self.read(&job, &page, None).await?.0, String::new()),
+                };
+                (Data::new(job.extractor.name(), value), remark)
             }
         };
-        self.collected = kept;
+        self.collected = is_collected.then(|| Collected { what, data: data.clone(), known });
         let limit = limit.unwrap_or(usize::MAX);
 
         let (text, value) = match &file {
@@ -77,26 +77,8 @@ impl Session {
     }
 
     async fn job<'a>(&mut self, what: &'a str, is_for_file: bool) -> Result<Job<'a>> {
-        let tab = self.tab().await?;
         let mut extractors = self.extensions.extractors();
-        extractors.push(BuiltIn::kind(
-            "console",
-            "what the page has logged",
-            &["log", "console error", "console message"],
-            {
-                let tab = Arc::clone(&tab);
-                move |_| json!(tab.console())
-            },
-        ));
-        extractors.push(BuiltIn::waiting(
-            "requests",
-            "recent requests with bodies",
-            &["network", "xhr", "api call", "response"],
-            move |_| {
-                let (tab, limit) = (Arc::clone(&tab), if is_for_file { Body::MAX } else { SHOWN_BODY });
-                Box::pin(async move { tab.requests(None).await.iter().map(|request| request.record(limit)).collect() })
-            },
-        ));
+        extractors.extend(kinds_of_tab(self.tab().await?, if is_for_file { Body::MAX } else { SHOWN_BODY }));
         let choice = extract::choose(&extractors, what).map_err(|error| self.extensions.explain(error))?;
         Ok(Job { extractor: choice.extractor, what, region: choice.region })
     }
@@ -115,4 +97,18 @@ impl Session {
         self.secrets.scrub_json(&mut value);
         Ok((value, request.span()))
     }
+}
+
+/// The kinds that read what the browser has recorded, with each body cut to `body_limit` characters.
+fn kinds_of_tab(tab: Arc<Tab>, body_limit: usize) -> [Arc<dyn Extractor>; 2] {
+    let logged = Arc::clone(&tab);
+    let console = move |_: &Request<'_>| json!(logged.console());
+    let requests = move |_: &Request<'_>| -> BoxFuture<'static, Value> {
+        let tab = Arc::clone(&tab);
+        Box::pin(async move { tab.requests(None).await.iter().map(|request| request.record(body_limit)).collect() })
+    };
+    [
+        BuiltIn::kind("console", "what the page has logged", &["log", "console error", "console message"], console),
+        BuiltIn::waiting("requests", "recent requests with bodies", &["network", "xhr", "api call"], requests),
+    ]
 }

@@ -23,17 +23,18 @@ export function outline(id, words) {
 }
 
 /**
- * Where `words` are within one text node of `element`, if they are.
+ * Where `words` begin, if they lie within one text node of `element`.
  * @param {string} words
  * @param {Element} element
  */
 function rangeOf(words, element) {
+  const pattern = new RegExp(words.replace(/[^\p{L}\p{N} ]/gu, '.').replaceAll(' ', '\\s+'), 'u');
   for (const node of childrenOf(element)) {
-    const start = node instanceof Text ? node.data.indexOf(words) : -1;
+    const start = node instanceof Text ? node.data.search(pattern) : -1;
     if (start < 0) continue;
     const range = new Range();
     range.setStart(node, start);
-    range.setEnd(node, start + words.length);
+    range.setEnd(node, start + 1);
     return range;
   }
   return undefined;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::list::{List, Member, classes};
@@ -14,12 +15,15 @@ use crate::extract::kinds::{add_field, image_address};
 use crate::notation;
 use crate::page::{Node, Role};
 use crate::reading::sort::Sort;
+use crate::reading::words::after;
 use crate::text::{fold, same_noun};
 
 /// Words in markup that are fit to name a field. Most class names speak of style alone.
 const NOUNS: &str = "price date time author location address phone email department team category company employer \
     rating review status tag specialty description summary excerpt salary brand sku stock availability \
     distance hour city country view reply comment vote score size duration role position subtitle type name title";
+/// How the words on a button or link begin when they say what to do and not what a member is.
+const ACTIONS: &str = "more|view|learn|read|see|show|details|download|add|apply|get|buy|book|make|request|find|save|share|edit|delete|remove|select|open";
 /// A place that a member fills more often than this holds a list, which stays one field.
 const MAX_REPEATS: usize = 6;
 
@@ -32,7 +36,7 @@ struct Field<'a> {
     place: String,
     label: Option<String>,
     piece: &'a Piece<'a>,
-    text: &'a str,
+    text: String,
 }
 
 /// A place in the members of a list.
@@ -41,14 +45,14 @@ struct Slot {
     /// Which of the place's pieces it is; none for all of them, joined.
     repeat: Option<usize>,
     name: String,
-    /// The words of a button or link that every member has, which tell none apart.
-    boilerplate: Option<String>,
 }
 
 /// The fields of a list's records.
 #[derive(Default)]
 pub(super) struct Layout {
     slots: Vec<Slot>,
+    /// The words of buttons and links that most members have, which tell none apart.
+    boilerplate: Vec<String>,
 }
 
 impl Layout {
@@ -58,7 +62,10 @@ impl Layout {
 
     /// Adds the places of `list` that are not known yet.
     pub fn extended_by(mut self, list: &List<'_>) -> Self {
-        let members: Vec<_> = list.members.iter().map(fields).collect();
+        if self.slots.is_empty() {
+            self.boilerplate = boilerplate(list);
+        }
+        let members: Vec<_> = list.members.iter().map(|member| fields(member, &self.boilerplate)).collect();
         let (known, mut columns) = (self.slots.len(), Vec::new());
         for field in members.iter().flatten() {
             if self.slots.iter().any(|slot| slot.place == field.place) {
@@ -71,42 +78,44 @@ impl Layout {
             let is_steady = is_steady && uses.len() > 1 && field.piece.owner.tag() != "li";
             for repeat in if is_steady { (0..repeats).map(Some).collect() } else { vec![None] } {
                 let column: Vec<_> = uses.iter().map(|uses| uses[repeat.unwrap_or(0)]).collect();
-                let is_same = column.len() > 1 && column.iter().all(|other| other.text == column[0].text);
-                let is_action = column[0].piece.first.control().is_some_and(|it| it.name() == column[0].text);
-                let boilerplate = (is_same && is_action && members[0].len() > 1).then(|| column[0].text.to_owned());
-                self.slots.push(Slot { place: field.place.clone(), repeat, name: String::new(), boilerplate });
+                self.slots.push(Slot { place: field.place.clone(), repeat, name: String::new() });
                 columns.push(column);
             }
         }
-        let is_eligible = |index: &usize| known == 0 && self.slots[*index].boilerplate.is_none();
         let title =
-            (0..columns.len()).filter(is_eligible).rev().max_by_key(|it| title_rank(&columns[*it], members.len()));
+            (0..columns.len()).rev().max_by_key(|it| title_rank(&columns[*it], members.len())).filter(|_| known == 0);
         for (index, column) in columns.iter().enumerate() {
             let name = if Some(index) == title && column[0].label.is_none() { "title".into() } else { name_of(column) };
             let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
             let is_free = |name: &String| self.slots.iter().all(|slot| slot.name != *name);
-            let is_dropped = self.slots[known + index].boilerplate.is_some();
-            self.slots[known + index].name =
-                if is_dropped { "action".into() } else { names.find(is_free).unwrap_or(name) };
+            self.slots[known + index].name = names.find(is_free).unwrap_or(name);
         }
         self.slots.sort_by_key(|slot| slot.name != "title");
         self
     }
 
     pub fn record(&self, member: &Member<'_>) -> Map<String, Value> {
-        let (fields, page) = (fields(member), member.root.page());
+        let (fields, page) = (fields(member, &self.boilerplate), member.root.page());
         let filled = self.slots.iter().filter_map(|slot| {
             let uses: Vec<_> = fields.iter().filter(|field| field.place == slot.place).collect();
             let is_last = !self.slots.iter().any(|it| it.place == slot.place && it.repeat > slot.repeat);
             let uses = uses.get(slot.repeat.unwrap_or(0)..)?.iter().take(if is_last { usize::MAX } else { 1 });
-            let uses: Vec<_> = uses.filter(|field| Some(field.text) != slot.boilerplate.as_deref()).collect();
-            Some((slot, uses.first()?.piece, uses.iter().map(|field| field.text).collect::<Vec<_>>().join("; ")))
+            let uses: Vec<_> = uses.collect();
+            let texts = uses.iter().map(|field| field.text.clone());
+            let text = texts.reduce(|all, next| {
+                format!("{all}{} {next}", if all.ends_with(['.', ':', '!', '?', ',']) { "" } else { ";" })
+            });
+            Some((slot, uses.first()?.piece, text?))
         });
         let filled: Vec<_> = filled.collect();
         let of_title = filled.first().and_then(|(_, piece, _)| piece.first.ancestors().find(|it| leads_somewhere(*it)));
         let link = of_title.or_else(|| links(page, member.span).next());
         let mut record = Map::from_iter(link.map(|link| (NODE_FIELD.to_owned(), link.id().0.into())));
-        filled.into_iter().for_each(|(slot, _, text)| add_field(&mut record, &slot.name, text));
+        for (slot, _, text) in filled {
+            if !slot.name.starts_with("text") || record.values().all(|known| *known != text) {
+                add_field(&mut record, &slot.name, text);
+            }
+        }
         let is_picture = |node: &Node<'_>| node.tag() == "img" && node.is_visible() && node.rect().width >= 40;
         let image = member.span.nodes(page).filter(is_picture).find_map(image_address);
         for (name, address) in [("url", link.and_then(Node::href).map(String::from)), ("image", image)] {
@@ -116,10 +125,32 @@ impl Layout {
     }
 }
 
-fn fields<'a>(member: &'a Member<'a>) -> Vec<Field<'a>> {
-    let mut fields = Vec::new();
-    let mut pieces = member.pieces.iter().peekable();
+fn boilerplate(list: &List<'_>) -> Vec<String> {
+    let is_action = |piece: &&Piece<'_>| {
+        let control = piece.first.control().filter(|control| !control.role().is_field());
+        control.is_some_and(|control| control.name() == piece.text || after(&piece.text, ACTIONS).is_some())
+    };
+    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+    for piece in list.members.iter().flat_map(|member| member.pieces.iter().skip(1)).filter(is_action) {
+        *uses.entry(&piece.text).or_default() += 1;
+    }
+    // A link that all have may still be their author or their category.
+    let is_common = |(text, uses): &(&str, usize)| {
+        *uses > 1 && (after(text, ACTIONS).is_some() || *uses == list.members.len() && *uses > 4)
+    };
+    uses.into_iter().filter(is_common).map(|(text, _)| text.to_owned()).collect()
+}
+
+fn fields<'a>(member: &'a Member<'a>, boilerplate: &[String]) -> Vec<Field<'a>> {
+    let mut fields: Vec<Field<'_>> = Vec::new();
+    let mut pieces = member.pieces.iter().filter(|piece| !boilerplate.contains(&piece.text)).peekable();
     while let Some(mut piece) = pieces.next() {
+        let lines = std::iter::once(piece).chain(pieces.clone()).map(|piece| piece.text.as_str());
+        if let Some((text, length)) = Sort::address_from(lines).filter(|_| !fields.is_empty()) {
+            pieces.by_ref().take(length - 1).for_each(drop);
+            fields.push(Field { place: "address".into(), label: Some("address".into()), piece, text });
+            continue;
+        }
         let mut text = piece.text.as_str();
         // A colon in a title or a link is part of its wording.
         let is_plain = |node: Node<'_>| node.role() != Role::Heading && (node == member.root || node.href().is_none());
@@ -136,7 +167,12 @@ fn fields<'a>(member: &'a Member<'a>) -> Vec<Field<'a>> {
         } else {
             label = None;
         }
-        fields.push(Field { place: label.clone().unwrap_or_else(|| place_of(piece, member)), label, piece, text });
+        // Where a telephone number stands depends on how many lines come before it.
+        let contact = || {
+            [Sort::Phone, Sort::Email].into_iter().find(|sort| sort.is_most_of(text)).map(|sort| sort.noun().to_owned())
+        };
+        let place = label.clone().or_else(contact).unwrap_or_else(|| place_of(piece, member));
+        fields.push(Field { place, label, piece, text: text.to_owned() });
     }
     fields
 }
@@ -156,12 +192,17 @@ fn place_of(piece: &Piece<'_>, member: &Member<'_>) -> String {
 /// Higher for the column that is likelier to be what the members are called.
 fn title_rank(column: &[&Field<'_>], members: usize) -> (bool, bool, bool, bool, bool) {
     let around = || column[0].piece.first.ancestors().take(4);
-    let mut texts: Vec<_> = column.iter().map(|field| field.text).collect();
+    let mut texts: Vec<_> = column.iter().map(|field| &field.text).collect();
     texts.sort_unstable();
     texts.dedup();
-    let is_wordy = texts.iter().any(|text| text.contains(char::is_alphabetic));
-    let is_name =
-        column.len() * 3 > members * 2 && texts.len() * 2 > column.len() && is_wordy && sort_of(column).is_none();
+    let is_wordy = texts.iter().any(|text| {
+        text.chars().filter(|c| c.is_alphabetic()).count() > text.chars().filter(char::is_ascii_digit).count()
+    });
+    let is_name = column.len() * 3 > members * 2
+        && texts.len() * 4 > column.len()
+        && is_wordy
+        && column[0].label.is_none()
+        && sort_of(column).is_none();
     let is_heading = around().any(|node| node.role() == Role::Heading);
     let is_named = matches!(noun_of(column[0].piece), Some("title" | "name"));
     (is_name, is_heading, is_named, around().any(leads_somewhere), around().any(|it| it.flags().contains(Flags::BOLD)))
@@ -182,14 +223,15 @@ fn name_of(column: &[&Field<'_>]) -> String {
 
 /// The sort of value that most of a column is.
 fn sort_of(column: &[&Field<'_>]) -> Option<Sort> {
-    let is_mostly = |sort: &Sort| column.iter().filter(|field| sort.is_most_of(field.text)).count() * 2 > column.len();
+    let is_mostly = |sort: &Sort| column.iter().filter(|field| sort.is_most_of(&field.text)).count() * 2 > column.len();
     Sort::ALL.into_iter().find(is_mostly)
 }
 
 fn noun_of(piece: &Piece<'_>) -> Option<&'static str> {
     let wrappers = piece.owner.lineage().take(3).take_while(|node| node.text_up_to(400).len() <= piece.text.len() * 3);
-    let markup =
-        |node: Node<'_>| ["class", "data-testid", "id"].map(|name| node.attribute(name).unwrap_or_default()).join(" ");
+    let markup = |node: Node<'_>| {
+        ["class", "data-testid", "id", "itemprop"].map(|name| node.attribute(name).unwrap_or_default()).join(" ")
+    };
     wrappers.map(|node| fold(&markup(node))).find_map(|markup| {
         markup.rsplit(' ').find_map(|word| NOUNS.split_whitespace().find(|noun| same_noun(noun, word)))
     })

@@ -5,7 +5,10 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::pieces::{Piece, pieces};
+use super::{MEMBER_NOUNS, links};
+use crate::geometry::Rect;
 use crate::page::{Node, Page, Role, Span};
+use crate::reading::markup;
 use crate::text::{fold, same_noun};
 
 /// Classes that tell the members of one list apart.
@@ -25,6 +28,9 @@ const FURNITURE: [&str; 12] = [
     "facet",
     "cookie",
 ];
+
+/// Words of a request that say nothing about which list is meant.
+const FILLER: &str = "the all and for how many are there page list";
 
 /// One card or row.
 #[derive(Debug, Clone)]
@@ -54,13 +60,18 @@ impl<'a> List<'a> {
         let what = fold(what);
         let scored = groups.values().filter(|roots| roots.len() > 1).map(|roots| {
             let members = stretches(roots, &pieces);
-            (worth(&members, &paths) * standing(roots[0], span, &what), roots)
+            (worth(&members, &paths) * standing(roots, span, &what), roots)
         });
         // Of a card and its only child, the card: it may be the link.
         let (_, roots) = scored
             .filter(|(score, _)| *score > 0.0)
             .max_by(|(a, roots), (b, others)| a.total_cmp(b).then(others[0].id().cmp(&roots[0].id())))?;
         Some(Self::of(roots, &pieces, span))
+    }
+
+    /// The words that it goes by.
+    pub fn names(&self) -> String {
+        self.members.first().map(|member| names_of(member.root)).unwrap_or_default()
     }
 
     /// The same list on another page, or on this one later.
@@ -88,10 +99,10 @@ impl<'a> List<'a> {
 
     fn of(roots: &[Node<'a>], pieces: &[Piece<'a>], span: Span) -> Self {
         let members = stretches(roots, pieces).into_iter();
-        Self {
-            members: members.map(|(root, span, pieces)| Member { root, span, pieces: pieces.into() }).collect(),
-            span,
-        }
+        let mut members: Vec<_> =
+            members.map(|(root, span, pieces)| Member { root, span, pieces: pieces.into() }).collect();
+        members.drain(..usize::from(has_header(&members)));
+        Self { members, span }
     }
 }
 
@@ -182,25 +193,57 @@ fn worth(members: &[Stretch<'_, '_>], paths: &[u64]) -> f64 {
 }
 
 /// How likely a list is to be the one meant, going by where it stands.
-fn standing(member: Node<'_>, span: Span, what: &str) -> f64 {
-    let markup = |node: Node<'_>| fold(&["class", "id"].map(|name| node.attribute(name).unwrap_or_default()).join(" "));
-    let size = |span: Span| span.end.0 - span.start.0;
+fn standing(roots: &[Node<'_>], span: Span, what: &str) -> f64 {
+    let (member, size) = (roots[0], |span: Span| span.end.0 - span.start.0);
     let is_furniture = |node: Node<'_>| {
-        // A class such as `has-sidebar` on a wrapper of the whole page says nothing about its content.
-        let is_part = size(node.span()) * 10 < size(span) * 9 && !node.descendants().any(|it| it.role() == Role::Main);
+        // A class such as `sidebar-left` on a wrapper of the whole page says nothing about its content.
+        let is_part =
+            || size(node.span()) * 10 < size(span) * 9 && !node.descendants().any(|it| it.role() == Role::Main);
         let is_named = || markup(node).split(' ').any(|word| FURNITURE.iter().any(|known| same_noun(known, word)));
         let has_role = matches!(node.role(), Role::Navigation | Role::Header | Role::Footer | Role::Aside | Role::Menu);
-        (has_role || is_named()) && is_part
+        (has_role || is_named()) && is_part()
     };
     let is_question = member.descendants().take(30).any(|it| it.role().is_field()) && member.role() != Role::Row;
-    let heading = member.parent().and_then(Node::section_heading).map(|heading| fold(heading.name()));
-    let around = member.lineage().take(3).map(markup).chain(heading).collect::<Vec<_>>().join(" ");
-    let is_meant =
-        |word: &str| word.len() > 3 && !same_noun(word, "item") && around.split(' ').any(|it| same_noun(it, word));
+    let (area, screen) =
+        (roots.iter().map(|root| root.rect()).fold(Rect::default(), Rect::union), member.page().viewport());
+    let is_side_menu = area.width * 3 < screen.width && area.height < 50 * roots.len() as i32;
+    let names = names_of(member);
+    let is_among = |words: &str, word: &str| words.split(' ').any(|it| same_noun(it, word));
+    let is_meant = |word: &str| {
+        word.len() > 2 && !is_among(MEMBER_NOUNS, word) && !is_among(FILLER, word) && is_among(&names, word)
+    };
     let factors = [
         (member.lineage().take_while(|node| node.id() > span.start).any(is_furniture), 0.05),
         (is_question, 0.4),
-        (what.split(' ').any(is_meant), 3.0),
+        (is_side_menu, 0.2),
+        (what.split(' ').any(is_meant), 5.0),
     ];
     factors.into_iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product()
+}
+
+/// The words that a list goes by: those of its markup, of the heading above it and of its table's header.
+fn names_of(member: Node<'_>) -> String {
+    let page = member.page();
+    let heading = page.headings().take_while(|heading| heading.id() < member.id()).last().map(|it| fold(it.name()));
+    let table = member.ancestors().take(2).find(|outer| outer.role() == Role::Table);
+    let header = table.and_then(|table| table.descendants().find(|node| node.role() == Role::Row));
+    let header = header.map(|header| fold(&header.text_up_to(200)));
+    member.lineage().take(3).map(markup).chain(heading).chain(header).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether the first of `members` names the columns of the others: they have links, and it only a row of short labels.
+fn has_header(members: &[Member<'_>]) -> bool {
+    let [first, others @ ..] = members else { return false };
+    let has_link = |member: &Member<'_>| links(member.root.page(), member.span).next().is_some();
+    let is_label = |piece: &Piece<'_>| piece.text.len() <= 40 && !piece.text.contains(|c: char| c.is_ascii_digit());
+    let is_row_of_labels = first.pieces.len() > 1
+        && first
+            .pieces
+            .iter()
+            .all(|piece| is_label(piece) && piece.first.rect().shares_line_with(first.pieces[0].first.rect()));
+    let differs = |other: &Member<'_>| has_link(other) && !other.pieces.iter().all(is_label);
+    is_row_of_labels
+        && !has_link(first)
+        && others.len() > 2
+        && others.iter().filter(|other| differs(other)).count() * 4 > others.len() * 3
 }

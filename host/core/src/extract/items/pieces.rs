@@ -40,8 +40,13 @@ pub(super) fn pieces(page: &Page, span: Span) -> Vec<Piece<'_>> {
         let owner = owner_of(node, &has_words);
         let runs_on = |(piece, so_far): &&mut (Piece<'_>, Joiner)| {
             let is_fragment = is_fragment(so_far.as_str()) || is_fragment(text) || owner.tag() == "mark";
+            // A comma ties the parts of a name or a place, such as `Leeds, UK`.
+            let is_listed =
+                (so_far.as_str().ends_with(',') || text.starts_with(',')) && piece.last.control() == node.control();
             !is_broken
-                && (piece.owner == owner || (!is_spaced && is_fragment && piece.last.control() == node.control()))
+                && (piece.owner == owner
+                    || is_listed
+                    || (!is_spaced && is_fragment && piece.last.control() == node.control()))
         };
         if pieces.last_mut().filter(runs_on).is_none() {
             pieces.push((Piece { owner, first: node, last: node, text: String::new() }, Joiner::default()));
@@ -55,7 +60,9 @@ pub(super) fn pieces(page: &Page, span: Span) -> Vec<Piece<'_>> {
         }
         (is_broken, is_spaced) = (false, text.ends_with(char::is_whitespace));
     }
-    let pieces = pieces.into_iter().map(|(piece, joiner)| Piece { text: joiner.finish(), ..piece });
+    let pieces = pieces
+        .into_iter()
+        .map(|(piece, joiner)| Piece { text: joiner.as_str().trim_start_matches([',', ';', ' ']).to_owned(), ..piece });
     pieces.filter(|piece| !piece.text.chars().all(|c| " |·•/,.:;-–—›»>()[]".contains(c))).collect()
 }
 

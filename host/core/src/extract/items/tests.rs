@@ -71,3 +71,22 @@ fn a_last_page_with_one_card_continues_the_list() {
     let request = Request::new(&last, &evaluator, "items", None).continuing(&first, first.root().span());
     expect![[r#"[{"$node":24,"title":"Hat 2","price":"$2.50","Colour":"red 2","stock":"Sold out","url":"https://example.test/p/2"}]"#]].assert_eq(&super::items(&request).to_string());
 }
+
+#[test]
+fn an_address_is_one_field_and_a_row_of_labels_no_record() {
+    let office = |name, lines| format!("<tr><td><a href=/{name}>{name}</a><td>{lines}<br>555-010-2000");
+    let offices = [
+        office("North", "12 Elm St<br>Troy, NY 12180"),
+        office("South", "9 Oak Road<br>Suite 4<br>Rome, GA 30161"),
+        office("West", "1 Bay Drive<br>Napa, CA 94558"),
+    ];
+    check(
+        &format!("<table class=no-footer><tr><td>Office<td>Contact{}</table>", offices.concat()),
+        expect![[r#"
+        extractor: items, 3 records
+        title | address | phone | url
+        North(e0) | 12 Elm St, Troy, NY 12180 | 555-010-2000 | /North
+        South(e1) | 9 Oak Road, Suite 4, Rome, GA 30161 | 555-010-2000 | /South
+        West(e2) | 1 Bay Drive, Napa, CA 94558 | 555-010-2000 | /West"#]],
+    );
+}

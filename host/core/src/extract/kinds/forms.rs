@@ -8,6 +8,7 @@ use crate::extract::Request;
 use crate::page::{Checked, Node, NodeId, Role};
 use crate::reading::flow::{Flow, holder_of};
 use crate::reading::grid::outermost;
+use crate::reading::markup;
 use crate::text::{clip, fold};
 
 const MAX_NOTE: usize = 200;
@@ -149,8 +150,7 @@ fn is_note_on(field: Node<'_>, node: Node<'_>) -> bool {
 }
 
 fn is_styled_as(node: Node<'_>, words: &[&str]) -> bool {
-    let markup = fold(&["class", "id"].map(|name| node.attribute(name).unwrap_or_default()).join(" "));
-    markup.split(' ').any(|word| words.contains(&word))
+    markup(node).split(' ').any(|word| words.contains(&word))
 }
 
 fn note<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Option<String> {

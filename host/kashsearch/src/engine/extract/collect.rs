@@ -42,6 +42,7 @@ impl fmt::Display for Stop {
             Reason::Limit(limit) => write!(f, "the limit of {limit} is reached"),
             Reason::NothingNew => f.write_str("no new records came"),
             Reason::Time => write!(f, "{} s are over; call again to go on from this page", TIME_LIMIT.as_secs()),
+            Reason::Failed(Error::Resolve(error)) if error.is_absent() => f.write_str("its target is not on this page"),
             Reason::Failed(error) => f.write_str(&clip(error.to_string().lines().next().unwrap_or_default(), 240)),
         }
     }
