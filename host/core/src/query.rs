@@ -203,9 +203,12 @@ fn about_control(text: &str, topic: &str, page: &Page, refs: &mut Refs) -> Optio
                 let names: Vec<_> = node.options().map(|option| escape(&clip(option.name(), 60))).collect();
                 (!names.is_empty()).then(|| notation::list(names, 30, "option"))
             }
-            // `what is the price?` is not about an empty filter of that name.
+            // `what is the price?` is not about a filter of that name, be it empty or showing its own label.
             _ if words == topic && !is_element => {
-                value_of(node).filter(|it| !it.is_empty() && node.role() != Role::Select).map(|it| shown(&it))
+                let is_chosen = node.role() == Role::Group || node.takes_text() || node.role() == Role::Slider;
+                value_of(node)
+                    .filter(|value| is_chosen && !value.is_empty() && value != node.name())
+                    .map(|it| shown(&it))
             }
             _ => value_of(node)
                 .or_else(|| (is_element && valued.or(said).is_some()).then(|| node.text()))

@@ -13,7 +13,7 @@ use crate::reading::kind::Kind;
 use crate::reading::pairs::pairs;
 use crate::reading::phrase::{Phrase, bare_label};
 use crate::reading::subject::{Subject, controls, value_of};
-use crate::reading::words::{around, quoted, unquote, without_article};
+use crate::reading::words::{around, is_one_of, quoted, unquote, without_article};
 use crate::refs::{Ref, Refs};
 use crate::text::squash;
 
@@ -164,7 +164,8 @@ fn has_value(words: &str, test: &Test, page: &Page, refs: &mut Refs) -> Finding 
     if findings.is_empty() {
         findings.extend(beside(words, page).into_iter().map(|(value, actual)| (test.on(&value), actual)));
     }
-    unanimous(findings).unwrap_or_else(|| missing(words, page, refs))
+    let is_page = is_one_of(without_article(words), "body|content") && reads_text;
+    unanimous(findings).unwrap_or_else(|| if is_page { page_text(test, page) } else { missing(words, page, refs) })
 }
 
 /// The elements that a ref or a label names.

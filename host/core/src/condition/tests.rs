@@ -30,7 +30,8 @@ fn strays(conditions: &str, holds: bool) -> Vec<(&str, Result<Verdict, Condition
 fn true_conditions_pass() {
     let conditions = r#"page title contains dashboard; title is Team Dashboard; the title should not contain Login;
         title matches ^team \w+$; url contains café; url is /café/42?tab=1; url starts with example.test;
-        url ends with tab=1; url matches /\d+\?/; page contains successful; page text does not contain Secret;
+        url ends with tab=1; url matches /\d+\?/; page contains successful;
+        body contains Overview; page text does not contain Secret;
         Overview visible; The Overview heading is visible.; Order 1042 is shown; Terms and Conditions visible;
         Report is ready visible; No results visible; Close visible; Large visible; Overview to appear;
         Secret offer is not visible; not Secret offer visible; Retry is hidden; Zeppelin to disappear;

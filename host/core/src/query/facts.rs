@@ -74,7 +74,8 @@ fn titles_around(node: Node<'_>) -> Vec<String> {
     let titles = cards.filter_map(|card| {
         let flow = Flow::visible(card.page(), card.span());
         let line = flow.lines().next().filter(|line| line.last.id() < node.id() && !line.text.contains(':'))?;
-        Some(line.text.to_owned())
+        let is_button = line.first.control().is_some_and(|control| control.href().is_none());
+        (!is_button && !line.text.ends_with('.')).then(|| line.text.to_owned())
     });
     titles.collect()
 }

@@ -134,3 +134,13 @@ fn all_else_gets_passages_and_never_a_guess() {
         "#]],
     );
 }
+
+#[test]
+fn a_value_may_stand_apart_from_its_label_and_a_filter_is_none() {
+    let page = fixture::page(
+        "<div role=combobox aria-label=Type>Type</div><div><div>Type</div><div><b>Full-time</b></div></div>
+        <div><span data-box=0,100,40,20>Fuel</span><span data-box=200,100,50,20>Petrol</span></div>",
+    );
+    let answer = |question: &str| question.parse::<Question>().unwrap().answer(&page, &mut Refs::default());
+    assert_eq!(["what is the type?", "fuel"].map(answer), ["Full-time", "Petrol"].map(|it| Answer::Text(it.into())));
+}

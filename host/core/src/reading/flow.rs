@@ -6,6 +6,10 @@ use crate::dom::Flags;
 use crate::page::{Node, NodeId, Page, Span};
 use crate::text::{is_icon_glyph, is_invisible};
 
+/// How many pixels between two texts make them two words, and two columns.
+const WORD_GAP: i32 = 4;
+const COLUMN_GAP: i32 = 48;
+
 /// What parts two runs of text, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
@@ -75,7 +79,8 @@ impl<'a> Flow<'a> {
                 continue;
             }
             let last = self.starts.last().map(|(_, id)| self.page.node(*id));
-            match (std::mem::replace(gap, Gap::None), last) {
+            let drawn = last.filter(|_| !has_started).map_or(Gap::None, |last| gap_between(last, node));
+            match (std::mem::replace(gap, Gap::None).max(drawn), last) {
                 (Gap::None, _) | (_, None) => {}
                 (Gap::Space, _) => self.text.push(' '),
                 (Gap::Break, _) => self.text.push('\r'),
@@ -121,6 +126,16 @@ impl<'a> Line<'a> {
 /// The smallest element that holds both nodes.
 pub fn holder_of<'a>(first: Node<'a>, last: Node<'a>) -> Node<'a> {
     first.lineage().find(|node| !node.is_text() && node.contains(last)).unwrap_or(first)
+}
+
+/// What margins put between two texts on one line, though no character does.
+fn gap_between(left: Node<'_>, right: Node<'_>) -> Gap {
+    match left.rect().gap(right.rect()).0 {
+        _ if !left.is_visible() || !left.rect().shares_line_with(right.rect()) => Gap::None,
+        COLUMN_GAP.. => Gap::Block,
+        WORD_GAP.. => Gap::Space,
+        _ => Gap::None,
+    }
 }
 
 fn gap_around(node: Node<'_>) -> Gap {

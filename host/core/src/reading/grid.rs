@@ -50,9 +50,10 @@ impl<'a> Grid<'a> {
         }
         let mut body = rows.split_off(header_rows);
         body.retain(|row| row.iter().flatten().any(|cell| span.contains(*cell)));
-        // A title across the whole table names no column.
-        if rows.len() > 1 {
-            rows.retain(|row| row.first() != row.last() || width == 1);
+        // A title across the whole table names no column. Alone, it heads the first of the body's groups.
+        let titles: Vec<_> = rows.extract_if(.., |row| width > 1 && row.first() == row.last()).collect();
+        if rows.is_empty() {
+            body.splice(..0, titles);
         }
         let name = |column: usize| {
             let mut cells: Vec<_> = rows.iter().filter_map(|row| row[column]).collect();

@@ -99,8 +99,9 @@ fn by_layout(lines: &[Line<'_>], index: usize) -> Option<String> {
         let holder = holder_of(label.first, value.last);
         let is_alone = outside.into_iter().filter_map(line_at).all(|other| !holder.contains(other.first));
         let is_beside = offset == 1 && label.first.rect().shares_line_with(value.first.rect());
+        // One of the two stands out: a title over its text, or a value under its caption.
         let is_under_title =
-            offset == 1 && is_title(label.first) && !is_title(value.first) && label.text.len() <= MAX_FIGURE;
+            offset == 1 && is_title(label.first) != is_title(value.first) && label.text.len() <= MAX_FIGURE;
         let is_value = is_figure(value.text) || ((is_beside || is_under_title) && value.text.len() <= MAX_FIGURE * 2);
         let is_box = holder.tag() != "body" && holder.role() != Role::List && value.first.control().is_none();
         (is_alone && is_box && is_value && !is_figure(label.text)).then(|| value.text.to_owned())

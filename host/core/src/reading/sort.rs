@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::notation::pattern;
 
+const CURRENCY: &str = "USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|AED|SEK|NOK|DKK|PLN|Rs|Rp|kr|zł|Kč";
 const MONTH: &str =
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?";
 
@@ -21,7 +22,7 @@ static ADDRESS_ENDS: LazyLock<[Regex; 2]> =
 
 static PATTERNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     [
-        r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP)) ?\d(?:[\d,.]*\d)?|\d(?:[\d,.]*\d)? ?(?:[€£]|(?:USD|EUR|GBP)\b)".to_owned(),
+        format!(r"(?:\p{{Sc}}|\b(?:{CURRENCY})\.?) ?\d(?:[\d,.]*\d)?|\d(?:[\d,.]*\d)? ?(?:[€£₽₺円元원]|(?:{CURRENCY})\b)"),
         format!(
             r"(?i)\b(?:\d{{4}}[-/]\d\d[-/]\d\d|\d\d?[./-]\d\d?[./-](?:\d{{4}}|\d\d)|{MONTH}\.? \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?|\d\d?(?:st|nd|rd|th)?[ -]{MONTH}(?:,?[ -]\d{{4}})?)\b"
         ),
@@ -58,7 +59,10 @@ impl Sort {
     /// The postal address that begins with the first of `lines`, and how many of them it takes.
     pub fn address_from<'a>(lines: impl Iterator<Item = &'a str>) -> Option<(String, usize)> {
         let [street, postcode] = &*ADDRESS_ENDS;
-        let mut lines = lines.take(ADDRESS_LINES).take_while(|line| line.len() <= MAX_ADDRESS_LINE);
+        let mut lines = lines
+            .take(ADDRESS_LINES)
+            .map(|line| line.split(" | ").next().unwrap_or(line))
+            .take_while(|line| line.len() <= MAX_ADDRESS_LINE);
         let first =
             lines.next().filter(|first| first.starts_with(|c: char| c.is_ascii_digit()) && first.contains(' '))?;
         let mut address = first.to_owned();

@@ -236,7 +236,7 @@ fn has_header(members: &[Member<'_>]) -> bool {
     let [first, others @ ..] = members else { return false };
     let has_link = |member: &Member<'_>| links(member.root.page(), member.span).next().is_some();
     let is_label = |piece: &Piece<'_>| piece.text.len() <= 40 && !piece.text.contains(|c: char| c.is_ascii_digit());
-    let is_row_of_labels = first.pieces.len() > 1
+    let is_row_of_labels = (first.pieces.len() > 1 || first.root.role() == Role::Row)
         && first
             .pieces
             .iter()

@@ -2,6 +2,7 @@
 
 use crate::dom::Flags;
 use crate::page::{Node, NodeId, Page, Span};
+use crate::reading::sort::Sort;
 use crate::text::Joiner;
 
 /// Text that belongs together.
@@ -63,7 +64,16 @@ pub(super) fn pieces(page: &Page, span: Span) -> Vec<Piece<'_>> {
     let pieces = pieces
         .into_iter()
         .map(|(piece, joiner)| Piece { text: joiner.as_str().trim_start_matches([',', ';', ' ']).to_owned(), ..piece });
-    pieces.filter(|piece| !piece.text.chars().all(|c| " |·•/,.:;-–—›»>()[]".contains(c))).collect()
+    pieces.flat_map(parted).filter(|piece| !piece.text.chars().all(|c| " |·•/,.:;-–—›»>()[]".contains(c))).collect()
+}
+
+/// A line such as `12 Elm St | 555-010-2000` in its parts. A bar between mere words is part of a title.
+fn parted(piece: Piece<'_>) -> Vec<Piece<'_>> {
+    let parts: Vec<_> = piece.text.split(['|', '·', '•']).map(str::trim).collect();
+    if parts.len() == 1 || !parts.iter().any(|part| Sort::ALL.iter().any(|sort| sort.is_most_of(part))) {
+        return vec![piece];
+    }
+    parts.into_iter().map(|part| Piece { text: part.to_owned(), ..piece }).collect()
 }
 
 /// The outermost element of the line that has words of its own, since all in it is part of its sentence.

@@ -159,3 +159,9 @@ fn headings_images_and_metadata() {
         Store"#]],
     );
 }
+
+#[test]
+fn a_heading_across_a_table_names_no_column() {
+    let html = "<table><tr><th colspan=2>Fruit<tr><td>Apple<td>3</table>";
+    check(html, "table", expect![["extractor: tables, 2 records\ncolumn 1 | column 2\nFruit | Fruit\nApple | 3"]]);
+}
