@@ -2,8 +2,9 @@
 
 use super::Focus;
 use super::select::{Selection, range_of};
+use crate::geometry::Rect;
 use crate::outline::Kind;
-use crate::page::{Page, Role, Span};
+use crate::page::{Page, Role, Span, Visibility};
 use crate::text::count;
 
 /// The closing line of a view that is not whole, such as `[more: 84 links, 2 tables, 1,900 words]`.
@@ -37,11 +38,21 @@ pub(super) fn describe(page: &Page, focus: Focus, selection: &Selection) -> Opti
         (words, "word"),
     ];
     let mut parts: Vec<_> = counts.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)).collect();
+    if parts.is_empty() && !matches!(focus, Focus::Region(_)) && awaits_scrolling(page) {
+        return Some("[more may appear on scroll down]".into());
+    }
     if parts.is_empty() {
         return None;
     }
     parts.extend(tables(page, if let Focus::Region(span) = focus { span } else { page.root().span() }));
     Some(format!("[more: {}{}]", parts.join(", "), position(page, focus).unwrap_or_default()))
+}
+
+/// Whether text below the screen is laid out and not drawn, as where a page fades its parts in on scrolling.
+fn awaits_scrolling(page: &Page) -> bool {
+    let (viewport, extent) = (page.viewport(), page.extent());
+    let is_below = |rect: Rect| rect.y >= viewport.bottom() && rect.intersects(extent);
+    page.nodes().any(|node| node.is_text() && node.visibility() == Visibility::Concealed && is_below(node.rect()))
 }
 
 /// The tables that run past the screen.
