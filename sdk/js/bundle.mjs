@@ -18,7 +18,9 @@ const places = {
       const map = new SourceMap({ ...chunk.map });
       const table = chunk.code.split('\n').map((text, line) => {
         const entry = map.findEntry(line, text.length);
-        if (!('originalSource' in entry) || entry.originalSource.startsWith('.kashsearch')) return null;
+        // A line that the bundler added has no entry of its own, and gets the one before it.
+        if (!('originalSource' in entry) || entry.generatedLine !== line) return null;
+        if (entry.originalSource.startsWith('.kashsearch')) return null;
         return `${entry.originalSource}, line ${entry.originalLine + 1}`;
       });
       chunk.code += `\nglobalThis.kashsearchPlaces = ${JSON.stringify(table)};\n`;

@@ -65,7 +65,8 @@ function ask(question) {
 }
 
 /** @type {(page: host.Page, within: host.Span, selector: string) => Node[]} */
-const select = (page, within, selector) => ask(() => Array.from(page.select(within, selector), (id) => new Node(page, id)));
+const select = (page, within, selector) =>
+  ask(() => Array.from(page.select(within, selector), (id) => new Node(page, id)));
 
 /** One tab at one moment: every element and run of text, hidden ones too, with frames and shadow roots stitched in. */
 export class Page {
@@ -205,9 +206,13 @@ export class Node {
     return this.follow('parent');
   }
 
-  /** Its children, text too. */
+  /**
+   * Its children, text too.
+   * @returns {Node[]}
+   */
   get children() {
     const children = [];
+    /** @type {Node | undefined} */
     let child = this.#end > this.id + 1 ? new Node(this.#host, this.id + 1) : undefined;
     for (; child; child = child.follow('next-sibling')) children.push(child);
     return children;
@@ -259,7 +264,10 @@ export class Node {
     return this.id;
   }
 
-  /** One past the id of the last node within it. */
+  /**
+   * One past the id of the last node within it.
+   * @returns {number}
+   */
   get #end() {
     return (this.follow('last') ?? this).id + 1;
   }

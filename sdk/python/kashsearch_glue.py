@@ -26,7 +26,7 @@ class Extractor:
             data = plugin.extract(Page(_Host(page)), Extraction(request.what()))
             return json.dumps(data, default=_node_id, allow_nan=False)
 
-        return _run(call, page, request)
+        return _run(call)
 
 
 class Stage:
@@ -35,7 +35,7 @@ class Stage:
             found = plugin.resolve(Page(_Host(page)), Lookup(request.verb(), request.target(), request.qualifiers()))
             return [SimpleNamespace(node=it.node.id, confidence=float(it.confidence)) for it in found]
 
-        return _run(call, page, request)
+        return _run(call)
 
 
 class _Host:
@@ -61,7 +61,7 @@ def _node_id(value: object) -> int:
     raise TypeError(f"a {type(value).__name__} cannot be written as JSON")
 
 
-def _run(call: Callable[[], T], page: Any, request: Any) -> T:
+def _run(call: Callable[[], T]) -> T:
     """Turns whatever is raised into the call's error, with the traceback in the log."""
     try:
         return call()

@@ -7,6 +7,7 @@ mod extracting;
 mod intercepting;
 mod manual;
 mod navigating;
+mod plugins;
 mod reading;
 mod settling;
 mod support;

@@ -12,7 +12,7 @@ use crate::manifest::{Kind, ManifestError};
 pub enum LoadError {
     /// The file or its folder could not be read.
     #[error("it cannot be read: {0}")]
-    Unreadable(io::ErrorKind),
+    Unreadable(String),
     /// It is larger than [`limits::FILE`].
     #[error("it is over the limit of {}", size(limits::FILE))]
     TooLarge,
@@ -46,7 +46,7 @@ pub enum LoadError {
 
 impl From<io::Error> for LoadError {
     fn from(error: io::Error) -> Self {
-        Self::Unreadable(error.kind())
+        Self::Unreadable(error.to_string())
     }
 }
 

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use kashsearch_core::extract::{self, NODE_FIELD};
 use kashsearch_core::page::{NodeId, Page};
@@ -25,6 +26,7 @@ type Compiled = Result<Arc<Code>, LoadError>;
 pub struct Plugin {
     manifest: Manifest,
     size: usize,
+    loaded_at: Instant,
     sandbox: Sandbox,
     /// Until its compilation starts.
     binary: Mutex<Option<Cow<'static, [u8]>>>,
@@ -43,6 +45,7 @@ impl Plugin {
         Ok(Self {
             manifest: binary::inspect(&binary)?,
             size: binary.len(),
+            loaded_at: Instant::now(),
             sandbox: sandbox.clone(),
             binary: Mutex::new(Some(binary)),
             compiled: Arc::default(),
@@ -93,6 +96,10 @@ impl Plugin {
             let crashed = |_| Err(LoadError::Unstartable("the compiler crashed".into()));
             compiled.set(std::panic::catch_unwind(compile).unwrap_or_else(crashed)).ok();
         });
+    }
+
+    pub(crate) fn age(&self) -> Duration {
+        self.loaded_at.elapsed()
     }
 
     /// How its compilation ended; none while it has not.

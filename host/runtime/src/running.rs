@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use kashsearch_core::evaluator::BoxFuture;
 use kashsearch_core::extract::{self, ExtractError, Extractor, Origin};
+use kashsearch_core::notation::escape;
 use kashsearch_core::resolve::{self, Builtin, Candidate, Placement, Stage, StageError};
-use kashsearch_core::text::{clip, squash};
+use kashsearch_core::text::clip;
 use serde_json::Value;
 
 use crate::error::CallError;
@@ -18,6 +19,8 @@ use crate::sandbox::Report;
 const PATIENCE: Duration = Duration::from_secs(25);
 /// A stage over this size takes seconds to compile. Every action would wait for it, so none does.
 const LARGE_STAGE: usize = 1 << 20;
+/// How long after it was loaded a large stage is still waited for: enough for its code to come from the cache.
+const CACHE_TIME: Duration = Duration::from_secs(1);
 /// How many of a log's last lines a failure quotes.
 const LOG_LINES: usize = 5;
 
@@ -34,7 +37,7 @@ impl Running {
     /// The version that is to answer as `kind`.
     async fn ready(&self, kind: Kind) -> Result<&Plugin, CallError> {
         let is_slow_stage = kind == Kind::Stage && self.plugin.size() > LARGE_STAGE;
-        let patience = if is_slow_stage { Duration::ZERO } else { PATIENCE };
+        let patience = if is_slow_stage { CACHE_TIME.saturating_sub(self.plugin.age()) } else { PATIENCE };
         let previous = self.previous.as_deref().filter(|previous| previous.manifest().is(kind));
         match tokio::time::timeout(patience, self.plugin.compile()).await {
             Ok(Ok(())) => Ok(&self.plugin),
@@ -95,9 +98,9 @@ impl Stage for Running {
     }
 }
 
-/// A failed call on one line, so that nothing a plugin writes can pass for a line of a reply.
+/// A failed call on one line.
 #[derive(Debug, thiserror::Error)]
-#[error("{}{log}", clip(&squash(&.error.to_string()), 300))]
+#[error("{}{log}", plain(&.error.to_string(), 300))]
 struct Failure {
     error: CallError,
     log: String,
@@ -106,11 +109,16 @@ struct Failure {
 impl<T> Report<T> {
     fn into_result(self) -> Result<T, Failure> {
         self.outcome.map_err(|error| {
-            let lines = self.log.lines().rev().map(|line| squash(&clip(line, 160))).filter(|line| !line.is_empty());
+            let lines = self.log.lines().rev().map(|line| plain(line, 160)).filter(|line| !line.is_empty());
             let mut lines = Vec::from_iter(lines.take(LOG_LINES));
             lines.reverse();
             let log = if lines.is_empty() { String::new() } else { format!("; its log ends: {}", lines.join(" | ")) };
             Failure { error, log }
         })
     }
+}
+
+/// What a plugin writes may come from the page, so it must pass neither for notation nor for a line of a reply.
+fn plain(text: &str, limit: usize) -> String {
+    escape(&clip(text, limit))
 }

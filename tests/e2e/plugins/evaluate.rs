@@ -33,7 +33,8 @@ async fn framed() -> Agent {
     agent.drop_in("probe.wasm", probe().await);
     agent.site.page("/child", "<p>Child<iframe src=/inner></iframe>").page("/inner", "<p>Inner");
     agent.site.page("/foreign", "<iframe src=%origin%/inner></iframe>");
-    let frames = "<iframe name=child src=/child></iframe><iframe src=%other%/foreign></iframe><iframe id=blank></iframe>
+    let frames =
+        "<iframe name=child src=/child></iframe><iframe src=%other%/foreign></iframe><iframe id=blank></iframe>
         <div id=host><template shadowrootmode=open><iframe src=/inner></iframe></template></div>";
     agent.open(&format!("<title>Top</title>{SECRETS}{frames}")).await;
     assert_eq!(evaluate(&agent, "child.document.body.innerText.trim()").await, "Child");
@@ -47,7 +48,9 @@ async fn it_reads_the_page_whatever_the_page_forbids() {
     let agent = Agent::new().await;
     agent.drop_in("probe.wasm", probe().await);
     let page = Route::html("<ul id=list><li class=price-now> $5 <li><b class=old-price>$9</b></ul>");
-    agent.site.route("/", page.header("content-security-policy", "script-src 'none'; require-trusted-types-for 'script'"));
+    agent
+        .site
+        .route("/", page.header("content-security-policy", "script-src 'none'; require-trusted-types-for 'script'"));
     agent.navigate("/").await;
     let mut values = Vec::new();
     for script in [
@@ -61,7 +64,15 @@ async fn it_reads_the_page_whatever_the_page_forbids() {
     ] {
         values.push(evaluate(&agent, script).await);
     }
-    expect![[""]].assert_eq(&values.join("\n"));
+    expect![[r#"
+        [{"text":"$5"},{"text":"$9"}]
+        true
+        8px
+        0
+        error: the script failed: its value is an object; give it to JSON.stringify
+        error: the script failed: ReferenceError: nothing is not defined
+        error: the script failed: SyntaxError: Single function literal required"#]]
+    .assert_eq(&values.join("\n"));
 }
 
 #[tokio::test]
@@ -79,7 +90,10 @@ async fn it_cannot_write_navigate_or_use_the_network() {
             "setTimeout('document.body.append(1)')",
         ] {
             let reply = evaluate(&agent, &format!("{window}.{attempt}; 1")).await;
-            assert_eq!(reply, "error: the script has a side effect; evaluate may only read the page", "{window}.{attempt}");
+            assert_eq!(
+                reply, "error: the script has a side effect; evaluate may only read the page",
+                "{window}.{attempt}"
+            );
         }
     }
     assert_eq!(agent.call("diff", json!({})).await, "no change");
@@ -135,7 +149,9 @@ async fn it_is_refused_while_a_password_is_in_reach() {
         <button onclick=\"this.previousElementSibling.type = 'text'\">Show</button>";
     agent.site.page("/login", field);
     let refusal = "error: evaluate is refused while a password field holds a value";
-    for page in [field, "<iframe src=/login></iframe>", &format!("<div><template shadowrootmode=open>{field}</template></div>")] {
+    for page in
+        [field, "<iframe src=/login></iframe>", &format!("<div><template shadowrootmode=open>{field}</template></div>")]
+    {
         agent.open(page).await;
         assert_eq!(evaluate(&agent, "1").await, "1");
         for intent in ["fill Password with hunter2", "click Show"] {
@@ -143,7 +159,10 @@ async fn it_is_refused_while_a_password_is_in_reach() {
             assert_eq!(evaluate(&agent, "1").await, refusal, "{page}");
             for what in ["describe input", "read value input", "read html input", "read tag [value^=h]"] {
                 let data = agent.extract_json(&format!("probe {what}")).await;
-                assert!(!data.starts_with("error") && !data.contains("hunter2") && !data.contains("\"input\""), "{data}");
+                assert!(
+                    !data.starts_with("error") && !data.contains("hunter2") && !data.contains("\"input\""),
+                    "{data}"
+                );
             }
         }
     }

@@ -28,7 +28,11 @@ async fn rust() {
         workshop.build(name).await;
         workshop.plugin(&["install", &format!("{name}/{name}.wasm")]).await.unwrap();
     }
-    expect![[""]].assert_eq(&agent.call("diff", json!({})).await);
+    expect![[r#"
+        note: plugin actions loaded: stage after exact: finds elements by their data-action attribute
+        note: plugin outline loaded: extractor: the page's title and headings
+        no change"#]]
+    .assert_eq(&agent.call("diff", json!({})).await);
     check_templates(&agent, "outline", "actions").await;
 }
 
@@ -37,22 +41,38 @@ async fn c_from_the_interface_alone() {
     let agent = Agent::new().await;
     agent.drop_in("bare.wasm", &bare().await);
     agent.open(PAGE).await;
-    expect![[""]].assert_eq(&agent.extract_json("bare").await);
-    expect![[""]].assert_eq(&agent.act_patiently("click zx1").await);
-    expect![[""]].assert_eq(&agent.act_patiently("click !nowhere").await);
+    expect![[r#""Shop""#]].assert_eq(&agent.extract_json("bare").await);
+    expect![[r#"
+        done: click Buy(e0) (bare 0.80)
+        no change"#]]
+    .assert_eq(&agent.act_patiently("click zx1").await);
+    expect![[r#"
+        error: nothing matches "!nowhere"; use a label or ref from the view, or look with find
+        note: stage bare was skipped: it named node 16, which the page does not have"#]]
+    .assert_eq(&agent.act_patiently("click !nowhere").await);
     assert_eq!(agent.site.hits(), ["bought"]);
 }
 
 #[tokio::test]
 async fn javascript() {
     let traceback = check_interpreted("js", "js").await;
-    expect![[""]].assert_eq(&traceback);
+    expect![[r#"
+        exit status: 2: error: plugin both failed: RangeError: no such chair
+        log: about to fail
+        log: plugin.js, line 19, in fail
+        log: plugin.js, line 23, in extract"#]]
+    .assert_eq(&traceback);
 }
 
 #[tokio::test]
 async fn python() {
     let traceback = check_interpreted("python", "py").await;
-    expect![[""]].assert_eq(&traceback);
+    expect![[r#"
+        exit status: 2: error: plugin both failed: LookupError: no such chair
+        log: about to fail
+        log: plugin.py, line 24, in extract
+        log: plugin.py, line 19, in fail"#]]
+    .assert_eq(&traceback);
 }
 
 /// These take long to build and compile, so one plugin holds both templates and a tour of the SDK.
@@ -65,7 +85,8 @@ async fn check_interpreted(language: &str, extension: &str) -> String {
     workshop.write(&format!("both/new_extractor.{extension}"), workshop.read(&format!("both/plugin.{extension}")));
     workshop.write(&format!("both/new_stage.{extension}"), workshop.read(&format!("other/plugin.{extension}")));
     workshop.write(&format!("both/plugin.{extension}"), fixture(&format!("tour/plugin.{extension}")));
-    workshop.write("both/plugin.toml", [workshop.read("both/plugin.toml"), b"[stage]\nafter = 'exact'".into()].concat());
+    workshop
+        .write("both/plugin.toml", [workshop.read("both/plugin.toml"), b"[stage]\nafter = 'exact'".into()].concat());
     let plugin = workshop.build("both").await;
 
     // The browser starts, loads a page and acts while the plugin is compiling.
@@ -73,7 +94,10 @@ async fn check_interpreted(language: &str, extension: &str) -> String {
     agent.drop_in("both.wasm", &plugin);
     agent.open(PAGE).await;
     let reply = agent.act("hover Buyy").await;
-    assert!(reply.starts_with("done: hover") && reply.contains("stage both was skipped: it is still compiling"), "{reply}");
+    assert!(
+        reply.starts_with("done: hover") && reply.contains("stage both was skipped: it is still compiling"),
+        "{reply}"
+    );
     while agent.extract_json("both").await.contains("still compiling") {}
 
     check_templates(&agent, "both", "both").await;
@@ -86,7 +110,5 @@ async fn check_interpreted(language: &str, extension: &str) -> String {
 
     let workshop = workshop.sharing_home(agent.home.path());
     let run = ["run", "both/both.wasm", &agent.site.url("/"), "--what", "fail"];
-    let printed = patiently(async || workshop.plugin(&run).await.unwrap_err()).await;
-    // A note on compiling may come first.
-    printed[printed.find("plugin both").unwrap_or_default()..].to_owned()
+    patiently(async || workshop.plugin(&run).await.unwrap_err()).await
 }

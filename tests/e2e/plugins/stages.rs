@@ -7,10 +7,14 @@ use crate::support::{Agent, button};
 #[tokio::test]
 async fn the_host_still_applies_qualifiers_the_tie_rule_and_the_hit_test() {
     let agent = Agent::probing(&(button("One") + &button("Two"))).await;
-    expect![[""]].assert_eq(&agent.act_patiently("click !buttons").await);
-    expect![[""]].assert_eq(&agent.act_patiently("click the second !buttons").await);
+    expect![[r#"error: "!buttons" fits 2: btn: One(e0) | btn: Two(e1); use a ref"#]]
+        .assert_eq(&agent.act_patiently("click !buttons").await);
+    expect![[r#"
+        done: click Two(e1) (probe 0.75)
+        no change"#]]
+    .assert_eq(&agent.act_patiently("click the second !buttons").await);
     agent.open(&(button("Three") + "<div style='position: fixed; inset: 0; background: white'>Cover</div>")).await;
-    let reply = agent.act_patiently("click !last").await;
+    let reply = agent.act_patiently("click !buttons").await;
     assert!(reply.starts_with("error: ") && reply.contains("is covered by"), "{reply}");
     assert_eq!(agent.site.hits(), ["Two"]);
 }
@@ -29,6 +33,16 @@ async fn test_ids_find_what_no_label_does() {
     for target in ["checkout-submit", "save_draft", "Help", "login", "row-delete"] {
         replies.push(agent.act_patiently(&format!("click {target}")).await);
     }
-    expect![[""]].assert_eq(&replies.join("\n"));
+    expect![[r#"
+        done: click Pay(e0) (test-ids 1.00)
+        no change
+        done: click Later(e1) (test-ids 0.90)
+        no change
+        done: click Help(e3)
+        no change
+        done: click Log in now(e4) (semantic 0.90)
+        no change
+        error: "row-delete" fits 2: btn: Ada(e5) | btn: Grace(e6); use a ref"#]]
+    .assert_eq(&replies.join("\n"));
     assert_eq!(agent.site.hits(), ["id", "respelled", "label", "not the wrapper"]);
 }

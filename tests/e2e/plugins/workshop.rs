@@ -61,12 +61,24 @@ impl Workshop {
 
     async fn run(&self, program: &str, arguments: &[&str]) -> Result<String, String> {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(&self.folder).env("PATH", &self.search_path).env("KASHSEARCH_HOME", &self.home);
+        command
+            .args(arguments)
+            .current_dir(&self.folder)
+            .env("PATH", &self.search_path)
+            .env("KASHSEARCH_HOME", &self.home);
         // Shared and kept, since the SDK's dependencies take a minute to compile.
         command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("guests"));
         let output = command.output().await.unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap().trim_end().replace(self.home.to_str().unwrap(), "HOME");
-        if output.status.success() { Ok(text(output.stdout)) } else { Err(format!("{}: {}", output.status, text(output.stderr))) }
+        let text = |bytes| {
+            let text = String::from_utf8(bytes).unwrap().replace(self.home.to_str().unwrap(), "HOME");
+            // Whether this is shown depends on how busy the machine is.
+            Vec::from_iter(text.lines().filter(|line| !line.starts_with("Compiling."))).join("\n")
+        };
+        if output.status.success() {
+            Ok(text(output.stdout))
+        } else {
+            Err(format!("{}: {}", output.status, text(output.stderr)))
+        }
     }
 }
 
@@ -99,7 +111,8 @@ pub async fn bare() -> Vec<u8> {
     for file in ["bare/plugin.toml", "bare/plugin.c"] {
         workshop.write(file, fixture(file));
     }
-    let compile = "cc --target=wasm32-freestanding -O2 -nostdlib -mbulk-memory -Wl,--no-entry -o bare/module.wasm bare/plugin.c";
+    let compile =
+        "cc --target=wasm32-freestanding -O2 -nostdlib -mbulk-memory -Wl,--no-entry -o bare/module.wasm bare/plugin.c";
     workshop.run("python-zig", &Vec::from_iter(compile.split(' '))).await.unwrap();
     workshop.build("bare").await
 }

@@ -176,7 +176,8 @@ function run(script) {
   if (inputs.some((input) => input.type === 'password' && (input.value || input.defaultValue))) return 'password';
   try {
     const value = script();
-    if ((typeof value === 'object' && value !== null) || typeof value === 'function') return { failure: 'its value is an object; give it to JSON.stringify' };
+    if ((typeof value === 'object' && value !== null) || typeof value === 'function')
+      return { failure: 'its value is an object; give it to JSON.stringify' };
     const text = String(value);
     return text.length > MAX_VALUE ? { failure: `its value is over ${MAX_VALUE} characters` } : { value: text };
   } catch (error) {

@@ -207,7 +207,7 @@ async fn what_is_no_plugin_is_refused_with_the_reason() {
     assert!(host.news().await.ends_with("it is over the limit of 64 MiB"));
 
     host.write("second", "a file");
-    assert_eq!(host.news().await, r#"plugin "/second" failed to load: it cannot be read: not a directory"#);
+    assert!(host.news().await.starts_with(r#"plugin "/second" failed to load: it cannot be read: "#));
 }
 
 #[tokio::test]

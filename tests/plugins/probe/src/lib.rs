@@ -20,7 +20,7 @@ impl Extractor for Probe {
             "evaluate" => json!({ "value": page.evaluate(rest)? }),
             "return" => serde_json::from_str(rest)?,
             "huge-output" => json!("x".repeat(9 << 20)),
-            "huge-answer" => json!(page.read(&vec![page.root(); 1 << 20], "html")?),
+            "huge-answer" => json!(page.read(&page.select("script")?.repeat(1000), "json")?),
             vice => misbehave(vice).map(|()| Value::Null)?,
         })
     }
@@ -33,7 +33,6 @@ impl Stage for Probe {
         let (selector, confidence) = match command {
             "nan" => ("button", f64::NAN),
             "buttons" => ("button", 0.75),
-            "last" => ("button:last-of-type", 0.75),
             vice => return misbehave(vice).map(|()| Vec::new()),
         };
         Ok(page.select(selector)?.into_iter().map(|node| Candidate::new(node, confidence)).collect())
