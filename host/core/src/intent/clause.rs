@@ -19,6 +19,7 @@ const SEARCHES: Phrases = "find|locate|look for";
 const MOTIVES: Phrases = "to|if|when|once|after|before";
 const IF_PRESENT: Phrases = "if present|if visible|if shown|if any|if there|if available|if exists|if it exists\
     |if it is present|if it's present|if it appears|if it is there|if it's there|if it is visible|if it is shown";
+const STATES: Phrases = "visible|hidden|enabled|disabled|checked|unchecked|gone";
 /// The most words that are searched for the end of a setting.
 const MAX_SETTING: usize = 16;
 
@@ -83,7 +84,10 @@ impl Clause {
         let grammar = Grammar { values, setting: setting.map(locate) };
         let whole = words.take(end).skip(self.body.start);
         let trimmed = whole.trim_end(".|。|, please");
-        let optional = trimmed.before(IF_PRESENT).map(|body| body.trim_end(","));
+        // Text to type may well end in `if available`.
+        let optional = trimmed
+            .before(if self.verb == Verb::Fill { "if present" } else { IF_PRESENT })
+            .map(|body| body.trim_end(","));
         let body = optional.unwrap_or(trimmed);
         let verbed =
             if self.is_elliptic { Some((self.verb, body)) } else { Verb::starting(body).or(Verb::starting(whole)) };
@@ -169,6 +173,13 @@ fn mend(clauses: Vec<Clause>, words: Words<'_>, values: &Values) -> Result<Vec<C
     let is_step = |clause: &Clause, end| !clause.readings(words, end, values).is_empty();
     let (mut steps, mut clauses) = (Vec::<Clause>::new(), clauses.into_iter().peekable());
     while let Some(mut clause) = clauses.next() {
+        // `wait for Saved visible and Upload enabled` is one condition.
+        let body = words.take(clause.body.end).trim_end(".");
+        let is_state = clause.follows_and && body.before(STATES).is_some() && body.before(IF_PRESENT).is_none();
+        if let Some(wait) = steps.last_mut().filter(|previous| previous.verb == Verb::Wait && is_state) {
+            wait.body.end = clause.body.end;
+            continue;
+        }
         if !is_step(&clause, clause.body.end) {
             let is_command = clause.verb.is_unmistakable() && !clause.follows_and;
             let completes =

@@ -131,6 +131,7 @@ fn the_browser() {
         accept dialog with "ada" and "two words" => accept dialog <ada> <two words>
         dismiss the dialog => dismiss dialog
         wait for "Saved" visible and Busy not visible => wait for <"Saved" visible and Busy not visible>
+        wait for A visible and Upload enabled and click B => wait for <A visible and Upload enabled>; click [B]
         go to example.com in a new tab => go to <example.com> new
         go to https://a.test/?q=1,2, reload => go to <https://a.test/?q=1,2>; reload
         open example.com => go to <example.com>

@@ -40,9 +40,11 @@ pub(crate) fn semantic(wanted: &Phrase, label: &Phrase, guarded: bool) -> Option
         return Some((Grade::Synonym, 0.9));
     }
     let share = wanted.key().len() as f32 / label.key().len().max(wanted.key().len()) as f32;
-    let (grade, floor) = if label.contains(wanted) {
+    let (grade, floor) = if label.is_annotated(wanted) {
+        (Grade::Synonym, 0.72)
+    } else if label.contains(wanted) {
         (Grade::Part, 0.7)
-    } else if asked.is_empty() {
+    } else if asked.is_empty() || (asked.len() == 1 && is_far_fetched(wanted, label)) {
         return None;
     } else if said.windows(asked.len()).any(|run| starts_alike(run, &asked)) {
         (Grade::PartInOtherWords, 0.65)
@@ -55,6 +57,12 @@ pub(crate) fn semantic(wanted: &Phrase, label: &Phrase, guarded: bool) -> Option
     };
     let is_vetoed = adds_negation(wanted, label) || (guarded && adds_commitment(wanted, label));
     (!is_vetoed).then_some((grade, floor + 0.18 * share))
+}
+
+/// Whether only a weak synonym could tie one word to a longer label.
+fn is_far_fetched(wanted: &Phrase, label: &Phrase) -> bool {
+    let is_shared = wanted.words.iter().any(|word| label.words.iter().any(|other| same_word(word, other)));
+    !is_shared && wanted.words.iter().chain(&label.words).any(|word| lists(words::WEAK_SYNONYMS, word))
 }
 
 /// What words mean, without the fillers.
@@ -118,7 +126,8 @@ pub(crate) fn adds_commitment(wanted: &Phrase, label: &Phrase) -> bool {
     let commits = |(at, word): (usize, &String)| {
         let follows = |links: &str| at > 0 && lists(links, &label.words[at - 1]);
         // Deep in a long label, such as a headline, it is a word like any other; and `Order history` orders nothing.
-        let is_noun = matches!(word.as_str(), "order" | "book" | "transfer") && !follows("and then place confirm");
+        let is_noun =
+            matches!(word.as_str(), "order" | "book" | "transfer" | "checkout") && !follows("and then place confirm");
         let is_command = at == 0 || label.words.len() <= 4 || follows("and then to");
         lists(words::COMMITMENTS, word) && is_new(word) && is_command && !is_noun
     };

@@ -13,6 +13,8 @@ pub(crate) struct Phrase {
     key: String,
     /// Signs beside the words, as in `Zoom +`.
     signs: String,
+    /// How many words precede a remark in brackets, as in `Inbox (3)`.
+    before_remark: Option<usize>,
     /// Whether it ends in `…`, as a name that a view cut short does.
     pub(super) is_clipped: bool,
 }
@@ -26,6 +28,12 @@ impl Phrase {
             if is_meaningful(&characters, at) {
                 phrase.push_words(&std::mem::take(&mut run));
                 phrase.words.push(c.into());
+            } else if c == '('
+                && phrase.before_remark.is_none()
+                && text.trim_end_matches(['*', ':', ' ']).ends_with(')')
+            {
+                phrase.push_words(&std::mem::take(&mut run));
+                phrase.before_remark = Some(phrase.words.len());
             } else if c == '&' && characters.len() > 1 {
                 run.push_str(" and ");
             } else {
@@ -81,6 +89,11 @@ impl Phrase {
     /// Whether the two say the same, letter for letter.
     pub(crate) fn is(&self, other: &Self) -> bool {
         self.key == other.key && !self.is_empty() && !self.has_opposite_sign(other)
+    }
+
+    /// Whether it is `core` with a remark in brackets after it.
+    pub(super) fn is_annotated(&self, core: &Self) -> bool {
+        self.before_remark == Some(core.words.len()) && self.words.starts_with(&core.words)
     }
 
     /// Whether `part`'s words are among its own, in a row.

@@ -42,6 +42,9 @@ fn opens(record: Node<'_>, link: Node<'_>) -> bool {
 pub(super) fn titled_span(anchor: Node<'_>) -> Option<Span> {
     anchor.lineage().take(4).find_map(|node| match node.tag() {
         "legend" | "caption" | "summary" => Some(node.parent()?.span()),
+        "li" if node != anchor && node.children().any(|it| it.role() == Role::List && it.id() > anchor.id()) => {
+            Some(node.span())
+        }
         _ if node.role() == Role::Heading => Some(node.section()),
         _ => (node == anchor && is_region(node)).then(|| node.span()),
     })

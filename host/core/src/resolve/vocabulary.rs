@@ -18,7 +18,7 @@ const SYNONYMS: &str = "\
     settings|setting|preferences|preference|gear|cog|cogwheel|⚙
     menu|hamburger|hamburger menu|burger|bars|three lines|☰|≡|toggle navigation|navigation menu|toggle menu|open menu
     more|more options|more actions|ellipsis|three dots|kebab|overflow|…|⋯|⋮
-    next|continue|proceed|forward|>|›|»|→|chevron right|arrow right|right arrow|angle right
+    next|continue|proceed|>|›|»|→|chevron right|arrow right|right arrow|angle right
     previous|prev|back|go back|<|‹|«|←|chevron left|arrow left|left arrow|angle left
     add|plus|+
     minus|-
@@ -62,7 +62,12 @@ const SYNONYMS: &str = "\
 const LONGEST: usize = 3;
 
 /// Words that a label can gain or lose without saying anything else.
-pub(super) const FILLERS: &str = "a an the my your our and of to for please here now page";
+pub(super) const FILLERS: &str = "a an the my your our and of to for please here now page enter required optional";
+/// Synonyms that hold for a whole label, but not for one word of a longer one: `Find a doctor` is no `Search`.
+pub(super) const WEAK_SYNONYMS: &str = "remove find continue proceed send dismiss see show modify mail bag town star like \
+    back profile agree jobs job pen cross times house bars lens bin";
+/// Pictures of deleting that are also the names of folders.
+pub(super) const BINS: &str = "trash bin garbage";
 /// Words that turn a label into its opposite.
 pub(super) const NEGATIONS: &str = "not no dont never without non cannot cant wont stop undo cancel disable revoke \
     reject decline deny except nicht kein keine ohne pas sans sin nao sem niet geen не нет без لا 不 非 未 无 無 勿 안";

@@ -11,6 +11,7 @@ use crate::resolve::kind::{self, Aptness};
 use crate::resolve::lexicon::{Hit, Source};
 use crate::resolve::likeness::{self, Grade};
 use crate::resolve::phrase::Phrase;
+use crate::resolve::vocabulary::{BINS, lists};
 
 /// How sure a match by role alone is.
 const BY_ROLE: f32 = 0.8;
@@ -47,6 +48,10 @@ impl<'a> Search<'a> {
             return matches!(reading.kind, Some(Kind::Icon | Kind::Button | Kind::Image | Kind::Logo))
                 && hit.grade < Grade::Stem
                 && !reading.needs_whole_label;
+        } else if reading.kind.is_none() && lists(BINS, wanted.key()) {
+            // Only `the trash icon` is Delete.
+            return Phrase::new(hit.node.raw_text().unwrap_or(hit.node.name())).contains(wanted)
+                || hit.grade <= Grade::Exact;
         } else if hit.grade <= Grade::Synonym || hit.grade == Grade::Typo {
             return true;
         }

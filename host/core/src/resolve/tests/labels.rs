@@ -55,13 +55,27 @@ fn parts_synonyms_and_typos() {
 }
 
 #[test]
+fn a_remark_is_no_part_of_a_label() {
+    check(
+        "<p><label>Password (8 or more) <input id=p></label></p><p><label>Confirm password <input></label></p>
+        <p><input id=e placeholder='Enter your email'><input placeholder='Confirm email'></p>
+        <a id=i href=/i>Inbox (3)</a> <a href=/s>Inbox settings</a> <button id=c>Proceed to checkout</button>",
+        "fill Password with x => p <x>
+        fill Email with x => e <x>
+        click Inbox => i
+        click Proceed => c",
+    );
+}
+
+#[test]
 fn look_alikes_are_refused() {
     let pairs = "Subscribe/Unsubscribe|Unsubscribe/Subscribe|Sign in/Sign up|Import/Export|Order 1041/Order 1042\
         |Continue/Continue and pay|Continue/Continue and delete|Save/Don't save|Share/Shape|Save/Sale|Follow/Following\
         |Enable/Disable|Increase/Decrease|Plan A/Plan B|Delete/Delete all|account/Delete account|Lock/Unlock\
         |Sign in/Sign up in seconds|Order 104/Order 1042|Activate/Deactivate|Upload/Unload|订阅/取消订阅|Log in/Log out\
         |Continue/Continue &amp; pay|Continue/<b>Continue</b> and pay|subscribe/Un<b>subscribe</b>|Version 1/Version 1.5\
-        |Upgrade/Downgrade|order/Cancel order|Anna/Anne|Pay/PayPal|Add to cart/Add";
+        |Upgrade/Downgrade|order/Cancel order|Anna/Anne|Pay/PayPal|Add to cart/Add\
+        |Trash/Delete|Delete/Remove filter|Search/Find a doctor|Next/Continue shopping|Star/Start|Continue/Continue (pay $5)";
     for (asked, present) in pairs.split('|').filter_map(|pair| pair.split_once('/')) {
         check(&buttons(present), &format!("click {asked} => none"));
     }
