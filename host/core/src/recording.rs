@@ -7,6 +7,7 @@ mod descriptor;
 mod draft;
 mod format;
 mod heal;
+mod step;
 mod surroundings;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,10 +37,18 @@ pub struct Recording {
 impl Recording {
     /// The values with which `step` runs: the recorded ones, unless `given` has others.
     pub fn values_for(&self, step: &Step, given: &Values) -> Values {
-        let mut values = Values::default();
-        let recorded = self.values.iter().chain(&step.values).map(|(name, value)| (&**name, &**value));
-        recorded.chain(given.iter()).for_each(|(name, value)| values.insert(name, value));
+        let mut values = given.clone();
+        for name in step.parameters().iter().filter(|name| given.get(name).is_none()) {
+            if let Some(value) = step.values.get(name).or(self.values.get(name)) {
+                values.insert(name, value);
+            }
+        }
         values
+    }
+
+    /// The names of the values that its steps need.
+    pub fn parameters(&self) -> BTreeSet<String> {
+        self.steps.iter().flat_map(Step::parameters).collect()
     }
 }
 

@@ -91,6 +91,20 @@ pub enum Command {
         #[arg(long)]
         body: Option<String>,
     },
+    /// Record a flow: "start NAME", "stop", "list", "show NAME", "delete NAME".
+    Record {
+        /// start, stop, list, show or delete.
+        command: String,
+    },
+    /// Rerun a recording (name or .json path), with other values if given.
+    Replay {
+        /// A recording's name, or a path that ends in .json.
+        id: String,
+        /// NAME=TEXT to put in place of the recorded value of {{NAME}}.
+        #[arg(long = "value", value_name = "NAME=TEXT")]
+        #[serde(default)]
+        values: Vec<String>,
+    },
     /// What changed since the last reply.
     Diff {},
     /// A fresh view of the whole page.

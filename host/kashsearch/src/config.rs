@@ -103,7 +103,12 @@ impl Config {
         Secrets::new(all)
     }
 
-    pub(crate) fn view_budget(&self) -> usize {
+    /// The same settings, with the defaults spelled out.
+pub(crate) fn with_defaults(self) -> Self {
+Self { home: Some(self.home()), viewport: Some(self.viewport.unwrap_or_default()), view_tokens: Some(self.view_budget()), ..self }
+}
+
+pub(crate) fn view_budget(&self) -> usize {
         self.view_tokens.unwrap_or(DEFAULT_BUDGET).max(MIN_BUDGET)
     }
 }

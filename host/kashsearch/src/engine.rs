@@ -8,6 +8,7 @@ mod navigate;
 mod observe;
 mod plugins;
 mod read;
+mod recordings;
 mod scope;
 mod screenshot;
 mod session;
@@ -60,7 +61,7 @@ impl Engine {
     pub async fn run_in(&self, directory: impl AsRef<Path>, command: Command) -> Result<Outcome> {
         let mut session = self.session.lock().await;
         session.folders = Folders::new(&session.config, directory.as_ref());
-        session.run(command).await
+        session.run_and_record(command).await
     }
 
     /// What this engine keeps out of its results, for redacting whatever else is made of them.
@@ -79,7 +80,12 @@ impl Engine {
         Reply { text, image, is_error: result.is_err() }
     }
 
-    /// Ends the browser, once its profile is written; one that was attached to goes on. A later command starts another.
+    /// Whether it has a browser.
+pub(crate) async fn is_running(&self) -> bool {
+self.session.lock().await.context().is_ok()
+}
+
+/// Ends the browser, once its profile is written; one that was attached to goes on. A later command starts another.
     ///
     /// An [isolated](Self::isolated) engine ends only its own tabs and cookies.
     pub async fn close(&self) {
@@ -106,7 +112,9 @@ impl Session {
             Command::Intercept { pattern, action, status, body } => {
                 self.intercept(&pattern, action, status, body).await
             }
-            Command::Diff {} => self.diff().await,
+            Command::Record { command } => self.record(&command).await,
+Command::Replay { id, values } => self.replay(&id, &values).await,
+Command::Diff {} => self.diff().await,
             Command::Reorient {} => self.reorient().await,
             Command::Back {} => self.back().await,
             Command::Forward {} => self.forward().await,

@@ -8,16 +8,18 @@ use kashsearch_core::find::{BadLength, FindError};
 use kashsearch_core::intent::field::FieldError;
 use kashsearch_core::intent::{IntentError, MAX_VALUE_BYTES};
 use kashsearch_core::notation::{Label, list};
+use kashsearch_core::recording::Lost;
 use kashsearch_core::resolve::ResolveError;
 use kashsearch_core::traffic::RuleError;
 
-use crate::Outcome;
+use crate::{Outcome, RecordingError, ReplayFailure};
 
 /// The result of a command.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a command failed.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Error {
     /// A tool was called with arguments that it does not take.
@@ -116,6 +118,28 @@ pub enum Error {
     /// A step of an intent failed.
     #[error(transparent)]
     Step(Box<StepFailure>),
+    /// A recording cannot be made, read or run.
+    #[error(transparent)]
+    Recording(#[from] RecordingError),
+    /// A recorded element is not to be found.
+    #[error(transparent)]
+    Lost(#[from] Lost),
+    /// A step of a recording failed.
+    #[error(transparent)]
+    Replay(Box<ReplayFailure>),
+}
+
+impl Error {
+    /// A word for what went wrong, such as `not_found`. These strings are public API.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Step(failure) => failure.cause.kind(),
+            Self::Resolve(ResolveError::Tie { .. }) => "ambiguous",
+            Self::Resolve(ResolveError::Stale(_)) => "stale_ref",
+            Self::Resolve(_) => "not_found",
+            error => error.into(),
+        }
+    }
 }
 
 /// Why an element could not be acted on.

@@ -4,13 +4,17 @@
 //! Text is made last, by [`Engine::reply`].
 
 mod address;
+#[doc(hidden)]
+pub mod cli;
 mod command;
 mod config;
 mod engine;
 mod error;
 mod folders;
+mod files;
 pub mod mcp;
 mod outcome;
+mod replay;
 
 pub use kashsearch_browser::Viewport;
 pub use kashsearch_core::extract::Format;
@@ -22,3 +26,4 @@ pub use self::engine::{Engine, Trial};
 pub use self::error::{ActError, Error, Result, StepFailure};
 pub use self::folders::FileError;
 pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};
+pub use self::replay::{RecordingError, Replay, ReplayFailure, ReplayedStep, StepStatus};

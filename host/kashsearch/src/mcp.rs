@@ -1,7 +1,7 @@
 //! The engine as an MCP server.
 
 mod http;
-mod tools;
+pub(crate) mod tools;
 
 use std::io;
 

@@ -70,6 +70,8 @@ pub enum Answer {
     Value(String),
     /// The open tabs.
     Tabs(Vec<TabInfo>),
+    /// A run of a recording.
+    Replay(crate::Replay),
     /// The answer to a question, a match, or the requests that were intercepted.
     Text(String),
     /// Whether a condition holds.
@@ -102,6 +104,7 @@ impl fmt::Display for Answer {
         match self {
             Self::Value(text) | Self::Text(text) | Self::Data { text, .. } => f.write_str(text),
             Self::Verdict(verdict) => verdict.fmt(f),
+            Self::Replay(replay) => replay.fmt(f),
             Self::Screenshot { area, scale, .. } => {
                 write!(f, "{}x{} px of the page", area.width, area.height)?;
                 if *scale < 1.0 { write!(f, ", at scale {scale:.3}") } else { Ok(()) }

@@ -43,6 +43,11 @@ impl Target {
         self.read(|words| description::shown(words).map(|(label, id)| (label.into(), id)))
     }
 
+    /// Whether it is a ref, or has one among its words.
+    pub fn mentions_a_ref(&self) -> bool {
+        self.as_ref().is_some() || !self.mentioned_refs().is_empty()
+    }
+
     /// The target with its values filled in, and without the quotes around it.
     pub fn text(&self) -> String {
         self.read(|words| self.values.fill(&words.text()))

@@ -67,9 +67,15 @@ impl Clue {
 
     /// Whether it is a handle that stays with its element. One with a counter or a hash in it passes to another.
     pub(super) fn is_firm(self, value: &str) -> bool {
-        let is_generated =
-            || value.starts_with("_r_") || value.contains(|c: char| c.is_ascii_digit() || ":«".contains(c));
-        Self::HANDLES.contains(&self) && !value.is_empty() && (self == Self::Href || !is_generated())
+        let digits = value.split(|c: char| !c.is_ascii_digit()).map(str::len).max().unwrap_or(0);
+        !value.is_empty()
+            && match self {
+                Self::Href => true,
+                Self::Id => digits == 0 && !value.starts_with("_r_") && !value.contains([':', '«']),
+                // A long number here is a key in the site's data.
+                Self::TestId | Self::Field => digits == 0 || digits > 3,
+                _ => false,
+            }
     }
 
     pub(super) fn read(self, node: Node<'_>) -> Option<String> {

@@ -95,18 +95,33 @@ impl Descriptor {
         });
     }
 
-    /// The most lasting kind of clues in which `rival` differs.
+    /// The most lasting clues in which `rival` differs.
     fn differences(&self, rival: &Match<'_, '_>) -> BTreeSet<Clue> {
         let differing = || Clue::all().filter(|clue| !rival.agrees(*clue));
-        let is_own = |clue: &Clue| matches!(clue, Clue::Name | Clue::Row) || clue.is_firm(self.clue(*clue));
-        // When an element goes, its neighbour may inherit its place, its class and its numbered id.
-        let is_circumstance = |clue: &Clue| *clue != Clue::Class && !Clue::HANDLES.contains(clue);
-        let is_recorded = |clue: &Clue| self.clues.contains_key(clue) || *clue == Clue::Dialog;
-
-        let mut set: BTreeSet<_> = differing().filter(is_own).collect();
-        if !set.contains(&Clue::Name) && !set.contains(&Clue::Row) {
-            set.extend(differing().filter(is_circumstance).filter(is_recorded));
-        }
+        let mut set: BTreeSet<_> = self.firm_handles().filter(|clue| !rival.agrees(*clue)).collect();
+        // When an element goes, its neighbour may inherit its class, its numbered id and the text beside it.
+        let circumstances: &[Clue] = if !self.row.is_empty() && !rival.agrees(Clue::Row) {
+            set.insert(Clue::Row);
+            &[]
+        } else if rival.agrees(Clue::Name) {
+            &[
+                Clue::Role,
+                Clue::Type,
+                Clue::Hint,
+                Clue::Column,
+                Clue::Within,
+                Clue::Near,
+                Clue::Section,
+                Clue::Dialog,
+                Clue::Landmark,
+            ]
+        } else {
+            &[Clue::Type, Clue::Section, Clue::Dialog, Clue::Landmark]
+        };
+        set.extend(
+            differing()
+                .filter(|clue| *clue == Clue::Name || (circumstances.contains(clue) && self.clues.contains_key(clue))),
+        );
         if set.is_empty() {
             set.extend(differing().filter(|clue| !Clue::HANDLES.contains(clue)));
         }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Deed, Defaults, Descriptor, Recording, Step, TEXT_ARGUMENTS};
-use crate::intent::{Action, Text, Values, placeholders};
+use crate::intent::{Action, Values, placeholders};
 use crate::notation::pattern;
 use crate::page::Page;
 use crate::refs::{Refs, StaleRef};
@@ -27,37 +27,29 @@ pub struct Draft {
 
 impl Draft {
     /// An empty recording. The values called `secrets` are never stored.
-    pub fn new(secrets: impl IntoIterator<Item = String>) -> Self {
+    pub fn new(secrets: Vec<String>) -> Self {
         Self { secrets: secrets.into_iter().collect(), ..Self::default() }
-    }
-
-    /// How many steps it has.
-    pub fn step_count(&self) -> usize {
-        self.recording.steps.len()
     }
 
     /// Adds a step that ran with `values`. If it `types_password`, the last of its texts is one.
     pub fn push(&mut self, mut step: Step, values: &Values, types_password: bool) {
-        let mut names = Vec::new();
         match &mut step.deed {
             Deed::Act(action) => {
-                *action = action.map(|target, _| self.shareable(target, &mut names));
+                *action = action.map(|target, _| self.shareable(target));
                 if let Action::GoTo { url, .. } = action {
                     *url = self.without_url_password(url.template(), values).into();
                 }
                 if let Some(text) = action.texts_mut().last_mut().filter(|_| types_password) {
                     *text = self.set_aside(text.template(), values).into();
                 }
-                names.extend(action.texts_mut().iter().flat_map(Text::names).map(String::from));
             }
             Deed::Call { arguments, .. } => {
                 if let Some(Value::String(url)) = arguments.get_mut("url") {
                     *url = self.without_url_password(url, values);
                 }
-                names.extend(texts(arguments).flat_map(|text| placeholders(text).map(|(_, name)| name.into())));
             }
         }
-        for name in names {
+        for name in step.parameters() {
             let Some(value) = values.get(&name) else { continue };
             if self.secrets.contains(&name) {
                 self.recording.secrets.insert(name);
@@ -83,18 +75,16 @@ impl Draft {
     }
 
     /// Words are kept only for the parameters in them. An element named by a secret is known by nothing else.
-    fn shareable(&self, target: &Descriptor, names: &mut Vec<String>) -> Descriptor {
+    fn shareable(&self, target: &Descriptor) -> Descriptor {
         let words = target.words.as_deref().unwrap_or_default();
         let own: Vec<String> = placeholders(words).map(|(_, name)| name.into()).collect();
-        let shared = if own.iter().any(|name| self.secrets.contains(name) || self.passwords.contains_key(name)) {
+        if own.iter().any(|name| self.secrets.contains(name) || self.passwords.contains_key(name)) {
             Descriptor { words: target.words.clone(), ..Descriptor::default() }
         } else if own.is_empty() && target.has_clues() {
             Descriptor { words: None, ..target.clone() }
         } else {
             target.clone()
-        };
-        names.extend(own);
-        shared
+        }
     }
 
     fn without_url_password(&mut self, url: &str, values: &Values) -> String {
@@ -165,14 +155,10 @@ impl Step {
     }
 }
 
-fn texts(arguments: &Map<String, Value>) -> impl Iterator<Item = &str> {
-    TEXT_ARGUMENTS.into_iter().filter_map(|key| arguments.get(key)?.as_str())
-}
-
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
-    use serde_json::json;
+    use serde_json::{Map, json};
 
     use super::*;
     use crate::fixture::page;
@@ -189,7 +175,7 @@ mod tests {
     #[test]
     fn values_stay_parameters_and_passwords_go_elsewhere() {
         let values = |pairs: &str| Values::parse(pairs.split(' ')).unwrap();
-        let mut draft = Draft::new(["KEY".into()]);
+        let mut draft = Draft::new(vec!["KEY".into()]);
         draft.push(call("navigate", "url", "https://ada:s3same@a.test/x:y@z"), &Values::default(), false);
         draft.push(fill("City", "{{city}}"), &values("city=Oslo unused=1"), false);
         draft.push(fill("City", "{{city}} {{KEY}}"), &values("city=Lima KEY=k3y"), false);

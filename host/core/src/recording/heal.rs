@@ -64,9 +64,9 @@ impl Descriptor {
             return Err(Lost::Gone { target: self.to_string(), refused });
         };
         let close: Vec<_> = matches.iter().filter(|other| other.score() > best.score() - MARGIN).collect();
-        let holds_its_text = |other: &Match<'_, '_>| !other.node.is_control() && other.node.contains(best.node);
+
         let winner = match self.among {
-            None => close.iter().all(|other| other.is_as_good_as(best.node) || holds_its_text(other)).then_some(best),
+            None => close.iter().all(|other| other.is_as_good_as(best.node)).then_some(best),
             Some((_, total)) if total != matches.len() => None,
             Some(_) if close.len() == 1 => Some(best),
             Some((place, _)) => place.checked_sub(1).and_then(|index| matches.get(index)),
@@ -142,21 +142,25 @@ impl<'d, 'a> Match<'d, 'a> {
     pub(super) fn agrees(&self, clue: Clue) -> bool {
         let (was, is) = (self.wanted.clue(clue), self.clue(clue));
         match clue {
-            Clue::Name => self.name == Likeness::Identical,
+            Clue::Name => self.name >= Likeness::Restyled,
             Clue::Row => self.row_agrees,
             _ if Clue::PLACE.contains(&clue) => fold(was) == fold(is),
             _ => was == is,
         }
     }
 
-    /// Whether acting on it and on `other` come to the same: they are one, or links to one address for one record.
+    /// Whether acting on it and on `other` come to the same: it is `other` or the box around that text, or
+    /// they are links to one address for one record.
     pub(super) fn is_as_good_as(&self, other: Node<'_>) -> bool {
         let is_same_link = lead_to_one_place(self.node, other);
         let is_next_record = || {
             let rows = surroundings::record(self.node).zip(surroundings::record(other));
             rows.is_some_and(|(mine, theirs)| mine != theirs && mine.parent() == theirs.parent())
+                && self.node.name() == other.name()
         };
-        self.node == other || (is_same_link && !is_next_record())
+        self.node == other
+            || (!self.node.is_control() && self.node.contains(other))
+            || (is_same_link && !is_next_record())
     }
 
     fn score(&self) -> f32 {
@@ -225,6 +229,8 @@ impl<'d, 'a> Match<'d, 'a> {
     /// Classes and neighbouring text follow a page's state, so they are no sign of a redesign.
     fn has_changed(&self) -> bool {
         let mut recorded = self.wanted.clues.keys().filter(|clue| !matches!(clue, Clue::Class | Clue::Near));
-        recorded.any(|clue| !self.agrees(*clue)) || (!self.wanted.row.is_empty() && !self.row_agrees)
+        self.name != Likeness::Identical
+            || recorded.any(|clue| !self.agrees(*clue))
+            || (!self.wanted.row.is_empty() && !self.row_agrees)
     }
 }

@@ -62,7 +62,7 @@ pub(super) fn record_key(node: Node<'_>) -> Vec<String> {
 /// Whether what stands with `node` shows every text of a record's `key`.
 pub(super) fn shows_record(node: Node<'_>, key: &[String]) -> bool {
     let shown: Vec<String> = match record(node) {
-        Some(row) => texts(row).map(piece).collect(),
+        Some(row) => beside(row, node).map(piece).collect(),
         // The last record of a list has no twin to show that it is one.
         None => {
             let is_beside = |text: &Node<'_>| {
@@ -70,8 +70,8 @@ pub(super) fn shows_record(node: Node<'_>, key: &[String]) -> bool {
             };
             let mut parts = node.ancestors().take_while(|outer| is_small(*outer));
             let part = parts.find(|outer| data(*outer, node).next().is_some());
-            let beside = part.into_iter().flat_map(texts).filter(is_beside).map(piece);
-            beside.chain(node.section_heading().filter(is_beside).map(title)).collect()
+            let near = part.into_iter().flat_map(texts).filter(is_beside).map(piece);
+            near.chain(node.section_heading().filter(is_beside).map(title)).collect()
         }
     };
     let shown: Vec<_> = shown.iter().map(|text| fold(text)).collect();
@@ -151,11 +151,18 @@ pub(super) fn is_small(part: Node<'_>) -> bool {
 
 /// The texts of `part` that say what it is about: neither those of `node` nor the captions of other actions.
 fn data<'a>(part: Node<'a>, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
-    texts(part).filter(move |text| {
+    beside(part, node).filter(move |text| {
         let is_action =
             |control: Node<'_>| control == node || (control.role() != Role::Link && control.contains(*text));
         !node.contains(*text) && !text.control().is_some_and(is_action)
     })
+}
+
+/// The texts of `part`, without those of the other items of any list in it that holds `node`.
+fn beside<'a>(part: Node<'a>, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    let items = node.ancestors().take_while(|outer| *outer != part).filter(|outer| matches!(outer.tag(), "li" | "tr"));
+    let lists: Vec<_> = items.filter_map(|item| Some((item.parent()?, item))).collect();
+    texts(part).filter(move |text| lists.iter().all(|(list, item)| item.contains(*text) || !list.contains(*text)))
 }
 
 fn texts(part: Node<'_>) -> impl Iterator<Item = Node<'_>> {

@@ -25,7 +25,7 @@ use super::session::Session;
 use crate::{ActError, Done, Error, Outcome, Result, StepFailure};
 
 /// How long a later step waits for its target to appear, or to become usable.
-const PATIENCE: Duration = Duration::from_secs(3);
+pub(super) const PATIENCE: Duration = Duration::from_secs(3);
 /// How long a first step goes on looking for a target that a re-render keeps replacing.
 const RE_RENDER: Duration = Duration::from_millis(500);
 
@@ -74,12 +74,25 @@ impl Session {
 
     /// Runs the next step of `batch`, which is taken from it whether or not it succeeds.
     async fn run_step(&mut self, batch: &mut Batch, patience: Duration) -> Result<Done> {
-        let (began, whole) = (Instant::now(), batch.clone());
-        loop {
+        let whole = batch.clone();
+        let read = |page: &Page| {
             batch.clone_from(&whole);
+            batch.next_step(page)
+        };
+        self.run_read_step(read, patience).await
+    }
+
+    /// Runs the step that `read` makes of the page of each attempt.
+    pub(super) async fn run_read_step(
+        &mut self,
+        mut read: impl FnMut(&Page) -> Option<Step>,
+        patience: Duration,
+    ) -> Result<Done> {
+        let began = Instant::now();
+        loop {
             self.has_sent_input = false;
             let page = self.look().await;
-            let Some(step) = batch.next_step(page.as_deref().unwrap_or(&Page::blank())) else {
+            let Some(step) = read(page.as_deref().unwrap_or(&Page::blank())) else {
                 return Err(Error::NoPage);
             };
             let error = match self.attempt(page, &step).await {
@@ -91,6 +104,7 @@ impl Session {
                 && !self.has_sent_input
                 && (is_absent || matches!(error, Error::Browser(BrowserError::NoDialog)))
             {
+                self.record_step(&Page::blank(), &step, None);
                 return Ok(Done {
                     verb: step.action.verb(),
                     targets: Vec::new(),
@@ -123,6 +137,7 @@ impl Session {
         };
         let (action, mut remarks) = self.resolve_targets(&page, &step.action).await?;
         let mut done = self.perform(&page, &action).await?;
+        self.record_step(&page, step, Some(&action));
         remarks.append(&mut done.remarks);
         Ok(Done { remarks, ..done })
     }

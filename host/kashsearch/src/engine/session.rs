@@ -13,6 +13,7 @@ use kashsearch_core::secrets::Secrets;
 
 use super::extract::Collected;
 use super::plugins::Extensions;
+use super::recordings::Recorder;
 use super::scope::Scope;
 use super::shared::Shared;
 use crate::config::Seat;
@@ -31,6 +32,7 @@ pub(super) struct Session {
     /// Where the command under way may read and write.
     pub folders: Folders,
     pub refs: Refs,
+    pub recorder: Option<Recorder>,
     pub scope: Option<Scope>,
     /// The page as it was last captured.
     pub latest: Option<Arc<Page>>,
@@ -63,6 +65,7 @@ impl Session {
             numbering: Numbering::default(),
             shared,
             refs: Refs::default(),
+            recorder: None,
             scope: None,
             latest: None,
             sent: None,

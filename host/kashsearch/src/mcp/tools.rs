@@ -44,7 +44,7 @@ fn schema(argument: &Arg) -> Value {
 }
 
 /// The command that a call stands for.
-pub(super) fn command(name: &str, arguments: JsonObject) -> Result<Command> {
+pub(crate) fn command(name: &str, arguments: JsonObject) -> Result<Command> {
     let Some(tool) = all().iter().find(|tool| tool.name == name) else {
         let names: Vec<_> = all().iter().map(|tool| &*tool.name).collect();
         return Err(Error::Arguments(format!("there is no tool {}; use {}", quote(name, 40), names.join(", "))));

@@ -1,0 +1,100 @@
+//! The command line: the MCP server, every tool as a command, and set-up.
+
+mod arguments;
+mod doctor;
+mod errand;
+mod examples;
+mod init;
+mod report;
+mod session;
+
+use std::process::ExitCode;
+use std::time::Duration;
+use std::{env, io};
+
+use self::arguments::{Invocation, Mode};
+use self::report::{Fault, Report};
+use self::session::Client;
+use crate::{Engine, mcp};
+
+/// How long a browser gets to close in good order.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// Runs the program on the arguments of this process.
+pub fn main() -> ExitCode {
+    let invocation = match Invocation::parse(env::args_os()) {
+        Ok(invocation) => invocation,
+        Err(error) if error.use_stderr() && env::args_os().any(|argument| argument == "--json") => {
+            return Report::from(Fault::from(error)).print(true);
+        }
+        Err(error) => error.exit(),
+    };
+    let filter = tracing_subscriber::EnvFilter::from_env("KASHSEARCH_LOG");
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+
+    let as_json = invocation.json;
+    let report = tokio::runtime::Runtime::new().map_err(Fault::from).and_then(|runtime| {
+        let report = runtime.block_on(run(invocation));
+        // A read of stdin that is under way would hold up an orderly shutdown for ever.
+        runtime.shutdown_timeout(Duration::from_millis(200));
+        report
+    });
+    report.unwrap_or_else(Report::from).print(as_json)
+}
+
+async fn run(invocation: Invocation) -> Result<Report, Fault> {
+    let config = invocation.settings.config.clone();
+    match &invocation.mode {
+        Mode::Serve => {
+            let serve =
+                async |engine: &Engine| Ok(mcp::serve_stdio(engine.clone()).await.map(|()| Report::default())?);
+            with_engine(Engine::new(config), serve).await
+        }
+        Mode::Tool(command) => {
+            let errand = invocation.errand(command.clone())?;
+            if invocation.once {
+                with_engine(Engine::new(config), async |engine| Ok(errand.run(engine).await)).await
+            } else {
+                Client::new(&invocation)?.send(errand).await
+            }
+        }
+        Mode::Close => Client::new(&invocation)?.close().await,
+        Mode::Session => session::host(&invocation).await,
+        Mode::Init { client } => Ok(Report::text(init::run(*client, &env::current_dir()?, &init::own_command()?)?)),
+        Mode::Doctor => {
+            with_engine(Engine::new(config.clone()), async |engine| doctor::run(engine, &config).await).await
+        }
+        Mode::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut arguments::grammar(), "kashsearch", &mut script);
+            Ok(Report::text(String::from_utf8_lossy(&script)))
+        }
+    }
+}
+
+/// Does `work` unless the process is told to stop, and then closes the browser, which saves a profile.
+async fn with_engine(
+    engine: Engine,
+    work: impl AsyncFnOnce(&Engine) -> Result<Report, Fault>,
+) -> Result<Report, Fault> {
+    let report = tokio::select! {
+        biased;
+        stop = told_to_stop() => Err(stop.map_or_else(Fault::from, |()| Fault::Interrupted)),
+        report = work(&engine) => report,
+    };
+    let _ = tokio::time::timeout(GRACE, engine.close()).await;
+    report
+}
+
+#[cfg(unix)]
+async fn told_to_stop() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    tokio::select! {
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+use tokio::signal::ctrl_c as told_to_stop;

@@ -1,0 +1,84 @@
+//! Tries each thing that KashSearch depends on, and gives the fix for whatever is wrong.
+
+use std::path::Path;
+use std::{env, fs};
+
+use clap::ValueEnum;
+use serde::Serialize;
+use serde_json::json;
+
+use super::init::{self, Client};
+use super::report::{Fault, Report, Status};
+use crate::{Answer, Command, Config, Engine};
+
+#[derive(Serialize)]
+struct Finding {
+    subject: String,
+    ok: bool,
+    detail: String,
+}
+
+impl Finding {
+    fn new(subject: impl Into<String>, result: Result<String, String>) -> Self {
+        Self { subject: subject.into(), ok: result.is_ok(), detail: result.unwrap_or_else(|fault| fault) }
+    }
+}
+
+pub(super) async fn run(engine: &Engine, config: &Config) -> Result<Report, Fault> {
+    let mut findings = vec![Finding::new("home", home(&config.home())), Finding::new("browser", browser(engine).await)];
+    findings.extend(clients(&env::current_dir()?, &init::own_command()?));
+
+    let line = |it: &Finding| format!("{} {}: {}", if it.ok { "ok  " } else { "FAIL" }, it.subject, it.detail);
+    let is_well = findings.iter().all(|finding| finding.ok);
+    Ok(Report {
+        status: if is_well { Status::Success } else { Status::Failed },
+        text: findings.iter().map(|finding| line(finding).replace('\n', "\n     ")).collect::<Vec<_>>().join("\n"),
+        data: json!(findings),
+        kind: (!is_well).then(|| "doctor".into()),
+    })
+}
+
+fn home(folder: &Path) -> Result<String, String> {
+    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    let folder = folder.display().to_string();
+    probe
+        .map(|_| folder.clone())
+        .map_err(|cause| format!("cannot write to {folder}: {cause}\nSet KASHSEARCH_HOME to a folder of yours."))
+}
+
+async fn browser(engine: &Engine) -> Result<String, String> {
+    let result = engine.run(Command::Navigate { url: "about:blank".into() }).await;
+    if result.is_err() {
+        return Err(format!(
+            "{}\nInstall Chrome or Chromium, or point KASHSEARCH_CHROME at one that starts.",
+            engine.reply(&result).text
+        ));
+    }
+    let version = engine.run(Command::Inject { js: r"navigator.userAgent.match(/Chrome\/(\d+)/)[1]".into() }).await;
+    Ok(match version.ok().and_then(|outcome| outcome.answer) {
+        Some(Answer::Value(version)) => format!("version {} opens pages", version.trim_matches('"')),
+        _ => "it opens pages".into(),
+    })
+}
+
+fn clients(project: &Path, command: &str) -> Vec<Finding> {
+    let check =
+        |client: &Client| {
+            let name = client.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+            let result = init::plan(*client, project, command).map_err(|error| error.to_string()).and_then(|changes| {
+                match changes.iter().find(|change| change.text.is_some()) {
+                    Some(change) => {
+                        Err(format!("{} does not start the server\nRun: kashsearch init --client {name}", change.file))
+                    }
+                    None => Ok(format!("{} starts the server", changes[0].file)),
+                }
+            });
+            Finding::new(name, result)
+        };
+    let findings: Vec<_> =
+        Client::value_variants().iter().filter(|client| client.is_used_in(project)).map(check).collect();
+    if findings.is_empty() {
+        return vec![Finding::new("clients", Ok("none is set up in this folder; kashsearch init does that".into()))];
+    }
+    findings
+}

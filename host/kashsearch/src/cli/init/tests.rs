@@ -1,0 +1,90 @@
+use std::fs;
+
+use clap::ValueEnum;
+use expect_test::{Expect, expect};
+
+use super::{Client, plan, run};
+
+const COMMAND: &str = "/opt/kash search/bin";
+
+/// Runs `init` twice on a project whose list of servers holds `before`, and returns that file or the error.
+#[track_caller]
+fn init(client: Client, before: &str) -> String {
+    let project = tempfile::tempdir().unwrap();
+    let file = project.path().join(client.files()[0].0);
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(&file, before).unwrap();
+    if let Err(error) = run(client, project.path(), COMMAND) {
+        assert_eq!(fs::read_to_string(&file).unwrap(), before);
+        assert_eq!(fs::read_dir(project.path()).unwrap().count(), 1);
+        return error.to_string();
+    }
+    assert!(plan(client, project.path(), COMMAND).unwrap().iter().all(|change| change.text.is_none()));
+    fs::read_to_string(file).unwrap()
+}
+
+#[track_caller]
+fn check(client: Client, before: &str, expect: Expect) {
+    expect.assert_eq(&init(client, before));
+}
+
+#[test]
+fn an_empty_project_gets_each_clients_files() {
+    let project = tempfile::tempdir().unwrap();
+    let mut written = String::new();
+    for &client in Client::value_variants() {
+        assert!(!client.is_used_in(project.path()));
+        run(client, project.path(), "kashsearch").unwrap();
+        assert!(client.is_used_in(project.path()));
+        for (file, _) in client.files() {
+            written += &format!("--- {file}\n{}", fs::read_to_string(project.path().join(file)).unwrap());
+        }
+    }
+    expect![[""]].assert_eq(&written);
+}
+
+#[test]
+fn comments_and_other_servers_stay() {
+    let json = "{\n    // mine\n    \"servers\": {\n        \"db\": { \"command\": \"db\" }, /* too */\n    },\n}\n";
+    check(Client::Vscode, json, expect![[""]]);
+    check(Client::Codex, "# mine\nmodel = 'x'\n\n[mcp_servers.db]\ncommand = 'db' # too\n\n[tui]\n", expect![[""]]);
+    check(Client::Codex, "mcp_servers = { db = { command = 'db' } }\n", expect![[""]]);
+}
+
+#[test]
+fn a_file_saved_on_windows_keeps_its_form() {
+    for (client, text) in [(Client::Cursor, "{\n  \"a\": 1\n}\n"), (Client::Codex, "# mine\na = 1\n")] {
+        let on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        assert_eq!(init(client, &on_windows(text)), on_windows(&init(client, text)));
+    }
+}
+
+#[test]
+fn a_persons_own_entry_stays() {
+    for entry in [r#"{"command": "npx", "args": ["kashsearch", "serve"]}"#, r#"{"url": "http://localhost:9/mcp"}"#] {
+        let text = format!(r#"{{"mcpServers": {{"kashsearch": {entry}}}}}"#);
+        assert_eq!(init(Client::Gemini, &text), text);
+    }
+}
+
+#[test]
+fn a_command_that_moved_is_mended_and_keeps_its_flags() {
+    let json = r#"{"mcpServers": {"kashsearch": {"command": "/gone/kashsearch", "args": ["serve", "--headed"]}}}"#;
+    assert_eq!(init(Client::Cursor, json), json.replace("/gone/kashsearch", COMMAND));
+    let toml = "[mcp_servers.kashsearch]\ncommand = \"/gone/kashsearch\" # mine\nargs = [\"serve\", \"--headed\"]\n";
+    assert_eq!(init(Client::Codex, toml), toml.replace("/gone/kashsearch", COMMAND));
+}
+
+#[test]
+fn approval_lifts_a_refusal() {
+    let settings = r#"{"enabledMcpjsonServers": ["db"], "disabledMcpjsonServers": ["kashsearch", "x"]}"#;
+    expect![[""]].assert_eq(&super::json::approve_server(settings, COMMAND).unwrap());
+}
+
+#[test]
+fn a_file_that_cannot_be_parsed_is_left_alone() {
+    check(Client::Claude, "{\n  \"a\": 1\n  \"b\": 2\n}", expect![[""]]);
+    check(Client::Cursor, r#"{"mcpServers": []}"#, expect![[""]]);
+    check(Client::Gemini, "[]", expect![[""]]);
+    check(Client::Codex, "model = \n", expect![[""]]);
+}

@@ -1,0 +1,100 @@
+//! What a command prints, and its exit code.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::init::InitError;
+use crate::{Answer, Engine, Error, Outcome, Result};
+
+/// How a command ended. Each value is the exit code.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Status {
+    #[default]
+    Success = 0,
+    /// It ran, and what it checked does not hold.
+    Failed = 1,
+    Error = 2,
+}
+
+/// The result of a command, ready to print.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub status: Status,
+    pub text: String,
+    pub data: Value,
+    /// The kind of failure or error.
+    pub kind: Option<String>,
+}
+
+impl Report {
+    pub(super) fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// The report on a tool's result. `is_watch` tells a watch, whose timeout is a verdict.
+    pub(super) fn of(engine: &Engine, result: &Result<Outcome>, is_watch: bool) -> Self {
+        let (status, kind, data) = match result {
+            Ok(outcome @ Outcome { answer: Some(Answer::Verdict(verdict)), .. }) if !verdict.holds => {
+                (Status::Failed, Some("assertion"), json!(outcome))
+            }
+            Ok(outcome) => (Status::Success, None, json!(outcome)),
+            Err(error @ Error::TimedOut { .. }) if is_watch => (Status::Failed, Some(error.kind()), Value::Null),
+            Err(error @ Error::Replay(failure)) => (Status::Failed, Some(error.kind()), json!(failure.so_far)),
+            Err(error @ Error::Step(failure)) => (Status::Error, Some(error.kind()), json!(failure.so_far)),
+            Err(error) => (Status::Error, Some(error.kind()), Value::Null),
+        };
+        Self { status, text: engine.reply(result).text, data, kind: kind.map(String::from) }
+    }
+
+    pub(super) fn print(self, as_json: bool) -> ExitCode {
+        let Self { status, text, data, kind } = self;
+        let printed = if as_json {
+            let error = kind.map(|kind| json!({ "kind": kind }));
+            writeln!(
+                io::stdout(),
+                "{}",
+                json!({ "ok": status == Status::Success, "text": text, "data": data, "error": error })
+            )
+        } else if status == Status::Error {
+            writeln!(io::stderr(), "error: {text}")
+        } else if text.is_empty() {
+            Ok(())
+        } else {
+            writeln!(io::stdout(), "{}", text.trim_end_matches('\n'))
+        };
+        // A reader such as `head` may leave early.
+        let is_lost = printed.is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        ExitCode::from(if is_lost { Status::Error } else { status } as u8)
+    }
+}
+
+/// Why a command could not be carried out, the engine's own errors apart.
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Fault {
+    #[error("{}", .0.to_string().trim_start_matches("error: ").trim_end())]
+    Usage(#[from] clap::Error),
+    #[error("the session {session} is running with another {}; leave that out, use another --session, or end it with: kashsearch close --session {session}", settings.join(" and "))]
+    Settings { session: String, settings: Vec<String> },
+    #[error("the session {session} {problem}; its log is {}", log.display())]
+    Session { session: String, problem: &'static str, log: PathBuf },
+    #[error("cannot write {}: {cause}", path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Init(#[from] InitError),
+    #[error("interrupted")]
+    Interrupted,
+    #[error(transparent)]
+    System(#[from] io::Error),
+}
+
+impl From<Fault> for Report {
+    fn from(fault: Fault) -> Self {
+        let kind: &str = (&fault).into();
+        Self { status: Status::Error, text: fault.to_string(), data: Value::Null, kind: Some(kind.into()) }
+    }
+}

@@ -1,0 +1,137 @@
+//! How commands find a background session, and how they talk to it.
+//!
+//! Invariant: a session is alive exactly while its lock is held. The system frees a lock however its holder ends, so
+//! what a crash leaves behind is never trusted.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
+use interprocess::local_socket::{GenericFilePath, ListenerOptions};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+
+use crate::files::{self, Access};
+
+const SOCKET: &str = "socket";
+
+/// The files of one session.
+pub(super) struct Door {
+    stem: PathBuf,
+}
+
+impl Door {
+    pub(super) fn new(home: &Path, name: &str) -> io::Result<Self> {
+        let folder = home.join("sessions");
+        fs::create_dir_all(&folder)?;
+        #[cfg(unix)]
+        fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        Ok(Self { stem: folder.join(name) })
+    }
+
+    /// The session's log.
+    pub(super) fn log(&self) -> PathBuf {
+        self.stem.with_added_extension("log")
+    }
+
+    /// Waits until no other command is looking for the session or starting it. The turn lasts as long as the file.
+    pub(super) async fn turn(&self) -> io::Result<File> {
+        let file = File::create(self.stem.with_added_extension("turn"))?;
+        tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await?
+    }
+
+    pub(super) fn is_alive(&self) -> io::Result<bool> {
+        Ok(self.claim()?.is_none())
+    }
+
+    pub(super) async fn connect(&self) -> io::Result<Line> {
+        let address = address(Path::new(&fs::read_to_string(self.stem.with_added_extension("address"))?));
+        Ok(Line(BufReader::new(Stream::connect(address.to_fs_name::<GenericFilePath>()?).await?)))
+    }
+
+    /// Becomes the session.
+    pub(super) fn open(&self) -> io::Result<OpenDoor> {
+        let lock = self.claim()?.ok_or(io::ErrorKind::AddrInUse)?;
+        let pointer = self.stem.with_added_extension("address");
+        if let Ok(left) = fs::read_to_string(&pointer) {
+            let _ = fs::remove_file(Path::new(&left).join(SOCKET));
+            let _ = fs::remove_dir(left);
+        }
+        // Not under the home folder, since a socket's path may be only about 100 bytes long.
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("kashsearch-session-").tempdir()?;
+        let listener =
+            ListenerOptions::new().name(address(folder.path()).to_fs_name::<GenericFilePath>()?).create_tokio()?;
+        files::replace(&pointer, folder.path().as_os_str().as_encoded_bytes(), Access::Owner)?;
+        Ok(OpenDoor { pointer, listener, folder, _lock: lock })
+    }
+
+    fn claim(&self) -> io::Result<Option<File>> {
+        let file = File::create(self.stem.with_added_extension("lock"))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+}
+
+/// A socket in a folder that only its owner can enter; on Windows, a pipe that only its owner can write to.
+fn address(folder: &Path) -> PathBuf {
+    if cfg!(windows) {
+        Path::new(r"\\.\pipe").join(folder.file_name().unwrap_or_default())
+    } else {
+        folder.join(SOCKET)
+    }
+}
+
+/// The session's side of a [`Door`]. The lock is its last field, so that it is the last to go.
+pub(super) struct OpenDoor {
+    pointer: PathBuf,
+    listener: Listener,
+    folder: TempDir,
+    _lock: File,
+}
+
+impl OpenDoor {
+    /// Returns once no command could find the session any more, as when the home folder has been deleted.
+    pub(super) async fn removed(&self) {
+        while fs::read(&self.pointer).is_ok_and(|named| named == self.folder.path().as_os_str().as_encoded_bytes())
+            && self.folder.path().exists()
+        {
+            tokio::time::sleep(Duration::from_secs(5)).await;
+        }
+    }
+
+    pub(super) async fn accept(&self) -> io::Result<Line> {
+        Ok(Line(BufReader::new(self.listener.accept().await?)))
+    }
+}
+
+/// A connection that carries one JSON value a line.
+pub(super) struct Line(BufReader<Stream>);
+
+impl Line {
+    pub(super) async fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        let mut bytes = serde_json::to_vec(message)?;
+        bytes.push(b'\n');
+        self.0.write_all(&bytes).await
+    }
+
+    pub(super) async fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let mut line = String::new();
+        self.0.read_line(&mut line).await?;
+        Ok(serde_json::from_str(&line)?)
+    }
+
+    /// Returns when the other side has hung up.
+    pub(super) async fn closed(&mut self) {
+        let _ = self.0.fill_buf().await;
+    }
+}

@@ -1,0 +1,82 @@
+//! `record` and `replay`.
+
+mod recorder;
+mod replay;
+mod store;
+
+use kashsearch_browser::Context;
+use kashsearch_core::notation::{list, quote};
+use kashsearch_core::text::count;
+
+pub(super) use self::recorder::Recorder;
+use self::store::Store;
+use super::session::Session;
+use crate::{Answer, Outcome, RecordingError, Result};
+
+impl Session {
+    pub(super) async fn record(&mut self, command: &str) -> Result<Outcome> {
+        let (verb, name) = command.trim().split_once(char::is_whitespace).unwrap_or((command.trim(), ""));
+        let (store, name) = (Store::new(&self.config), name.trim().trim_matches(['"', '\'']));
+        let text = match (&*verb.to_lowercase(), name) {
+            ("start", name) if !name.is_empty() => self.start_recording(&store, name).await?,
+            ("stop", _) => self.stop_recording(&store)?,
+            ("list", "") => {
+                let under_way = self.recorder.iter().map(|recorder| format!("{} (being recorded)", recorder.name));
+                let names: Vec<_> = under_way.chain(store.names()).collect();
+                if names.is_empty() { "no recordings".into() } else { list(names, 200, "recording") }
+            }
+            ("show", name) if !name.is_empty() => replay::outline(&store.load(name)?),
+            ("delete", name) if !name.is_empty() => store.delete(name).map(|()| format!("deleted {name}"))?,
+            _ => return Err(RecordingError::Command(quote(command, 40)).into()),
+        };
+        Ok(Answer::Text(text).into())
+    }
+
+    async fn start_recording(&mut self, store: &Store, name: &str) -> Result<String> {
+        if let Some(recorder) = &self.recorder {
+            return Err(RecordingError::UnderWay(recorder.name.clone()).into());
+        }
+        let warning = if store.path(name)?.exists() { "; stop will replace the recording of that name" } else { "" };
+        let tabs = Tabs::of(&*self.start().await?).await?;
+        let secrets = self.values(&[])?.iter().map(|(name, _)| name.into()).collect();
+        let page = self.look_unless_blocked().await?;
+        self.recorder = Some(Recorder::new(name, secrets, tabs, page.as_deref()));
+        Ok(format!("recording {name}{warning}"))
+    }
+
+    /// If the file cannot be written, the recording goes on, so that nothing is lost.
+    fn stop_recording(&mut self, store: &Store) -> Result<String> {
+        let recorder = self.recorder.as_ref().ok_or(RecordingError::NotUnderWay)?;
+        let (recording, passwords) = recorder.draft.finish();
+        let mut lines = vec![if recording.steps.is_empty() {
+            "nothing was recorded, so nothing was saved".into()
+        } else {
+            let path = store.save(&recorder.name, &recording.to_json(), &passwords)?;
+            format!("saved {} to {}", count(recording.steps.len(), "step"), path.display())
+        }];
+        lines.extend(recorder.omitted.iter().map(|what| format!("note: {what} cannot be recorded, and was left out")));
+        self.recorder = None;
+        Ok(lines.join("\n"))
+    }
+}
+
+/// A flow's own numbering of tabs, since the session's numbers differ at each run. The one that it began in is 1.
+struct Tabs {
+    /// The session's number of each.
+    numbers: Vec<u32>,
+    /// The first number that has not been seen.
+    unseen: u32,
+}
+
+impl Tabs {
+    async fn of(context: &Context) -> Result<Self> {
+        Ok(Self { numbers: vec![context.current().await?.number()], unseen: context.next_tab_number() })
+    }
+
+    /// The session's numbers, with those of the tabs that have opened meanwhile.
+    fn numbers(&mut self, context: &Context) -> &mut Vec<u32> {
+        let next = context.next_tab_number();
+        self.numbers.extend(std::mem::replace(&mut self.unseen, next)..next);
+        &mut self.numbers
+    }
+}

@@ -1,0 +1,112 @@
+//! Recordings on disk. `NAME.json` can be shared; `NAME.secrets.json` beside it holds its passwords.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use kashsearch_core::notation::{list, quote};
+use kashsearch_core::recording::{Defaults, FormatError, MAX_BYTES, Recording, decode};
+use serde_json::{Value, json};
+
+use crate::files::{self, Access};
+use crate::{Config, RecordingError};
+
+type Result<T> = std::result::Result<T, RecordingError>;
+
+pub(super) struct Store {
+    folder: PathBuf,
+}
+
+/// A recording that has been read. Its passwords are among its values.
+pub(super) struct Loaded {
+    pub path: PathBuf,
+    pub recording: Recording,
+}
+
+impl Store {
+    pub fn new(config: &Config) -> Self {
+        Self { folder: config.home().join("recordings") }
+    }
+
+    pub fn path(&self, name: &str) -> Result<PathBuf> {
+        let name = files::plain_name(name).map_err(|rule| RecordingError::Name { name: quote(name, 40), rule })?;
+        Ok(self.folder.join(name).with_extension("json"))
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let name = |file: fs::DirEntry| {
+            Some(files::plain_name(file.file_name().to_str()?.strip_suffix(".json")?).ok()?.into())
+        };
+        let mut names: Vec<_> = files.filter_map(name).collect();
+        names.sort();
+        names
+    }
+
+    pub fn save(&self, name: &str, recording: &Value, passwords: &Defaults) -> Result<PathBuf> {
+        let write = |path: &Path, content: &Value, access| {
+            files::replace(path, format!("{content:#}\n").as_bytes(), access).map_err(failed(path))
+        };
+        let path = self.path(name)?;
+        if passwords.is_empty() {
+            remove_if_present(&private(&path))?;
+        } else {
+            write(&private(&path), &json!(passwords), Access::Owner)?;
+        }
+        write(&path, recording, Access::Shared).map(|()| path)
+    }
+
+    /// Reads the recording of a name, or at a path that ends in `.json`.
+    pub fn load(&self, id: &str) -> Result<Loaded> {
+        let is_path = Path::new(id).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let path = if is_path { id.into() } else { self.path(id)? };
+        let bytes = read(&path)?.ok_or_else(|| self.missing(id))?;
+        let mut recording = Recording::parse(&bytes).map_err(malformed(&path))?;
+
+        let private = private(&path);
+        if let Some(bytes) = read(&private)? {
+            // The parser's own message could quote a password.
+            let fault = |error: serde_json::Error| FormatError::Malformed {
+                line: error.line(),
+                cause: "expected an object of texts".into(),
+            };
+            let passwords = decode(&bytes).and_then(|text| serde_json::from_str::<Defaults>(&text).map_err(fault));
+            recording.secrets.extend(passwords.iter().flat_map(|passwords| passwords.keys().cloned()));
+            recording.values.extend(passwords.map_err(malformed(&private))?);
+        }
+        Ok(Loaded { path, recording })
+    }
+
+    pub fn delete(&self, name: &str) -> Result<()> {
+        let path = self.path(name)?;
+        remove_if_present(&private(&path))?;
+        if remove_if_present(&path)? { Ok(()) } else { Err(self.missing(name)) }
+    }
+
+    fn missing(&self, id: &str) -> RecordingError {
+        RecordingError::Missing { id: quote(id, 200), known: list(self.names(), 20, "other") }
+    }
+}
+
+fn private(recording: &Path) -> PathBuf {
+    recording.with_extension("secrets.json")
+}
+
+/// None if there is no such file. One byte past the limit is enough to refuse it.
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let read = || File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes);
+    Ok(path.is_file().then(read).transpose().map_err(failed(path))?.map(|_| bytes))
+}
+
+fn remove_if_present(path: &Path) -> Result<bool> {
+    Ok(path.exists().then(|| fs::remove_file(path)).transpose().map_err(failed(path))?.is_some())
+}
+
+fn failed(path: &Path) -> impl FnOnce(io::Error) -> RecordingError {
+    move |cause| RecordingError::File { path: path.into(), cause }
+}
+
+pub(super) fn malformed(path: &Path) -> impl FnOnce(FormatError) -> RecordingError {
+    move |cause| RecordingError::Format { path: path.into(), cause }
+}
