@@ -10,4 +10,6 @@ mod navigating;
 mod plugins;
 mod reading;
 mod settling;
+mod cli;
+mod recordings;
 mod support;

@@ -5,6 +5,7 @@ mod doctor;
 mod errand;
 mod examples;
 mod init;
+mod plugin;
 mod report;
 mod session;
 
@@ -58,6 +59,7 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
                 Client::new(&invocation)?.send(errand).await
             }
         }
+        Mode::Plugin(command) => Ok(Report::text(command.clone().run(config).await?)),
         Mode::Close => Client::new(&invocation)?.close().await,
         Mode::Session => session::host(&invocation).await,
         Mode::Init { client } => Ok(Report::text(init::run(*client, &env::current_dir()?, &init::own_command()?)?)),

@@ -10,6 +10,7 @@ use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcom
 use serde_json::{Value, json};
 
 use super::errand::Errand;
+use super::plugin::PluginCommand;
 use super::{examples, init};
 use crate::{Command, Config};
 
@@ -57,6 +58,8 @@ pub(super) enum Mode {
     },
     /// Check the browser, the plugins and the clients' configuration, and give the fix for each fault.
     Doctor,
+    #[command(subcommand)]
+    Plugin(PluginCommand),
     /// Print a shell's completion script.
     Completions {
         /// The shell.

@@ -4,10 +4,12 @@ use std::path::Path;
 use std::{env, fs};
 
 use clap::ValueEnum;
+use kashsearch_core::text::count;
 use serde::Serialize;
 use serde_json::json;
 
 use super::init::{self, Client};
+use super::plugin;
 use super::report::{Fault, Report, Status};
 use crate::{Answer, Command, Config, Engine};
 
@@ -26,6 +28,7 @@ impl Finding {
 
 pub(super) async fn run(engine: &Engine, config: &Config) -> Result<Report, Fault> {
     let mut findings = vec![Finding::new("home", home(&config.home())), Finding::new("browser", browser(engine).await)];
+    findings.extend(plugin::compiling(plugins(config)).await);
     findings.extend(clients(&env::current_dir()?, &init::own_command()?));
 
     let line = |it: &Finding| format!("{} {}: {}", if it.ok { "ok  " } else { "FAIL" }, it.subject, it.detail);
@@ -59,6 +62,18 @@ async fn browser(engine: &Engine) -> Result<String, String> {
         Some(Answer::Value(version)) => format!("version {} opens pages", version.trim_matches('"')),
         _ => "it opens pages".into(),
     })
+}
+
+async fn plugins(config: &Config) -> Vec<Finding> {
+    let plugins = config.open_plugins();
+    plugins.compile().await;
+    let roster = plugins.roster().await;
+    let (broken, sound): (Vec<_>, Vec<_>) = roster.entries().iter().partition(|entry| entry.problem().is_some());
+    let fault = |entry| {
+        format!("{}\nBuild it again with kashsearch plugin build, or delete the file.", plugin::describe(entry))
+    };
+    let faults = broken.into_iter().map(|entry| Finding::new("plugin", Err(fault(entry))));
+    faults.chain([Finding::new("plugins", Ok(format!("{} ready", count(sound.len(), "plugin"))))]).collect()
 }
 
 fn clients(project: &Path, command: &str) -> Vec<Finding> {

@@ -36,6 +36,8 @@ replay flows/checkout.json --once --junit report.xml
 close --session admin
 init
 init --client cursor
+plugin new stock --lang js
+plugin run stock/stock.wasm example.com
 completions bash"#;
 
 /// `command` with its examples at the end of its help.

@@ -7,13 +7,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kashsearch_runtime::project::{self, Language, ProjectError};
 use kashsearch_runtime::{Entry, Kind, LoadError, Plugin, Plugins, installed};
 
-use kashsearch::{Command, Config, Engine, Trial};
+use crate::{Command, Config, Engine, Trial};
 
 /// Work that is done sooner shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 /// Make, build, try and install plugins.
-#[derive(Debug, clap::Subcommand)]
+#[derive(Debug, Clone, clap::Subcommand)]
 pub(crate) enum PluginCommand {
     /// Make a folder with a plugin that builds as it is.
     New {
@@ -142,7 +142,7 @@ async fn list(plugins: Plugins) -> String {
     Vec::from_iter(plugins.roster().await.entries().iter().map(describe)).join("\n")
 }
 
-fn describe(entry: &Entry) -> String {
+pub(super) fn describe(entry: &Entry) -> String {
     let place = entry.path().map_or("bundled".into(), Path::to_string_lossy);
     let unused = entry.overridden_by().map(|winner| format!("; not used, as {} has the same name", winner.display()));
     match entry.plugin().map(|plugin| plugin.manifest()) {
@@ -152,7 +152,7 @@ fn describe(entry: &Entry) -> String {
 }
 
 /// Waits for `work`, and shows that it is going on if it takes long.
-async fn compiling<T>(work: impl Future<Output = T>) -> T {
+pub(super) async fn compiling<T>(work: impl Future<Output = T>) -> T {
     let (began, mut work) = (Instant::now(), std::pin::pin!(work));
     if let Ok(done) = tokio::time::timeout(PROGRESS_DELAY, &mut work).await {
         return done;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::init::InitError;
+use super::plugin::PluginError;
 use crate::{Answer, Engine, Error, Outcome, Result};
 
 /// How a command ended. Each value is the exit code.
@@ -86,6 +87,8 @@ pub(super) enum Fault {
     File { path: PathBuf, cause: io::Error },
     #[error(transparent)]
     Init(#[from] InitError),
+    #[error(transparent)]
+    Plugin(#[from] PluginError),
     #[error("interrupted")]
     Interrupted,
     #[error(transparent)]

@@ -112,8 +112,8 @@ impl<'a> Client<'a> {
         if !settings.is_empty() {
             return Err(Fault::Settings { session: self.invocation.session.clone(), settings });
         }
-        let report = line.send(&Request::Run(errand.into())).await.and(line.receive().await);
-        report.map_err(|_| self.fault("ended during the command, which may have taken effect"))
+        line.send(&Request::Run(errand.into())).await?;
+        line.receive().await.map_err(|_| self.fault("ended during the command, which may have taken effect"))
     }
 
     pub(super) async fn close(&self) -> Result<Report, Fault> {

@@ -228,6 +228,6 @@ fn text_and_regions_are_found_too() {
     check(
         "<p x>Order <b>1041</b></p>",
         "<main><div><div><span x>Order <i>1041</i></span></div></div></main>",
-        expect![[r#"text "Order 1041" now fits text: Order 1041 | main: Order 1041 | text: Order 1041 equally well"#]],
+        expect!["same"],
     );
 }

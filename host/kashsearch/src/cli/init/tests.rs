@@ -40,15 +40,100 @@ fn an_empty_project_gets_each_clients_files() {
             written += &format!("--- {file}\n{}", fs::read_to_string(project.path().join(file)).unwrap());
         }
     }
-    expect![[""]].assert_eq(&written);
+    expect![[r#"
+        --- .mcp.json
+        {
+          "mcpServers": {
+            "kashsearch": {
+              "command": "kashsearch",
+              "args": ["serve"]
+            }
+          }
+        }
+        --- .claude/settings.json
+        {
+          "enabledMcpjsonServers": ["kashsearch"]
+        }
+        --- .cursor/mcp.json
+        {
+          "mcpServers": {
+            "kashsearch": {
+              "command": "kashsearch",
+              "args": ["serve"]
+            }
+          }
+        }
+        --- .vscode/mcp.json
+        {
+          "servers": {
+            "kashsearch": {
+              "type": "stdio",
+              "command": "kashsearch",
+              "args": ["serve"]
+            }
+          }
+        }
+        --- .codex/config.toml
+        [mcp_servers.kashsearch]
+        command = "kashsearch"
+        args = ["serve"]
+        --- .gemini/settings.json
+        {
+          "mcpServers": {
+            "kashsearch": {
+              "command": "kashsearch",
+              "args": ["serve"]
+            }
+          }
+        }
+    "#]]
+    .assert_eq(&written);
 }
 
 #[test]
 fn comments_and_other_servers_stay() {
     let json = "{\n    // mine\n    \"servers\": {\n        \"db\": { \"command\": \"db\" }, /* too */\n    },\n}\n";
-    check(Client::Vscode, json, expect![[""]]);
-    check(Client::Codex, "# mine\nmodel = 'x'\n\n[mcp_servers.db]\ncommand = 'db' # too\n\n[tui]\n", expect![[""]]);
-    check(Client::Codex, "mcp_servers = { db = { command = 'db' } }\n", expect![[""]]);
+    check(
+        Client::Vscode,
+        json,
+        expect![[r#"
+        {
+            // mine
+            "servers": {
+                "db": { "command": "db" }, /* too */
+                "kashsearch": {
+                    "type": "stdio",
+                    "command": "/opt/kash search/bin",
+                    "args": ["serve"]
+                },
+            },
+        }
+    "#]],
+    );
+    check(
+        Client::Codex,
+        "# mine\nmodel = 'x'\n\n[mcp_servers.db]\ncommand = 'db' # too\n\n[tui]\n",
+        expect![[r##"
+        # mine
+        model = 'x'
+
+        [mcp_servers.db]
+        command = 'db' # too
+
+        [mcp_servers.kashsearch]
+        command = "/opt/kash search/bin"
+        args = ["serve"]
+
+        [tui]
+    "##]],
+    );
+    check(
+        Client::Codex,
+        "mcp_servers = { db = { command = 'db' } }\n",
+        expect![[r#"
+        mcp_servers = { db = { command = 'db' } , kashsearch = { command = "/opt/kash search/bin", args = ["serve"] } }
+    "#]],
+    );
 }
 
 #[test]
@@ -78,13 +163,42 @@ fn a_command_that_moved_is_mended_and_keeps_its_flags() {
 #[test]
 fn approval_lifts_a_refusal() {
     let settings = r#"{"enabledMcpjsonServers": ["db"], "disabledMcpjsonServers": ["kashsearch", "x"]}"#;
-    expect![[""]].assert_eq(&super::json::approve_server(settings, COMMAND).unwrap());
+    expect![[r#"{"enabledMcpjsonServers": ["db", "kashsearch"], "disabledMcpjsonServers": [ "x"]}"#]]
+        .assert_eq(&super::json::approve_server(settings, COMMAND).unwrap());
 }
 
 #[test]
 fn a_file_that_cannot_be_parsed_is_left_alone() {
-    check(Client::Claude, "{\n  \"a\": 1\n  \"b\": 2\n}", expect![[""]]);
-    check(Client::Cursor, r#"{"mcpServers": []}"#, expect![[""]]);
-    check(Client::Gemini, "[]", expect![[""]]);
-    check(Client::Codex, "model = \n", expect![[""]]);
+    check(
+        Client::Claude,
+        "{\n  \"a\": 1\n  \"b\": 2\n}",
+        expect![[r#"
+        .mcp.json: Expected comma on line 2 column 9
+        Nothing was changed. Mend the file, then run init again."#]],
+    );
+    check(
+        Client::Cursor,
+        r#"{"mcpServers": []}"#,
+        expect![[r#"
+        .cursor/mcp.json: mcpServers is not an object
+        Nothing was changed. Mend the file, then run init again."#]],
+    );
+    check(
+        Client::Gemini,
+        "[]",
+        expect![[r#"
+        .gemini/settings.json: the top level is not an object
+        Nothing was changed. Mend the file, then run init again."#]],
+    );
+    check(
+        Client::Codex,
+        "model = \n",
+        expect![[r#"
+        .codex/config.toml: TOML parse error at line 1, column 9
+          |
+        1 | model = 
+          |         ^
+        string values must be quoted, expected literal string
+        Nothing was changed. Mend the file, then run init again."#]],
+    );
 }
