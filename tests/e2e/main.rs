@@ -3,13 +3,14 @@
 
 mod acting;
 mod capturing;
+mod cli;
 mod extracting;
 mod intercepting;
+mod library;
 mod manual;
 mod navigating;
 mod plugins;
 mod reading;
-mod settling;
-mod cli;
 mod recordings;
+mod settling;
 mod support;

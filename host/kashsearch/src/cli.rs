@@ -9,6 +9,7 @@ mod plugin;
 mod report;
 mod session;
 
+use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 use std::{env, io};
@@ -16,7 +17,8 @@ use std::{env, io};
 use self::arguments::{Invocation, Mode};
 use self::report::{Fault, Report};
 use self::session::Client;
-use crate::{Engine, mcp};
+use crate::Engine;
+use crate::mcp::{self, HttpOptions, HttpServer};
 
 /// How long a browser gets to close in good order.
 const GRACE: Duration = Duration::from_secs(10);
@@ -46,10 +48,15 @@ pub fn main() -> ExitCode {
 async fn run(invocation: Invocation) -> Result<Report, Fault> {
     let config = invocation.settings.config.clone();
     match &invocation.mode {
-        Mode::Serve => {
-            let serve =
-                async |engine: &Engine| Ok(mcp::serve_stdio(engine.clone()).await.map(|()| Report::default())?);
-            with_engine(Engine::new(config), serve).await
+        Mode::Serve(http) => {
+            if http.address.is_none() {
+                config.check()?;
+            }
+            match with_engine(Engine::new(config), async |engine| serve(engine.clone(), http.clone()).await).await {
+                // For a server, that is the usual way to end.
+                Err(Fault::Interrupted) => Ok(Report::default()),
+                ended => ended,
+            }
         }
         Mode::Tool(command) => {
             let errand = invocation.errand(command.clone())?;
@@ -72,6 +79,18 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
             Ok(Report::text(String::from_utf8_lossy(&script)))
         }
     }
+}
+
+async fn serve(engine: Engine, http: HttpOptions) -> Result<Report, Fault> {
+    if http.address.is_none() {
+        mcp::serve_stdio(engine).await?;
+    } else {
+        let server = HttpServer::bind(engine, http).await?;
+        let token = server.made_token().map(|token| format!("KASHSEARCH_HTTP_TOKEN={token}\n"));
+        writeln!(io::stderr(), "{}listening on {}", token.unwrap_or_default(), server.url())?;
+        server.serve().await?;
+    }
+    Ok(Report::default())
 }
 
 /// Does `work` unless the process is told to stop, and then closes the browser, which saves a profile.

@@ -79,17 +79,17 @@ impl Config {
     }
 
     /// The folder that `plugin install` fills.
-    pub fn installed_plugins(&self) -> PathBuf {
+    pub(crate) fn installed_plugins(&self) -> PathBuf {
         self.home().join("plugins")
     }
 
     /// A sandbox that shares its compiled code with all others of this home.
-    pub fn sandbox(&self) -> Sandbox {
+    pub(crate) fn sandbox(&self) -> Sandbox {
         Sandbox::new(Some(self.home().join("cache/plugins")))
     }
 
     /// The plugins of these settings, in their order of precedence.
-    pub fn open_plugins(&self) -> Plugins {
+    pub(crate) fn open_plugins(&self) -> Plugins {
         Plugins::open(self.sandbox(), self.plugins.iter().cloned().chain([self.installed_plugins()]))
     }
 
@@ -104,11 +104,16 @@ impl Config {
     }
 
     /// The same settings, with the defaults spelled out.
-pub(crate) fn with_defaults(self) -> Self {
-Self { home: Some(self.home()), viewport: Some(self.viewport.unwrap_or_default()), view_tokens: Some(self.view_budget()), ..self }
-}
+    pub(crate) fn with_defaults(self) -> Self {
+        Self {
+            home: Some(self.home()),
+            viewport: Some(self.viewport.unwrap_or_default()),
+            view_tokens: Some(self.view_budget()),
+            ..self
+        }
+    }
 
-pub(crate) fn view_budget(&self) -> usize {
+    pub(crate) fn view_budget(&self) -> usize {
         self.view_tokens.unwrap_or(DEFAULT_BUDGET).max(MIN_BUDGET)
     }
 }

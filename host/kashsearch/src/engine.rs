@@ -1,6 +1,7 @@
 //! Runs commands, one at a time, against one agent's tabs.
 
 mod act;
+mod builder;
 mod extract;
 mod inject;
 mod intercept;
@@ -14,6 +15,7 @@ mod screenshot;
 mod session;
 mod shared;
 mod tabs;
+mod typed;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,7 +23,8 @@ use std::sync::Arc;
 use kashsearch_core::secrets::Secrets;
 use tokio::sync::Mutex;
 
-pub use self::plugins::Trial;
+pub use self::builder::Builder;
+pub(crate) use self::plugins::Trial;
 use self::session::Session;
 use crate::config::Seat;
 use crate::folders::Folders;
@@ -37,15 +40,22 @@ pub struct Engine {
 impl Engine {
     /// An engine whose browser has not started yet.
     pub fn new(config: Config) -> Self {
-        let session = Session::new(config);
+        Self::of(Session::new(config))
+    }
+
+    /// Sets an engine up step by step.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    fn of(session: Session) -> Self {
         Self { secrets: session.secrets.clone(), session: Arc::new(Mutex::new(session)) }
     }
 
     /// An engine for another agent, with these settings and plugins and in this browser, but with cookies, tabs and
     /// refs of its own. Its commands neither wait for this engine's nor hold them up.
     pub async fn isolated(&self) -> Self {
-        let session = self.session.lock().await.sibling();
-        Self { secrets: session.secrets.clone(), session: Arc::new(Mutex::new(session)) }
+        Self::of(self.session.lock().await.sibling())
     }
 
     pub(crate) async fn check_for(&self, seat: Seat) -> Result<()> {
@@ -81,11 +91,11 @@ impl Engine {
     }
 
     /// Whether it has a browser.
-pub(crate) async fn is_running(&self) -> bool {
-self.session.lock().await.context().is_ok()
-}
+    pub(crate) async fn is_running(&self) -> bool {
+        self.session.lock().await.context().is_ok()
+    }
 
-/// Ends the browser, once its profile is written; one that was attached to goes on. A later command starts another.
+    /// Ends the browser, once its profile is written; one that was attached to goes on. A later command starts another.
     ///
     /// An [isolated](Self::isolated) engine ends only its own tabs and cookies.
     pub async fn close(&self) {
@@ -113,8 +123,8 @@ impl Session {
                 self.intercept(&pattern, action, status, body).await
             }
             Command::Record { command } => self.record(&command).await,
-Command::Replay { id, values } => self.replay(&id, &values).await,
-Command::Diff {} => self.diff().await,
+            Command::Replay { id, values } => self.replay(&id, &values).await,
+            Command::Diff {} => self.diff().await,
             Command::Reorient {} => self.reorient().await,
             Command::Back {} => self.back().await,
             Command::Forward {} => self.forward().await,

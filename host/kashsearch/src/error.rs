@@ -118,6 +118,9 @@ pub enum Error {
     /// A step of an intent failed.
     #[error(transparent)]
     Step(Box<StepFailure>),
+    /// Extracted data does not fit the type that a program asked for.
+    #[error("the data is not of the expected shape: {0}")]
+    Shape(#[source] serde_json::Error),
     /// A recording cannot be made, read or run.
     #[error(transparent)]
     Recording(#[from] RecordingError),

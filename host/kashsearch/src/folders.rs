@@ -66,6 +66,11 @@ impl Folders {
         Self { granted, working: real(working), home: real(&config.home()) }
     }
 
+    /// What relative paths start from.
+    pub fn working(&self) -> &Path {
+        &self.working
+    }
+
     /// The real path of something that may be opened as a `file:` page, which takes an explicit grant.
     pub fn browsable(&self, path: &Path) -> Result<PathBuf, FileError> {
         self.admit(path, None)

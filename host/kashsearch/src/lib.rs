@@ -1,7 +1,23 @@
 //! A browser for AI agents: say what you want, and read back only what changed.
 //!
-//! Every front end builds a [`Command`], hands it to an [`Engine`], and gets an [`Outcome`] or an [`Error`].
-//! Text is made last, by [`Engine::reply`].
+//! ```no_run
+//! use kashsearch::Engine;
+//!
+//! # async fn run() -> kashsearch::Result<()> {
+//! let engine = Engine::builder().headless(true).build();
+//! println!("{}", engine.navigate("example.com").await?);
+//! let outcome = engine.act("click Learn more").await?;
+//! println!("{outcome}");
+//! assert!(engine.assert("url contains iana.org").await?.holds);
+//! engine.close().await;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! An [`Engine`] has a method for the commonest tools, and [`Engine::run`] takes any [`Command`]. Either gives an
+//! [`Outcome`] or an [`Error`], whose fields are for a program; [`Engine::reply`] makes the text that a model reads.
+//! A program adds its own logic with an [`extract::Extractor`] or a [`resolve::Stage`], and serves the result with
+//! [`mcp`].
 
 mod address;
 #[doc(hidden)]
@@ -10,20 +26,44 @@ mod command;
 mod config;
 mod engine;
 mod error;
-mod folders;
 mod files;
+mod folders;
 pub mod mcp;
 mod outcome;
 mod replay;
 
 pub use kashsearch_browser::Viewport;
+pub use kashsearch_core::condition::Verdict;
+pub use kashsearch_core::diff::Diff;
 pub use kashsearch_core::extract::Format;
+pub use kashsearch_core::notation::Label;
+pub use kashsearch_core::notice::Notice;
+pub use kashsearch_core::recording::Lost;
 pub use kashsearch_core::secrets::Secrets;
+pub use kashsearch_core::view::View;
 
 pub use self::command::{Command, Extraction, Interception};
 pub use self::config::Config;
-pub use self::engine::{Engine, Trial};
+pub(crate) use self::engine::Trial;
+pub use self::engine::{Builder, Engine};
 pub use self::error::{ActError, Error, Result, StepFailure};
 pub use self::folders::FileError;
 pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};
 pub use self::replay::{RecordingError, Replay, ReplayFailure, ReplayedStep, StepStatus};
+
+/// The model of a page, as extractors and stages read it.
+pub mod page {
+    pub use kashsearch_core::evaluator::{BoxFuture, EvaluateError, Evaluator};
+    pub use kashsearch_core::geometry::Rect;
+    pub use kashsearch_core::page::{Checked, Node, NodeId, Page, Role, Span, Visibility};
+}
+
+/// What it takes to write an extractor. Add one with [`Builder::extractor`].
+pub mod extract {
+    pub use kashsearch_core::extract::{ExtractError, Extractor, NODE_FIELD, Request};
+}
+
+/// What it takes to write a resolver stage. Add one with [`Builder::stage`].
+pub mod resolve {
+    pub use kashsearch_core::resolve::{Builtin, Candidate, Placement, Request, ResolveError, Stage, StageError};
+}

@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
-use super::{Deed, Defaults, Descriptor, Recording, Step, TEXT_ARGUMENTS};
+use super::{Deed, Defaults, Descriptor, Recording, Step};
 use crate::intent::{Action, Values, placeholders};
 use crate::notation::pattern;
 use crate::page::Page;
 use crate::refs::{Refs, StaleRef};
+use crate::secrets::Secrets;
 
 /// Quoted text, which is literal, or else a ref.
 static REF: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|“[^”]*”|(?:^|\s)(e\d+)\b"#));
@@ -49,12 +50,9 @@ impl Draft {
                 }
             }
         }
-        for name in step.parameters() {
+        for name in step.parameters().into_iter().filter(|name| !self.secrets.contains(name)) {
             let Some(value) = values.get(&name) else { continue };
-            if self.secrets.contains(&name) {
-                self.recording.secrets.insert(name);
-                continue;
-            }
+
             let known = self.passwords.get(&name);
             if known.unwrap_or_else(|| self.recording.values.entry(name.clone()).or_insert(value.into())) != value {
                 step.values.insert(name, value.into());
@@ -64,14 +62,26 @@ impl Draft {
     }
 
     /// The recording, and the passwords that go with it.
-    pub fn finish(&self) -> (Recording, Defaults) {
-        let mut recording = self.recording.clone();
-        // A value may have been used elsewhere before it turned out to be a password.
-        let is_public = |name: &String, value: &mut String| self.passwords.get(name) != Some(value);
-        recording.values.retain(is_public);
-        recording.steps.iter_mut().for_each(|step| step.values.retain(is_public));
-        recording.secrets.extend(self.passwords.keys().cloned());
-        (recording, self.passwords.clone())
+    ///
+    /// What is hidden may also have been written out somewhere else. There its placeholder takes its place.
+    pub fn finish(&self, secrets: &Secrets) -> (Recording, Defaults) {
+        let (mut recording, mut passwords) = (self.recording.clone(), self.passwords.clone());
+        let mut known = Values::default();
+        passwords.iter().for_each(|(name, value)| known.insert(name, value));
+        secrets.add_to(&mut known);
+        let is_hidden = |text: &str| secrets.redact(text) != text;
+        let hidden: Vec<_> = known.iter().filter(|(_, value)| is_hidden(value)).collect();
+        for step in &mut recording.steps {
+            step.rewrite_texts(|_, text| {
+                hidden.iter().fold(text.into(), |text, (name, value)| text.replace(value, &format!("{{{{{name}}}}}")))
+            });
+            step.values.retain(|name, value| passwords.get(name) != Some(value));
+        }
+        let is_private = |name: &String, value: &mut String| self.passwords.contains_key(name) || is_hidden(value);
+        passwords.extend(recording.values.extract_if(.., is_private));
+        recording.secrets = recording.parameters();
+        recording.secrets.retain(|name| self.secrets.contains(name) || passwords.contains_key(name));
+        (recording, passwords)
     }
 
     /// Words are kept only for the parameters in them. An element named by a secret is known by nothing else.
@@ -139,17 +149,9 @@ impl Step {
             };
             REF.replace_all(text, described).into_owned()
         };
-        match &mut self.deed {
-            Deed::Act(Action::WaitFor { condition }) => *condition = replace(condition.template()).into(),
-            Deed::Act(_) => {}
-            Deed::Call { arguments, .. } => {
-                for key in TEXT_ARGUMENTS.into_iter().filter(|key| !matches!(*key, "url" | "pattern" | "save")) {
-                    if let Some(Value::String(text)) = arguments.get_mut(key) {
-                        *text = replace(text);
-                    }
-                }
-            }
-        }
+        self.rewrite_texts(|key, text| {
+            if matches!(key, "condition" | "region" | "what" | "next") { replace(text) } else { text.into() }
+        });
         self.elements = elements;
         stale.map_or(Ok(()), Err)
     }
@@ -183,9 +185,10 @@ mod tests {
         draft.push(fill("Old", "{{pw}}"), &values("pw=0ld"), true);
         draft.push(fill("New", "{{pw}}"), &values("pw=n3w"), true);
         draft.push(fill("Token", "{{KEY}}9876"), &values("KEY=k3y"), true);
+        draft.push(fill("Note", "my k3y-s3cret"), &Values::default(), false);
         draft.push(fill("Token", ""), &Values::default(), true);
 
-        let (recording, passwords) = draft.finish();
+        let (recording, passwords) = draft.finish(&Secrets::new([("KEY".into(), "k3y-s3cret".into())]));
         assert_eq!(json!(passwords), json!({"password": "s3same", "password2": "9876", "pw": "0ld", "pw2": "n3w"}));
         expect![[r#"
             {"version":1,"values":{"city":"Oslo"},"secrets":["KEY","password","password2","pw","pw2"],"steps":[
@@ -196,6 +199,7 @@ mod tests {
             {"do":"fill","target":{"words":"Old"},"text":"{{pw}}"},
             {"do":"fill","target":{"words":"New"},"text":"{{pw2}}"},
             {"do":"fill","target":{"words":"Token"},"text":"{{KEY}}{{password2}}"},
+            {"do":"fill","target":{"words":"Note"},"text":"my {{KEY}}"},
             {"do":"fill","target":{"words":"Token"},"text":""}]}"#]]
         .assert_eq(&recording.to_json().to_string().replace("{\"do", "\n{\"do"));
     }

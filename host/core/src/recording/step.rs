@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use serde_json::Value;
+
 use super::{Deed, Step, TEXT_ARGUMENTS};
 use crate::intent::{Action, placeholders};
 use crate::notation::quote;
@@ -16,6 +18,23 @@ impl Step {
         }
         let names = texts.iter().flat_map(|text| placeholders(text)).map(|(_, name)| name);
         names.filter(|name| !self.elements.contains_key(*name)).map(String::from).collect()
+    }
+
+    /// Replaces each text by what `rewrite` makes of its argument's name and of it.
+    pub(super) fn rewrite_texts(&mut self, mut rewrite: impl FnMut(&str, &str) -> String) {
+        match &mut self.deed {
+            Deed::Act(action) => {
+                let key = if matches!(action, Action::WaitFor { .. }) { "condition" } else { "text" };
+                action.texts_mut().iter_mut().for_each(|text| *text = rewrite(key, text.template()).into());
+            }
+            Deed::Call { arguments, .. } => {
+                for key in TEXT_ARGUMENTS {
+                    if let Some(Value::String(text)) = arguments.get_mut(key) {
+                        *text = rewrite(key, text);
+                    }
+                }
+            }
+        }
     }
 
     fn texts(&self) -> Vec<String> {

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::errand::Errand;
 use super::plugin::PluginCommand;
 use super::{examples, init};
+use crate::mcp::HttpOptions;
 use crate::{Command, Config};
 
 /// A browser for AI agents: say what you want, and read back only what changed.
@@ -44,8 +45,8 @@ pub(super) struct Invocation {
 
 #[derive(Subcommand)]
 pub(super) enum Mode {
-    /// Serve MCP on stdin and stdout.
-    Serve,
+    /// Serve MCP on stdin and stdout, or over HTTP.
+    Serve(HttpOptions),
     #[command(flatten)]
     Tool(Command),
     /// End the background browser.

@@ -3,7 +3,7 @@
 mod junit;
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -24,31 +24,30 @@ pub(super) struct Errand {
 }
 
 impl Errand {
-    /// This changes the directory of the process, so errands must run one at a time.
     pub(super) async fn run(self, engine: &Engine) -> Report {
         self.try_run(engine).await.unwrap_or_else(Report::from)
     }
 
     async fn try_run(self, engine: &Engine) -> Result<Report, Fault> {
-        env::set_current_dir(&self.directory)?;
         if let Some(url) = self.first_url
-            && let failure @ Err(_) = engine.run(Command::Navigate { url }).await
+            && let failure @ Err(_) = engine.run_in(&self.directory, Command::Navigate { url }).await
         {
             return Ok(Report::of(engine, &failure, false));
         }
-        let result = engine.run(self.command.clone()).await;
+        let result = engine.run_in(&self.directory, self.command.clone()).await;
         let mut report = Report::of(engine, &result, matches!(self.command, Command::Watch { .. }));
 
         if let Some(png) = engine.reply(&result).image {
             let path = self.output.map_or_else(|| new_screenshot(&self.home), Ok)?;
-            let path = write(&path, &png)?.display().to_string();
+            let path = write(self.directory.join(path), &png)?.display().to_string();
             report.data["path"] = path.clone().into();
             report.text = path;
         }
         if let (Some(path), Command::Replay { id, .. }) = (self.junit, &self.command) {
-            let picture = picture_of_failure(engine, &result).await.map(|png| write(&path.with_extension("png"), &png));
+            let path = self.directory.join(path);
+            let picture = picture_of_failure(engine, &result).await.map(|png| write(path.with_extension("png"), &png));
             let picture = picture.transpose()?;
-            write(&path, &junit::report(id, &report, picture.as_deref())?)?;
+            write(path, &junit::report(id, &report, picture.as_deref())?)?;
             report.text.extend(picture.map(|picture| format!("\nscreenshot: {}", picture.display())));
         }
         Ok(report)
@@ -67,7 +66,9 @@ fn new_screenshot(home: &Path) -> io::Result<PathBuf> {
     Ok(tempfile::Builder::new().prefix("screenshot-").suffix(".png").tempfile_in(folder)?.keep()?.1)
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<PathBuf, Fault> {
-    let written = files::replace(path, bytes, Access::Shared).and_then(|()| std::path::absolute(path));
-    written.map_err(|cause| Fault::File { path: path.into(), cause })
+fn write(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Fault> {
+    match files::replace(&path, bytes, Access::Shared) {
+        Ok(()) => Ok(path),
+        Err(cause) => Err(Fault::File { path, cause }),
+    }
 }

@@ -10,7 +10,8 @@ Examples:
 Exit codes: 0 on success; 1 for a failed assertion, watch or replay; 2 for an error.";
 
 const EXAMPLES: &str = r#"serve
-serve --headed
+serve --headed --profile work
+serve --http 8931
 navigate example.com
 navigate localhost:3000/login --session admin
 act "click Sign In"

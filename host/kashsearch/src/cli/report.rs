@@ -38,7 +38,7 @@ impl Report {
 
     /// The report on a tool's result. `is_watch` tells a watch, whose timeout is a verdict.
     pub(super) fn of(engine: &Engine, result: &Result<Outcome>, is_watch: bool) -> Self {
-        let (status, kind, data) = match result {
+        let (status, kind, mut data) = match result {
             Ok(outcome @ Outcome { answer: Some(Answer::Verdict(verdict)), .. }) if !verdict.holds => {
                 (Status::Failed, Some("assertion"), json!(outcome))
             }
@@ -48,6 +48,7 @@ impl Report {
             Err(error @ Error::Step(failure)) => (Status::Error, Some(error.kind()), json!(failure.so_far)),
             Err(error) => (Status::Error, Some(error.kind()), Value::Null),
         };
+        engine.secrets().scrub_json(&mut data);
         Self { status, text: engine.reply(result).text, data, kind: kind.map(String::from) }
     }
 
@@ -89,6 +90,8 @@ pub(super) enum Fault {
     Init(#[from] InitError),
     #[error(transparent)]
     Plugin(#[from] PluginError),
+    #[error(transparent)]
+    Engine(#[from] Error),
     #[error("interrupted")]
     Interrupted,
     #[error(transparent)]
@@ -97,7 +100,7 @@ pub(super) enum Fault {
 
 impl From<Fault> for Report {
     fn from(fault: Fault) -> Self {
-        let kind: &str = (&fault).into();
+        let kind = if let Fault::Engine(error) = &fault { error.kind() } else { (&fault).into() };
         Self { status: Status::Error, text: fault.to_string(), data: Value::Null, kind: Some(kind.into()) }
     }
 }

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use kashsearch_core::intent::Values;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -42,7 +43,7 @@ pub(super) async fn host(invocation: &Invocation) -> Result<Report, Fault> {
     let door = Door::new(&config.home(), &invocation.session)?.open()?;
     writeln!(io::stdout())?;
 
-    let greeting = Greeting { version: VERSION.into(), config: serde_json::json!(config), secrets: secrets() };
+    let greeting = Greeting { version: VERSION.into(), config: serde_json::json!(config), secrets: secrets(&config) };
     let mut last_caller = None;
     let serve = async |engine: &Engine| {
         last_caller = attend(&door, engine, &greeting, Duration::from_secs(invocation.idle.into())).await?;
@@ -86,10 +87,10 @@ async fn attend(door: &OpenDoor, engine: &Engine, greeting: &Greeting, idle: Dur
     }
 }
 
-fn secrets() -> BTreeMap<String, String> {
-    let variables =
-        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    variables.filter(|(name, _)| name.starts_with("KASHSEARCH_SECRET_")).collect()
+fn secrets(config: &Config) -> BTreeMap<String, String> {
+    let mut values = Values::default();
+    config.all_secrets().add_to(&mut values);
+    values.iter().map(|(name, value)| (name.into(), value.into())).collect()
 }
 
 /// A command's side.
@@ -126,8 +127,14 @@ impl<'a> Client<'a> {
     fn differences(&self, running: &Greeting) -> Vec<String> {
         let config = Config::deserialize(&running.config).ok().filter(|_| running.version == VERSION);
         let Some(config) = config else { return vec!["version of KashSearch".into()] };
-        let secrets = secrets().into_iter().filter(|(name, value)| running.secrets.get(name) != Some(value));
-        self.invocation.settings.differing_from(&config).into_iter().chain(secrets.map(|(name, _)| name)).collect()
+        let settings = &self.invocation.settings;
+        let secrets =
+            secrets(&settings.config).into_iter().filter(|(name, value)| running.secrets.get(name) != Some(value));
+        settings
+            .differing_from(&config)
+            .into_iter()
+            .chain(secrets.map(|(name, _)| format!("KASHSEARCH_SECRET_{name}")))
+            .collect()
     }
 
     /// Reaches the session and waits to be greeted. One that is just ending greets nobody, and is waited out.

@@ -76,6 +76,14 @@ impl Session {
         Ok(outcome)
     }
 
+    /// All the data as JSON, for a program, which has no budget of tokens.
+    pub(super) async fn extract_whole(&mut self, what: &str) -> Result<String> {
+        self.extensions.refresh().await;
+        self.attach().await?;
+        let (page, job) = (self.look().await?, self.job(what, true).await?);
+        Ok(Data::new(job.extractor.name(), self.read(&job, &page, None).await?.0).file(Format::Json, usize::MAX))
+    }
+
     async fn job<'a>(&mut self, what: &'a str, is_for_file: bool) -> Result<Job<'a>> {
         let mut extractors = self.extensions.extractors();
         extractors.extend(kinds_of_tab(self.tab().await?, if is_for_file { Body::MAX } else { SHOWN_BODY }));

@@ -9,8 +9,7 @@ use kashsearch_core::notice::Notice;
 use kashsearch_core::resolve::{Resolver, Stage};
 use kashsearch_runtime::{News, Plugins, Roster};
 
-pub use self::trial::Trial;
-use super::Engine;
+pub(crate) use self::trial::Trial;
 use crate::Error;
 
 /// How many changes among plugins one reply spells out.
@@ -21,8 +20,8 @@ pub(super) struct Extensions {
     /// The plugins as of the present command, so that all its steps use the same.
     current: Roster,
     told: Roster,
-    native_extractors: Vec<Arc<dyn Extractor>>,
-    native_stages: Vec<Arc<dyn Stage>>,
+    pub native_extractors: Vec<Arc<dyn Extractor>>,
+    pub native_stages: Vec<Arc<dyn Stage>>,
 }
 
 impl Extensions {
@@ -71,17 +70,5 @@ impl Extensions {
 
     fn stages(&self) -> impl Iterator<Item = Arc<dyn Stage>> {
         self.native_stages.iter().cloned().chain(self.current.stages())
-    }
-}
-
-impl Engine {
-    /// Adds an extractor that runs in this process, outside the sandbox. It counts as a user's plugin.
-    pub async fn add_extractor(&self, extractor: impl Extractor + 'static) {
-        self.session.lock().await.extensions.native_extractors.push(Arc::new(extractor));
-    }
-
-    /// Adds a resolver stage that runs in this process, outside the sandbox, and before plugins of its placement.
-    pub async fn add_stage(&self, stage: impl Stage + 'static) {
-        self.session.lock().await.extensions.native_stages.push(Arc::new(stage));
     }
 }

@@ -16,7 +16,7 @@ use crate::{Answer, Outcome, RecordingError, Result};
 impl Session {
     pub(super) async fn record(&mut self, command: &str) -> Result<Outcome> {
         let (verb, name) = command.trim().split_once(char::is_whitespace).unwrap_or((command.trim(), ""));
-        let (store, name) = (Store::new(&self.config), name.trim().trim_matches(['"', '\'']));
+        let (store, name) = (Store::new(self), name.trim().trim_matches(['"', '\'']));
         let text = match (&*verb.to_lowercase(), name) {
             ("start", name) if !name.is_empty() => self.start_recording(&store, name).await?,
             ("stop", _) => self.stop_recording(&store)?,
@@ -38,20 +38,22 @@ impl Session {
         }
         let warning = if store.path(name)?.exists() { "; stop will replace the recording of that name" } else { "" };
         let tabs = Tabs::of(&*self.start().await?).await?;
-        let secrets = self.values(&[])?.iter().map(|(name, _)| name.into()).collect();
+
         let page = self.look_unless_blocked().await?;
-        self.recorder = Some(Recorder::new(name, secrets, tabs, page.as_deref()));
+        self.recorder = Some(Recorder::new(name, self.secrets.names(), tabs, page.as_deref()));
         Ok(format!("recording {name}{warning}"))
     }
 
     /// If the file cannot be written, the recording goes on, so that nothing is lost.
     fn stop_recording(&mut self, store: &Store) -> Result<String> {
         let recorder = self.recorder.as_ref().ok_or(RecordingError::NotUnderWay)?;
-        let (recording, passwords) = recorder.draft.finish();
+        let (recording, passwords) = recorder.draft.finish(&self.secrets);
+        let mut content = recording.to_json();
+        self.secrets.scrub_json(&mut content["steps"]);
         let mut lines = vec![if recording.steps.is_empty() {
             "nothing was recorded, so nothing was saved".into()
         } else {
-            let path = store.save(&recorder.name, &recording.to_json(), &passwords)?;
+            let path = store.save(&recorder.name, &content, &passwords)?;
             format!("saved {} to {}", count(recording.steps.len(), "step"), path.display())
         }];
         lines.extend(recorder.omitted.iter().map(|what| format!("note: {what} cannot be recorded, and was left out")));

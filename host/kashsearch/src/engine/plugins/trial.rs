@@ -20,7 +20,7 @@ const MAX_CANDIDATES: usize = 10;
 /// What a plugin is tried with.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Trial {
+pub(crate) enum Trial {
     /// Its extractor, with these words as `what`.
     Extract(String),
     /// Its stage, with this target of a click. Nothing is clicked.
@@ -29,7 +29,7 @@ pub enum Trial {
 
 impl Engine {
     /// Runs `plugin` on the open page, and answers with its data or every stage's candidates, then its log.
-    pub async fn try_plugin(&self, plugin: &Plugin, trial: &Trial) -> Result<Outcome> {
+    pub(crate) async fn try_plugin(&self, plugin: &Plugin, trial: &Trial) -> Result<Outcome> {
         let mut session = self.session.lock().await;
         session.extensions.refresh().await;
         let page = session.look().await?;

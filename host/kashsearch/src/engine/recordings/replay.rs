@@ -36,7 +36,7 @@ struct Run<'a> {
 
 impl Session {
     pub(in crate::engine) async fn replay(&mut self, id: &str, values: &[String]) -> Result<Outcome> {
-        let loaded = Store::new(&self.config).load(id.trim())?;
+        let loaded = Store::new(self).load(id.trim())?;
         check(&loaded, &Values::parse(values)?, &self.values(values)?)?;
         let (recording, given) = (&loaded.recording, &self.values(values)?);
         let mut run = Run { recording, given, tabs: Tabs::of(&*self.start().await?).await?, extracted: Vec::new() };

@@ -8,13 +8,16 @@ use kashsearch_core::notation::{list, quote};
 use kashsearch_core::recording::{Defaults, FormatError, MAX_BYTES, Recording, decode};
 use serde_json::{Value, json};
 
+use crate::RecordingError;
+use crate::engine::session::Session;
 use crate::files::{self, Access};
-use crate::{Config, RecordingError};
 
 type Result<T> = std::result::Result<T, RecordingError>;
 
 pub(super) struct Store {
     folder: PathBuf,
+    /// What a relative path starts from.
+    working: PathBuf,
 }
 
 /// A recording that has been read. Its passwords are among its values.
@@ -24,8 +27,8 @@ pub(super) struct Loaded {
 }
 
 impl Store {
-    pub fn new(config: &Config) -> Self {
-        Self { folder: config.home().join("recordings") }
+    pub fn new(session: &Session) -> Self {
+        Self { folder: session.config.home().join("recordings"), working: session.folders.working().into() }
     }
 
     pub fn path(&self, name: &str) -> Result<PathBuf> {
@@ -59,7 +62,7 @@ impl Store {
     /// Reads the recording of a name, or at a path that ends in `.json`.
     pub fn load(&self, id: &str) -> Result<Loaded> {
         let is_path = Path::new(id).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let path = if is_path { id.into() } else { self.path(id)? };
+        let path = if is_path { self.working.join(id) } else { self.path(id)? };
         let bytes = read(&path)?.ok_or_else(|| self.missing(id))?;
         let mut recording = Recording::parse(&bytes).map_err(malformed(&path))?;
 
