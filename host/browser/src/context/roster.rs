@@ -20,6 +20,11 @@ pub struct Numbering {
 }
 
 impl Numbering {
+    /// The number that the next tab will get.
+    pub fn upcoming(&self) -> u32 {
+        self.last + 1
+    }
+
     pub(crate) fn knows(&self, target: &str) -> bool {
         self.numbers.contains_key(target)
     }

@@ -72,12 +72,12 @@ struct Tabs {
 
 impl Tabs {
     async fn of(context: &Context) -> Result<Self> {
-        Ok(Self { numbers: vec![context.current().await?.number()], unseen: context.next_tab_number() })
+        Ok(Self { numbers: vec![context.current().await?.number()], unseen: context.numbering().upcoming() })
     }
 
     /// The session's numbers, with those of the tabs that have opened meanwhile.
     fn numbers(&mut self, context: &Context) -> &mut Vec<u32> {
-        let next = context.next_tab_number();
+        let next = context.numbering().upcoming();
         self.numbers.extend(std::mem::replace(&mut self.unseen, next)..next);
         &mut self.numbers
     }
