@@ -12,5 +12,7 @@ mod navigating;
 mod plugins;
 mod reading;
 mod recordings;
+#[cfg(target_os = "linux")]
+mod safety;
 mod settling;
 mod support;

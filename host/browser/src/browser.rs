@@ -12,7 +12,7 @@ use self::router::Router;
 use crate::cdp::{Done, Session};
 use crate::launch::Process;
 use crate::target::{self, auto_attach};
-use crate::{Context, Error, Numbering, Options, Result};
+use crate::{Context, Error, FileGuard, Numbering, Options, Result};
 
 /// How long a browser may take to start.
 pub(crate) const START_LIMIT: Duration = Duration::from_secs(30);
@@ -36,11 +36,20 @@ impl Browser {
         let (session, connection) = Session::open(transport, process.is_none());
         let router = Arc::new(Router::default());
         let routes = Arc::clone(&router);
-        session.listen(move |session, event| routes.route(session, event));
+        let files = options.files.clone();
+        session.listen(move |session, event| match &files {
+            Some(files) if event.method == "Fetch.requestPaused" => _ = files.decide(session, event),
+            _ => routes.route(session, event),
+        });
 
-        match (session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", auto_attach(&["page"])).await, process)
-        {
-            (Ok(_), process) => Ok(Self { session, options: options.into(), router, _connection: connection, process }),
+        let set_up = async {
+            session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", auto_attach(&["page"])).await?;
+            if options.files.is_some() { FileGuard::enforce(&session).await } else { Ok(()) }
+        };
+        match (set_up.await, process) {
+            (Ok(()), process) => {
+                Ok(Self { session, options: options.into(), router, _connection: connection, process })
+            }
             (Err(Error::Disconnected), Some(process)) => Err(process.failure()),
             (Err(error), _) => Err(error),
         }

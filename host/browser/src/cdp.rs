@@ -74,6 +74,7 @@ pub(crate) struct Session {
     id: Option<Arc<str>>,
     requests: mpsc::UnboundedSender<Request>,
     listeners: Arc<Mutex<FxHashMap<Option<Arc<str>>, Listener>>>,
+    stop: tokio_util::sync::CancellationToken,
 }
 
 impl Session {
@@ -81,8 +82,8 @@ impl Session {
     /// One that `may_go_silent` also ends when the browser stops answering.
     pub fn open(transport: Transport, may_go_silent: bool) -> (Self, tokio_util::sync::DropGuard) {
         let (requests, queue) = mpsc::unbounded_channel();
-        let session = Self { id: None, requests, listeners: Arc::default() };
         let stop = tokio_util::sync::CancellationToken::new();
+        let session = Self { id: None, requests, listeners: Arc::default(), stop: stop.clone() };
         let (browser, stopped) = (session.clone(), stop.clone());
         tokio::spawn(async move {
             tokio::select! {
@@ -120,6 +121,12 @@ impl Session {
     /// Whether the connection has ended.
     pub fn is_closed(&self) -> bool {
         self.requests.is_closed()
+    }
+
+    /// Ends the connection, to a browser that has stopped answering.
+    pub async fn hang_up(&self) {
+        self.stop.cancel();
+        self.closed().await;
     }
 
     /// Resolves when the connection ends.

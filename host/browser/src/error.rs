@@ -56,7 +56,7 @@ pub enum Error {
     #[error("tab {0} belongs to the attached browser's user, so it is left open; use switch_tab to leave it")]
     NotOurTab(u32),
     /// The browser is gone.
-    #[error("the browser died; the next call restarts it")]
+    #[error("the browser died during the call, which may have taken effect; navigate to restart it")]
     Disconnected,
     /// The tab's process is gone.
     #[error("the tab crashed; navigate or reload to go on")]
@@ -73,7 +73,7 @@ pub enum Error {
         open: Vec<u32>,
     },
     /// A script kept the page busy, and was interrupted.
-    #[error("a script froze the page for {} s and was interrupted", CALL_LIMIT.as_secs())]
+    #[error("a script froze the page for {} s and was interrupted; call diff to see what it did, or navigate away", CALL_LIMIT.as_secs())]
     Frozen,
     /// The page can do nothing until its dialog is answered.
     #[error("a dialog is open: {0}")]

@@ -1,5 +1,6 @@
 //! Starts Chrome, and sees to it that it ends.
 
+mod leftovers;
 mod locate;
 mod profile;
 
@@ -179,6 +180,7 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
         .args(options.proxy.iter().flat_map(|Proxy { server, bypass, .. }| {
             [format!("--proxy-server={server}"), format!("--proxy-bypass-list={bypass}")]
         }))
+        .args(crate::guard::flags(&options.origins))
         .args(options.ignore_https_errors.then_some("--ignore-certificate-errors"))
         .arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")))
         .arg(data_folder)
@@ -186,6 +188,10 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
         .stdin(profile.input()?)
         .stdout(Stdio::null())
         .stderr(File::create(profile.path().join(LOG))?);
+    // The browser has no use for secrets or tokens.
+    for (variable, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("KASHSEARCH_")) {
+        command.env_remove(variable);
+    }
     Ok(command)
 }
 

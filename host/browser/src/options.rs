@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, Proxy, StorageState};
+use crate::{Endpoint, FileGuard, Origin, Proxy, StorageState};
 
 /// How to start a browser.
 #[derive(Debug, Clone, Default)]
@@ -22,6 +22,10 @@ pub struct Options {
     pub storage_state: Option<StorageState>,
     /// The server that requests go through.
     pub proxy: Option<Proxy>,
+    /// The only origins that a launched browser may reach; all if there are none. They take the place of a proxy.
+    pub origins: Vec<Origin>,
+    /// Which local files pages may load; by default any that Chrome lets them.
+    pub files: Option<FileGuard>,
     /// Whether a page is loaded although its certificate is not valid.
     pub ignore_https_errors: bool,
     /// The size of a new tab's page.

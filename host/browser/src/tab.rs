@@ -12,6 +12,7 @@ mod keyboard;
 mod navigation;
 mod network;
 mod pointer;
+mod recovery;
 mod requests;
 mod restricted;
 mod settling;
@@ -20,7 +21,7 @@ mod takeover;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use kashsearch_core::dom::DocumentId;
 use kashsearch_core::notice::Dialog;
@@ -39,13 +40,10 @@ use self::network::Network;
 pub use self::pointer::{Align, Obstacle, Scrolled};
 pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
-use crate::cdp::{CALL_LIMIT, Done, Session};
+use crate::cdp::{Done, Session};
 use crate::journal::Journal;
 use crate::target::{Attached, TargetInfo};
 use crate::{Error, Options, Result, Viewport};
-
-/// How long a page has to come back once its script has been interrupted.
-const INTERRUPT_LIMIT: Duration = Duration::from_secs(2);
 
 /// What the present action has done so far.
 struct Effects {
@@ -136,6 +134,7 @@ pub struct Tab {
     model: tokio::sync::Mutex<capture::Model>,
     is_driven: AtomicBool,
     ignores_https_errors: bool,
+    has_origin_list: bool,
 }
 
 impl Tab {
@@ -172,6 +171,7 @@ impl Tab {
             model: tokio::sync::Mutex::default(),
             is_driven: AtomicBool::new(false),
             ignores_https_errors: options.ignore_https_errors,
+            has_origin_list: !options.origins.is_empty(),
         })
     }
 
@@ -218,16 +218,6 @@ impl Tab {
             Err(Error::Timeout(_)) => Err(self.interrupt(session).await),
             outcome => outcome,
         }
-    }
-
-    /// Frees a page that has not answered for [`CALL_LIMIT`], and says what held it.
-    async fn interrupt(&self, session: &Session) -> Error {
-        if self.state.lock().activity.is_fetching() {
-            return self.stop_loading();
-        }
-        tracing::warn!(tab = self.number, "no answer for {CALL_LIMIT:?}; interrupting the page's script");
-        let _ = session.call_within::<Done>(INTERRUPT_LIMIT, "Runtime.terminateExecution", json!({})).await;
-        Error::Frozen
     }
 
     /// Waits for the blank page that a new tab loads. A navigation that overtakes it is lost, or crashes the tab.

@@ -20,10 +20,10 @@ use crate::dom::Key;
 use crate::extract::kinds::metadata;
 use crate::notation::{self, escape, guard_line};
 use crate::page::{Node, Page, Role};
-pub use crate::reading::BadLength;
 use crate::reading::kind::Kind;
 use crate::reading::subject::{controls, lookalike, value_of};
 use crate::reading::words::{after, around, before, gaps, is_one_of, quoted, without_article};
+pub use crate::reading::{BadLength, MAX_INPUT};
 use crate::refs::{Ref, Refs};
 use crate::text::clip;
 

@@ -1,7 +1,8 @@
 //! Reads an address as people type it.
 
-use kashsearch_core::notation::quote;
-use url::{Host, Url};
+use kashsearch_browser::Origin;
+use kashsearch_core::notation::{list, quote};
+use url::{Host, Position, Url};
 
 use crate::folders::Folders;
 use crate::{Error, Result};
@@ -15,8 +16,8 @@ pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
     if text.len() > MAX_BYTES {
         return Err(invalid(&format!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    let text = text.trim().trim_start_matches(['<', '"', '\'']).trim_end_matches(['>', '"']);
-    let url = if text.starts_with(['/', '#', '?']) && !text.starts_with("//") {
+    let text = unwrapped(text);
+    let url = if is_relative(text) {
         Url::options().base_url(current.and_then(|url| url.parse().ok()).as_ref()).parse(text)
     } else if has_scheme(text) {
         text.parse()
@@ -33,11 +34,35 @@ pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
     }
 }
 
-/// Refuses a local file that no grant covers.
-pub(crate) fn admit(url: &Url, folders: &Folders) -> Result<()> {
-    if url.scheme() == "file" {
-        let remote = || Error::Address { address: quote(url.as_str(), 80), reason: "it is no local path".into() };
-        folders.browsable(&url.to_file_path().map_err(|()| remote())?)?;
+/// Whether `text` is a path, a query or a fragment alone.
+pub(crate) fn is_relative(text: &str) -> bool {
+    unwrapped(text).starts_with(['/', '#', '?']) && !unwrapped(text).starts_with("//")
+}
+
+fn unwrapped(text: &str) -> &str {
+    text.trim().trim_start_matches(['<', '"', '\'']).trim_end_matches(['>', '"'])
+}
+
+/// The origin that `text` means, with or without a scheme.
+pub(crate) fn origin(text: &str) -> Result<Origin, String> {
+    let url = parse(text, None).map_err(|_| "it is no origin, such as https://example.com");
+    let origin = url.and_then(|url| match &url[Position::BeforePath..] {
+        "/" => Origin::try_from(&url),
+        _ => Err("an origin is a scheme, a host and a port, without a path"),
+    });
+    origin.map_err(|reason| format!("{}: {reason}", quote(text, 80)))
+}
+
+/// Refuses an address that the browser would block, so that the page which is open stays so.
+pub(crate) fn admit(url: &Url, origins: &[Origin], folders: &Folders) -> Result<()> {
+    let refuse = |reason| Error::Address { address: quote(url.as_str(), 80), reason };
+    match url.scheme() {
+        "file" => _ = folders.browsable(&url.to_file_path().map_err(|()| refuse("it is no local path".into()))?)?,
+        "http" | "https" if !origins.is_empty() && !origins.iter().any(|origin| origin.covers(url)) => {
+            let allowed = list(origins.iter().map(Origin::to_string), 8, "origin");
+            return Err(refuse(format!("blocked by --allow-origin, which allows {allowed}")));
+        }
+        _ => {}
     }
     Ok(())
 }

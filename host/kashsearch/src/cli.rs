@@ -32,8 +32,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let filter = tracing_subscriber::EnvFilter::from_env("KASHSEARCH_LOG");
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+    crate::logs::start(invocation.settings.config.all_secrets());
 
     let as_json = invocation.json;
     let report = tokio::runtime::Runtime::new().map_err(Fault::from).and_then(|runtime| {

@@ -61,6 +61,9 @@ pub struct Config {
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(MIN_BUDGET as u64..=MAX_VIEW_TOKENS))]
     pub view_tokens: Option<usize>,
+    /// Block every request that is not to this origin, such as https://example.com or https://*.example.com. Repeatable.
+    #[arg(long = "allow-origin", global = true, value_name = "ORIGIN", value_delimiter = ',')]
+    pub allow_origins: Vec<String>,
     /// Withdraw the inject tool.
     #[arg(long, global = true)]
     pub deny_inject: bool,

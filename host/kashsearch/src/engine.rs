@@ -2,6 +2,7 @@
 
 mod act;
 mod builder;
+mod admission;
 mod extract;
 mod inject;
 mod intercept;
@@ -10,6 +11,7 @@ mod observe;
 mod plugins;
 mod read;
 mod recordings;
+mod recovery;
 mod scope;
 mod screenshot;
 mod session;
@@ -35,6 +37,7 @@ use crate::{Answer, Command, Config, Outcome, Reply, Result};
 pub struct Engine {
     session: Arc<Mutex<Session>>,
     secrets: Secrets,
+    denies_inject: bool,
 }
 
 impl Engine {
@@ -49,7 +52,8 @@ impl Engine {
     }
 
     fn of(session: Session) -> Self {
-        Self { secrets: session.secrets.clone(), session: Arc::new(Mutex::new(session)) }
+        let (secrets, denies_inject) = (session.secrets.clone(), session.config.deny_inject);
+        Self { session: Arc::new(Mutex::new(session)), secrets, denies_inject }
     }
 
     /// An engine for another agent, with these settings and plugins and in this browser, but with cookies, tabs and
@@ -63,6 +67,8 @@ impl Engine {
     }
 
     /// Runs a command, after those that were given before it.
+    ///
+    /// Dropping the future cancels the command. Its steps so far stay done, and none is ever run again.
     pub async fn run(&self, command: Command) -> Result<Outcome> {
         self.run_in(".", command).await
     }
@@ -71,7 +77,13 @@ impl Engine {
     pub async fn run_in(&self, directory: impl AsRef<Path>, command: Command) -> Result<Outcome> {
         let mut session = self.session.lock().await;
         session.folders = Folders::new(&session.config, directory.as_ref());
-        session.run_and_record(command).await
+        admission::admit(&command, &session.config)?;
+        session.run_guarded(command).await
+    }
+
+    /// Whether the settings leave the tool of this name on offer.
+    pub(crate) fn offers(&self, tool: &str) -> bool {
+        !(self.denies_inject && tool == "inject")
     }
 
     /// What this engine keeps out of its results, for redacting whatever else is made of them.

@@ -10,6 +10,7 @@ use kashsearch_core::intent::{IntentError, MAX_VALUE_BYTES};
 use kashsearch_core::notation::{Label, list};
 use kashsearch_core::recording::Lost;
 use kashsearch_core::resolve::ResolveError;
+use kashsearch_core::secrets::Secrets;
 use kashsearch_core::traffic::RuleError;
 
 use crate::{Outcome, RecordingError, ReplayFailure};
@@ -54,8 +55,16 @@ pub enum Error {
     #[error("no page is open; call navigate first")]
     NoPage,
     /// The browser died since the last call.
-    #[error("the browser died and was restarted, so its pages are gone and nothing was done; navigate to go on")]
+    #[error(
+        "the browser died and was restarted, so its tabs and intercepts are gone and nothing was done; navigate to go on"
+    )]
     Restarted,
+    /// The settings withdraw `inject`.
+    #[error("inject is withdrawn by --deny-inject; use act, query, find or extract")]
+    InjectDenied,
+    /// The command panicked.
+    #[error("KashSearch hit a bug, and the call may have taken effect; please report it, and call reorient to go on")]
+    Panicked,
     /// A condition did not come to hold.
     #[error("still not true after {waited_ms} ms: {actual}")]
     TimedOut {
@@ -133,6 +142,21 @@ pub enum Error {
 }
 
 impl Error {
+    /// Takes the secrets out of what it quotes of the caller or the browser. All else comes from the model.
+    pub(crate) fn scrub(&mut self, secrets: &Secrets) {
+        use kashsearch_browser::Error::{Dialog, Navigation, Script};
+        match self {
+            Self::Step(failure) => failure.cause.scrub(secrets),
+            Self::Replay(failure) => failure.cause.scrub(secrets),
+            Self::Browser(Dialog(dialog)) => secrets.scrub(&mut dialog.message),
+            Self::Arguments(text)
+            | Self::Address { address: text, .. }
+            | Self::Plugin { log: text, .. }
+            | Self::Browser(Script(text) | Navigation { url: text, .. }) => secrets.scrub(text),
+            _ => {}
+        }
+    }
+
     /// A word for what went wrong, such as `not_found`. These strings are public API.
     pub fn kind(&self) -> &'static str {
         match self {

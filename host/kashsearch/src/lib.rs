@@ -28,6 +28,7 @@ mod engine;
 mod error;
 mod files;
 mod folders;
+mod logs;
 pub mod mcp;
 mod outcome;
 mod replay;

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use tempfile::TempDir;
 
+use super::leftovers;
 use crate::{Error, Result};
 
 const LOCK: &str = "kashsearch.lock";
@@ -18,16 +19,18 @@ const LOCK_RETRY: Duration = Duration::from_millis(25);
 
 pub(super) enum Profile {
     /// Removed when it is dropped.
-    Temporary(TempDir),
+    Temporary { folder: TempDir, lock: File },
     /// Kept between runs, and locked while in use.
     Kept { folder: PathBuf, lock: File },
 }
 
 impl Profile {
     pub fn temporary() -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("kashsearch-").tempdir()?;
+        let folder = tempfile::Builder::new().prefix(leftovers::PREFIX).tempdir()?;
+        let lock = leftovers::claim(folder.path())?;
+        leftovers::clear_beside(folder.path());
         write_preferences(folder.path())?;
-        Ok(Self::Temporary(folder))
+        Ok(Self::Temporary { folder, lock })
     }
 
     /// The profile in `folder`, which is made if it is missing.
@@ -57,7 +60,7 @@ impl Profile {
 
     pub fn path(&self) -> &Path {
         match self {
-            Self::Temporary(folder) => folder.path(),
+            Self::Temporary { folder, .. } => folder.path(),
             Self::Kept { folder, .. } => folder,
         }
     }
@@ -68,10 +71,8 @@ impl Profile {
 
     /// The browser's standard input. Through it the browser holds the lock too, until it has written all it has to.
     pub fn input(&self) -> io::Result<Stdio> {
-        match self {
-            Self::Temporary(_) => Ok(Stdio::null()),
-            Self::Kept { lock, .. } => lock.try_clone().map(Stdio::from),
-        }
+        let (Self::Temporary { lock, .. } | Self::Kept { lock, .. }) = self;
+        lock.try_clone().map(Stdio::from)
     }
 }
 
@@ -105,11 +106,7 @@ fn write_preferences(folder: &Path) -> io::Result<()> {
 }
 
 impl Drop for Profile {
-    /// Chrome keeps its lock's socket outside the profile, and leaves it there if it is killed.
     fn drop(&mut self) {
-        let Ok(socket) = fs::read_link(self.path().join("SingletonSocket")) else { return };
-        let _ = fs::remove_file(socket.with_file_name("SingletonCookie"));
-        let _ = fs::remove_file(&socket);
-        let _ = socket.parent().map(fs::remove_dir);
+        leftovers::remove_socket(self.path());
     }
 }

@@ -6,7 +6,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::network::describe_failure;
 use super::{Health, Tab};
 use crate::cdp::Done;
 use crate::{Error, Result};
@@ -48,7 +47,7 @@ impl Tab {
         match error_text.filter(|code| ![ABORTED, EMPTY_ERROR_PAGE, ""].contains(&&**code)) {
             Some(code) => {
                 self.settle().await?;
-                Err(Error::Navigation { url: url.to_string(), reason: describe_failure(&code) })
+                Err(Error::Navigation { url: url.to_string(), reason: self.describe_failure(&code) })
             }
             None => Ok(()),
         }
@@ -83,6 +82,7 @@ impl Tab {
         if self.dialog().is_some() {
             self.answer_dialog(false, None).await?;
         }
+        self.loosen().await;
         self.resume_action();
         {
             let mut state = self.state.lock();

@@ -101,12 +101,15 @@ pub(super) fn habit(traits: impl Hash) -> u64 {
     FxBuildHasher.hash_one(traits)
 }
 
-/// A network error in words: `net::ERR_CONNECTION_REFUSED` is `connection refused`.
-pub(super) fn describe_failure(code: &str) -> String {
-    code.trim_start_matches("net::").trim_start_matches("ERR_").replace('_', " ").to_lowercase()
-}
-
 impl Tab {
+    /// A network error in words: `net::ERR_CONNECTION_REFUSED` is `connection refused`.
+    pub(super) fn describe_failure(&self, code: &str) -> String {
+        if self.has_origin_list && code == crate::guard::SENT_NOWHERE {
+            return "blocked by --allow-origin".into();
+        }
+        code.trim_start_matches("net::").trim_start_matches("ERR_").replace('_', " ").to_lowercase()
+    }
+
     pub(super) fn observe_network(&self, state: &mut State, event: &Event<'_>) -> Option<()> {
         match event.method {
             "Network.requestWillBeSent" => self.request_sent(state, event.read()?),
@@ -164,7 +167,7 @@ impl Tab {
         let reason = ended.blocked_reason.filter(|_| code.is_empty()).map(|reason| format!("blocked by {reason}"));
         // A page that was asked for by address reports its own failure.
         let open = open.filter(|open| open.is_caused || !open.is_page)?;
-        self.report_failure(open, reason.unwrap_or_else(|| describe_failure(&code)));
+        self.report_failure(open, reason.unwrap_or_else(|| self.describe_failure(&code)));
         Some(())
     }
 

@@ -13,7 +13,6 @@ use serde_json::json;
 use url::{Position, Url};
 
 use super::Tab;
-use super::network::describe_failure;
 use crate::cdp::{Event, Session};
 use crate::journal::Journal;
 use crate::traffic::Logged;
@@ -129,7 +128,7 @@ impl Tab {
             tell(&self.journal, request);
         } else if let Some(code) = error_text.filter(|_| request.exchange.status.is_none()) {
             let is_blocked = code.is_empty() || code.contains("BLOCKED_BY_CLIENT");
-            request.exchange.failure = Some(if is_blocked { "blocked".into() } else { describe_failure(&code) });
+            request.exchange.failure = Some(if is_blocked { "blocked".into() } else { self.describe_failure(&code) });
             tell(&self.journal, request);
         } else if request.is_watched && request.awaits_body {
             // Chrome drops a body with its page, so a watched one is read while it is there.

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use kashsearch_browser::{Options, Proxy, StorageState};
+use kashsearch_browser::{FileGuard, Options, Origin, Proxy, StorageState};
 
 use super::Config;
+use crate::folders::Folders;
 use crate::{Error, Result};
 
 const MAX_PROFILE_NAME: usize = 64;
@@ -21,6 +22,7 @@ impl Config {
 
     pub(crate) fn check_conflicts(&self, seat: Seat) -> Result<()> {
         let (is_attached, has_profile) = (self.cdp.is_some(), self.profile.is_some());
+        let has_origins = !self.allow_origins.is_empty();
         let conflicts = [
             (
                 has_profile && seat == Seat::Isolated,
@@ -38,6 +40,16 @@ impl Config {
                 "--proxy",
                 "the browser at --cdp is already running; start that one with --proxy-server",
             ),
+            (
+                has_origins && is_attached,
+                "--allow-origin",
+                "it is enforced as a browser starts, and the one at --cdp is running",
+            ),
+            (
+                has_origins && self.proxy.is_some(),
+                "--allow-origin",
+                "it takes the place of --proxy; list the origins in the proxy instead",
+            ),
             (self.proxy.is_none() && !self.proxy_bypass.is_empty(), "--proxy-bypass", "there is no --proxy"),
         ];
         let conflict = conflicts.into_iter().find(|(holds, ..)| *holds);
@@ -54,10 +66,24 @@ impl Config {
             profile: setting("--profile", self.profile.as_deref().map(|name| self.profile_folder(name)))?,
             storage_state: setting("--storage-state", self.storage_state.as_ref().map(read_state))?,
             proxy: setting("--proxy", self.proxy.as_deref().map(|address| Proxy::new(address, &self.proxy_bypass)))?,
+            origins: self.origins()?,
+            files: self.file_guard(),
             ignore_https_errors: self.ignore_https_errors,
             viewport: self.viewport.unwrap_or_default(),
             downloads: self.home().join("downloads"),
         })
+    }
+
+    /// The origins that requests are kept to; none if all are allowed.
+    pub(crate) fn origins(&self) -> Result<Vec<Origin>> {
+        let origins = self.allow_origins.iter().map(|text| crate::address::origin(text));
+        origins.collect::<Result<_, _>>().map_err(|reason| Error::Setting { flag: "--allow-origin", reason })
+    }
+
+    /// Without a grant no file is ever opened, and Chrome keeps the web's pages from loading any.
+    fn file_guard(&self) -> Option<FileGuard> {
+        let folders = Folders::new(self, ".".as_ref());
+        (!self.allow_dirs.is_empty()).then(|| FileGuard::new(move |path| folders.browsable(path).is_ok()))
     }
 
     /// Letter case is ignored, as it is by some file systems.
@@ -106,6 +132,10 @@ mod tests {
             ("--headed --cdp 9222", Seat::Main),
             ("--proxy proxy.test:1 --cdp 9222", Seat::Main),
             ("--proxy proxy.test:1 --cdp 9222", Seat::Isolated),
+            ("--allow-origin shop.test --cdp 9222", Seat::Isolated),
+            ("--allow-origin shop.test --proxy proxy.test:1", Seat::Main),
+            ("--allow-origin https://shop.test/cart", Seat::Main),
+            ("--allow-origin Shop.test/,localhost:3000,https://*.shop.test", Seat::Isolated),
             ("--proxy-bypass localhost", Seat::Main),
             ("--profile ../work", Seat::Main),
             ("--cdp ws://ada:s3cret@grid.test:port", Seat::Main),

@@ -129,7 +129,11 @@ impl Session {
     async fn attempt(&mut self, page: Result<Arc<Page>>, step: &Step) -> Result<Done> {
         let page = match (page, &step.action) {
             (Ok(page), _) => page,
-            (Err(Error::Restarted), _) => return Err(Error::Restarted),
+            (Err(Error::Restarted), Action::GoTo { .. }) => {
+                self.notices.push(Notice::Note(self.news_of_restart().into()));
+                Arc::new(Page::blank())
+            }
+            (Err(error @ (Error::Restarted | Error::Browser(BrowserError::Disconnected))), _) => return Err(error),
             (Err(_), Action::Dialog { .. } | Action::GoTo { .. } | Action::Reload | Action::CloseTab { .. }) => {
                 Arc::new(Page::blank())
             }

@@ -21,8 +21,13 @@ impl Session {
     }
 
     pub(super) async fn go_to(&mut self, address: &str, in_new_tab: bool) -> Result<()> {
-        let url = address::parse(address, self.latest.as_deref().map(|page| page.url()))?;
-        address::admit(&url, &self.folders)?;
+        // The model's address may have a mask in it.
+        let current = match self.latest {
+            Some(_) if address::is_relative(address) => Some(self.tab().await?.title_and_url().await?.1),
+            _ => None,
+        };
+        let url = address::parse(address, current.as_deref())?;
+        address::admit(&url, &self.config.origins()?, &self.folders)?;
         let context = self.start().await?;
         let tab = if in_new_tab { context.open_tab().await? } else { context.tab_to_navigate().await? };
         self.scope = None;

@@ -14,6 +14,7 @@ use kashsearch_core::secrets::Secrets;
 use super::extract::Collected;
 use super::plugins::Extensions;
 use super::recordings::Recorder;
+use super::recovery::Unfinished;
 use super::scope::Scope;
 use super::shared::Shared;
 use crate::config::Seat;
@@ -25,6 +26,10 @@ pub(super) struct Session {
     pub extensions: Extensions,
     seat: Seat,
     context: Option<Arc<Context>>,
+    /// Whether the command under way has had a living browser, and so may have done something in it.
+    has_had_browser: bool,
+    /// Set while a command runs, and so still set if it was cut off.
+    pub unfinished: Option<Unfinished>,
     /// What the last context left for the next.
     numbering: Numbering,
     shared: Arc<Shared>,
@@ -62,6 +67,8 @@ impl Session {
             config,
             seat,
             context: None,
+            has_had_browser: false,
+            unfinished: None,
             numbering: Numbering::default(),
             shared,
             refs: Refs::default(),
@@ -89,6 +96,7 @@ impl Session {
             running => return running,
         }
         let context = self.shared.context(&self.config, self.seat, self.numbering.clone()).await?;
+        self.has_had_browser = true;
         Ok(Arc::clone(self.context.insert(context)))
     }
 
@@ -101,11 +109,11 @@ impl Session {
         self.config.cdp.is_some() && self.seat == Seat::Main
     }
 
-    fn news_of_restart(&self) -> &'static str {
+    pub fn news_of_restart(&self) -> &'static str {
         if self.is_borrowing() {
             "the connection to the browser dropped and was made again; earlier refs are gone"
         } else {
-            "the browser died and was restarted"
+            "the browser died and was restarted, without its tabs and intercepts"
         }
     }
 
@@ -115,8 +123,21 @@ impl Session {
         if context.is_alive() {
             return Ok(Arc::clone(context));
         }
+        if self.has_had_browser {
+            return Err(kashsearch_browser::Error::Disconnected.into());
+        }
         self.close();
         Err(Error::Restarted)
+    }
+
+    /// From here on, a browser that dies does so during the command.
+    pub fn begin_command(&mut self) {
+        self.has_had_browser = self.context.as_ref().is_some_and(|context| context.is_alive());
+    }
+
+    /// The tabs of the browser, if it is running.
+    pub fn open_tabs(&self) -> Vec<Arc<Tab>> {
+        self.context.iter().filter(|context| context.is_alive()).flat_map(|context| context.tabs()).collect()
     }
 
     /// The current tab.

@@ -1,0 +1,18 @@
+//! Refuses a command that the settings or a limit rule out, before anything is done for it.
+
+use kashsearch_core::query::MAX_INPUT;
+
+use crate::{Command, Config, Error, Result};
+
+pub(super) fn admit(command: &Command, config: &Config) -> Result<()> {
+    let (name, words) = match command {
+        Command::Inject { .. } if config.deny_inject => return Err(Error::InjectDenied),
+        Command::Scope { region } | Command::Screenshot { region: Some(region) } => ("region", region),
+        Command::Extract(extraction) => ("what", &extraction.what),
+        _ => return Ok(()),
+    };
+    match words.chars().nth(MAX_INPUT) {
+        Some(_) => Err(Error::Arguments(format!("{name} is over the limit of {MAX_INPUT} characters"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,78 @@
+//! Sees to it that a command which is cancelled, or which panics, leaves the session fit for the next.
+//!
+//! Invariant: nothing of such a command is run again. The agent is told that it was cut off, and decides.
+
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
+use kashsearch_core::notice::Notice;
+
+use super::session::Session;
+use crate::{Command, Error, Outcome, Result};
+
+/// What a command may leave behind if it is cut off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unfinished {
+    Reading,
+    /// Steps that may or may not have run.
+    Action,
+    /// The caller's script, still running.
+    Script,
+}
+
+impl Unfinished {
+    fn of(command: &Command) -> Self {
+        match command {
+            Command::Inject { .. } => Self::Script,
+            Command::Act { .. } | Command::Replay { .. } => Self::Action,
+            Command::Extract(extraction) if extraction.next.is_some() => Self::Action,
+            _ => Self::Reading,
+        }
+    }
+}
+
+impl Session {
+    /// Runs a command. Dropping the future cancels it.
+    pub(super) async fn run_guarded(&mut self, command: Command) -> Result<Outcome> {
+        self.begin_command();
+        if let Some(unfinished) = self.unfinished {
+            self.tidy_up(unfinished).await;
+            if unfinished != Unfinished::Reading {
+                self.notices.push(Notice::Note("an earlier call was cancelled and may have taken effect".into()));
+            }
+        }
+        let unfinished = *self.unfinished.insert(Unfinished::of(&command));
+        let ended = AssertUnwindSafe(self.run_and_record(command)).catch_unwind().await;
+        if ended.is_err() {
+            self.tidy_up(unfinished).await;
+            self.forget_pages().await;
+        }
+        self.unfinished = None;
+        let mut result = ended.unwrap_or(Err(Error::Panicked));
+        if let Err(error) = &mut result {
+            error.scrub(&self.secrets);
+        }
+        result
+    }
+
+    async fn tidy_up(&mut self, unfinished: Unfinished) {
+        for tab in self.open_tabs() {
+            tab.abandon_action();
+        }
+        if unfinished == Unfinished::Script
+            && !self.open_tabs().is_empty()
+            && let Ok(tab) = self.tab().await
+        {
+            tab.thaw().await;
+        }
+    }
+
+    /// Drops all that is derived from the pages, since a panic may have left any of it half made.
+    async fn forget_pages(&mut self) {
+        for tab in self.open_tabs() {
+            tab.forget_captures().await;
+        }
+        (self.scope, self.latest, self.sent) = (None, None, None);
+        self.refs.retain(|_| false);
+    }
+}

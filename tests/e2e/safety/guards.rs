@@ -1,0 +1,184 @@
+//! `--allow-origin`, `--allow-dir` and `--deny-inject`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::sync::{Arc, Mutex};
+
+use serde_json::json;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, UdpSocket};
+use tokio::task::JoinSet;
+
+use super::server::Server;
+use super::{assert_has, eventually};
+use crate::support::{Agent, Route};
+
+/// A server that notes the path of each request, and `connection` for each connection.
+struct Witness {
+    origin: String,
+    heard: Arc<Mutex<BTreeSet<String>>>,
+    _server: JoinSet<()>,
+}
+
+impl Witness {
+    async fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let (origin, heard) =
+            (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<BTreeSet<_>>>::default());
+        let (mut server, notes) = (JoinSet::new(), Arc::clone(&heard));
+        server.spawn(async move {
+            while let Ok((stream, _)) = listener.accept().await {
+                notes.lock().unwrap().insert("connection".to_owned());
+                let (notes, mut stream, mut line) = (Arc::clone(&notes), BufReader::new(stream), String::new());
+                tokio::spawn(async move {
+                    let _ = stream.read_line(&mut line).await;
+                    notes.lock().unwrap().extend(line.split(' ').nth(1).map(|path| path[1..].to_owned()));
+                    let _ =
+                        stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 0\r\nconnection: close\r\n\r\n").await;
+                });
+            }
+        });
+        Self { origin, heard, _server: server }
+    }
+
+    fn heard(&self) -> BTreeSet<String> {
+        self.heard.lock().unwrap().clone()
+    }
+}
+
+const WAYS: [&str; 13] = [
+    "fetch",
+    "image",
+    "beacon",
+    "socket",
+    "frame",
+    "data",
+    "blob",
+    "worker",
+    "worker-socket",
+    "shared",
+    "service",
+    "redirect",
+    "popup",
+];
+
+const REACH: &str = r#"<body><script>
+function reach(origin, name) {
+  const call = (way) => `fetch('${origin}/${way}', { mode: 'no-cors' })`;
+  const socket = (way) => `new WebSocket('${origin.replace('http', 'ws')}/${way}')`;
+  const blob = (text, type) => URL.createObjectURL(new Blob([text], { type }));
+  const frame = (src) => document.body.append(Object.assign(document.createElement('iframe'), { src }));
+  const page = (way) => `<img src="${origin}/${way}">`;
+  eval(call('fetch'));
+  eval(socket('socket'));
+  new Image().src = origin + '/image';
+  navigator.sendBeacon(origin + '/beacon');
+  document.head.append(Object.assign(document.createElement('link'), { rel: 'preconnect', href: origin }));
+  [origin + '/frame', 'data:text/html,' + page('data'), blob(page('blob'), 'text/html'), '/to-' + name].forEach(frame);
+  new Worker(blob(call('worker') + ';' + socket('worker-socket'), 'text/javascript'));
+  new SharedWorker(blob(call('shared'), 'text/javascript'));
+  navigator.serviceWorker.register(`/${name}.js`, { scope: `/${name}/` });
+  open(origin + '/popup');
+}</script>"#;
+
+#[tokio::test]
+async fn no_way_out_of_a_page_passes_the_origin_list() {
+    let (allowed, other) = (Witness::start().await, Witness::start().await);
+    let agent =
+        Agent::configured(|config, site| config.allow_origins = vec![site.url(""), allowed.origin.clone()]).await;
+    for (name, Witness { origin, .. }) in [("allowed", &allowed), ("other", &other)] {
+        let script = Route::text(200, &format!("fetch('{origin}/service', {{ mode: 'no-cors' }})"));
+        agent.site.route(&format!("/{name}.js"), script.header("content-type", "text/javascript"));
+        agent
+            .site
+            .route(&format!("/to-{name}"), Route::text(302, "").header("location", &format!("{origin}/redirect")));
+    }
+    agent.open(REACH).await;
+    // What reaches the allowed server shows that each way works, and that the other has had its time.
+    agent.inject(&format!("reach('{}', 'other'); reach('{}', 'allowed')", other.origin, allowed.origin)).await;
+    let deadline = std::time::Instant::now() + super::PATIENCE;
+    while let Some(way) = WAYS.iter().find(|way| !allowed.heard().contains(**way)) {
+        assert!(std::time::Instant::now() < deadline, "{way} never reached the allowed origin");
+        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+    }
+
+    assert_has(&agent.call("navigate", json!({ "url": other.origin })).await, "blocked by --allow-origin");
+    assert_has(&agent.navigate("/to-other").await, "blocked by --allow-origin");
+    let page = format!("data:text/html,<a href='{}/link'>Leave</a>", other.origin);
+    agent.call("navigate", json!({ "url": page })).await;
+    assert_has(&agent.act("click Leave").await, "blocked by --allow-origin");
+    let sibling = agent.engine.isolated().await;
+    let redirect = sibling.run(kashsearch::Command::Navigate { url: agent.site.url("/to-other") }).await;
+    assert_has(&sibling.reply(&redirect).text, "blocked by --allow-origin");
+    assert_eq!(other.heard(), BTreeSet::new());
+}
+
+#[tokio::test]
+async fn webrtc_does_not_pass_the_origin_list() {
+    for is_guarded in [false, true] {
+        let peer = UdpSocket::bind("127.0.0.1:0").await.unwrap();
+        let agent =
+            Agent::configured(|config, site| config.allow_origins.extend(is_guarded.then(|| site.url("")))).await;
+        agent.open("").await;
+        let call = format!(
+            "window.call = new RTCPeerConnection({{ iceServers: [{{ urls: 'stun:{}' }}] }}); call.createDataChannel('');
+            await call.setLocalDescription(); await new Promise((done) => setTimeout(done, 1000))",
+            peer.local_addr().unwrap()
+        );
+        agent.inject(&call).await;
+        let has_heard = || peer.try_recv(&mut [0; 64]).is_ok();
+        if is_guarded { assert!(!has_heard()) } else { eventually("a page can reach the peer", has_heard).await }
+    }
+}
+
+#[tokio::test]
+async fn a_granted_page_cannot_reach_files_outside_the_grant() {
+    let root = tempfile::tempdir().unwrap();
+    let (granted, at) = (root.path().join("granted"), |name| root.path().join(name));
+    fs::create_dir(&granted).unwrap();
+    fs::write(at("private.txt"), "outside words").unwrap();
+    fs::write(at("private.js"), "document.write('outside words')").unwrap();
+    fs::write(at("granted/own.txt"), "inside words").unwrap();
+    std::os::unix::fs::symlink(at("private.txt"), at("granted/link.txt")).unwrap();
+    let page = "<iframe src=own.txt></iframe><iframe src=../private.txt></iframe><iframe src=link.txt></iframe>\
+        <script src=../private.js></script><a href=../private.txt target=_blank>New</a> <a href=link.txt>Here</a>";
+    fs::write(at("granted/page.html"), page).unwrap();
+    let agent = Agent::configured(|config, _| config.allow_dirs = vec![granted.clone()]).await;
+    let open =
+        async |name| agent.call("navigate", json!({ "url": format!("file://{}/{name}", granted.display()) })).await;
+
+    let mut seen = open("page.html").await;
+    seen += &agent.call("watch", json!({ "condition": "inside words visible" })).await;
+    assert_has(&seen, "PASS");
+    seen += &agent.act("click New").await;
+    seen += &open("page.html").await;
+    seen += &agent.act("click Here").await;
+    assert_has(&seen, "blocked");
+    assert!(!seen.contains("outside words"), "{seen}");
+    for name in ["link.txt", "../private.txt", "%2e%2e/private.txt", "..%2fprivate.txt"] {
+        assert_has(&open(name).await, "--allow-dir");
+    }
+}
+
+#[tokio::test]
+async fn save_keeps_to_its_folders_and_to_its_own_files() {
+    let mut server = Server::start().await;
+    fs::write(server.path("theirs.json"), "precious").unwrap();
+    server.open("<a href=/a>First</a>").await;
+    let mut save = async |path| server.call("extract", json!({ "what": "links", "save": path })).await;
+    assert_has(&save("../escaped.json").await, "--allow-dir");
+    assert_has(&save("theirs.json").await, "left alone");
+    assert_has(&save("ours.json").await, "saved to");
+    assert_has(&save("ours.json").await, "saved to");
+    assert_eq!(fs::read_to_string(server.path("theirs.json")).unwrap(), "precious");
+}
+
+#[tokio::test]
+async fn inject_can_be_withdrawn() {
+    let mut server = Server::configured(|command, _| _ = command.arg("--deny-inject")).await;
+    let tools = server.request("tools/list", json!({})).await["tools"].take();
+    let is_offered = |name| tools.as_array().unwrap().iter().any(|tool| tool["name"] == name);
+    assert!(is_offered("act") && !is_offered("inject"));
+    assert_has(&server.call("inject", json!({ "js": "1" })).await, "error: inject is withdrawn by --deny-inject");
+    assert_has(&server.act("go to javascript:alert(1)").await, "javascript: pages are not opened");
+}

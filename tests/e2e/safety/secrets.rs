@@ -1,0 +1,121 @@
+//! Secrets and passwords reach the page, and nothing else.
+
+use std::fs;
+use std::path::Path;
+
+use expect_test::expect;
+use serde_json::json;
+
+use super::assert_has;
+use super::server::Server;
+use crate::support::{Agent, Route, filler};
+
+/// Every encoding changes its middle, and none its ends.
+const TOKEN: &str = "plumb [o]\"r&b/é  77orbit";
+const PASSWORD: &str = "tr0ub4dor &3horse";
+
+const ECHO: &str = r#"<label>Token <input id=t></label><label>Password <input id=p type=password></label>
+<button onclick="echo()">Send</button><div id=out></div><script>
+function echo() {
+  const both = { a: t.value, b: p.value }, query = new URLSearchParams(both), text = `${t.value} and ${p.value}`;
+  hit(text);
+  document.title = 'word '.repeat(12) + text;
+  history.pushState(0, '', '?' + query);
+  const add = (tag, fields) => out.append(Object.assign(document.createElement(tag), fields));
+  add('p', { textContent: JSON.stringify(both) });
+  add('a', { textContent: 'x'.repeat(55) + text, href: '/next?back=' + encodeURIComponent(location.href) });
+  add('input', { placeholder: text, value: text });
+  console.log(text, both);
+  fetch('/api?' + query, { method: 'POST', body: JSON.stringify(both) });
+  alert(text);
+  throw new Error(text);
+}</script>"#;
+
+fn all_files(folder: &Path) -> String {
+    let read = |path: &Path| match path.is_dir() {
+        true => all_files(path),
+        false => String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned(),
+    };
+    fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+}
+
+#[tokio::test]
+async fn nothing_that_is_said_or_written_holds_a_secret() {
+    let mut server = Server::configured(|command, _| {
+        command.env("KASHSEARCH_SECRET_TOKEN", TOKEN).env("KASHSEARCH_LOG", "trace");
+    })
+    .await;
+    server.site.route("/api", Route::text(500, &json!([TOKEN, PASSWORD]).to_string()));
+    let mut seen = server.open(ECHO).await;
+    let calls = [
+        ("record", json!({ "command": "start flow" })),
+        ("intercept", json!({ "pattern": "/api" })),
+        (
+            "act",
+            json!({ "intent": format!("fill Token with {{{{TOKEN}}}}, fill Password with \"{PASSWORD}\", click Send") }),
+        ),
+        ("reorient", json!({})),
+        ("tabs", json!({})),
+        ("intercept", json!({ "pattern": "/api" })),
+        ("find", json!({ "keyword": "and" })),
+        ("query", json!({ "question": "what is the URL?" })),
+        ("assert", json!({ "condition": "title is other" })),
+        ("inject", json!({ "js": "[t.value, p.value, out.innerHTML, location.href]" })),
+        ("inject", json!({ "js": "throw t.value" })),
+        ("act", json!({ "intent": "go to nowhere:{{TOKEN}}" })),
+        ("navigate", json!({ "url": "#end" })),
+        ("extract", json!({ "what": "text", "save": "out/text.md" })),
+        ("extract", json!({ "what": "links", "save": "out/links.csv" })),
+        ("extract", json!({ "what": "forms", "save": "out/forms.json" })),
+        ("extract", json!({ "what": "console", "save": "out/console.json" })),
+        ("extract", json!({ "what": "requests", "save": "out/requests.json" })),
+        ("record", json!({ "command": "stop" })),
+        ("record", json!({ "command": "show flow" })),
+    ];
+    for (tool, arguments) in calls {
+        seen += &format!("\n{tool}> {}", server.call(tool, arguments).await);
+    }
+    assert_eq!(server.site.hits(), [format!("{TOKEN} and {PASSWORD}")]);
+    assert_has(&seen, "alert: \"{{secret TOKEN}} and ***\"");
+    let saved = all_files(&server.path("out"));
+    assert_has(&saved, "/api?a={{secret TOKEN}}&b=***");
+    let environments = server.browser_processes().into_iter().map(|(pid, _)| fs::read(format!("/proc/{pid}/environ")));
+    let written = ["log", "home/recordings/flow.json"].map(|name| fs::read_to_string(server.path(name)).unwrap());
+    let environments = environments.flatten().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    for text in [seen, saved].into_iter().chain(written).chain(environments) {
+        for part in ["plumb", "77orbit", "tr0ub", "3horse"] {
+            assert_eq!(text.lines().find(|line| line.contains(part)), None);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_secret_that_a_field_cuts_short_or_reformats_stays_hidden() {
+    let agent = Agent::configured(|config, _| config.secrets.insert("CARD", "4111222233334444")).await;
+    let page = "<label>Short <input maxlength=8 oninput=\"out.textContent = 'Got ' + value\"></label><p id=out></p>\
+        <label>Spaced <input oninput=\"value = value.replace(/(\\d{4})(?=\\d)/g, '$1 ')\"></label>";
+    agent.open(&(page.to_owned() + &filler())).await;
+    expect![[r#""#]].assert_eq(&agent.act("fill Short with {{CARD}}, fill Spaced with {{CARD}}").await);
+}
+
+#[tokio::test]
+async fn a_secret_can_name_a_target_an_option_and_a_condition() {
+    let agent = Agent::configured(|config, _| config.secrets.insert("USER", "grace77")).await;
+    let page = "<button onclick=\"hit('Users')\">User</button><button onclick=\"hit('own')\">grace77</button>\
+        <select aria-label=Owner onchange=hit(selectedIndex)><option>ada12<option>grace77</select>";
+    agent.open(page).await;
+    let reply = agent.act("click {{USER}}, select {{USER}} from Owner, wait for {{USER}} visible").await;
+    assert!(reply.starts_with("done") && !reply.contains("grace"), "{reply}");
+    assert_eq!(agent.site.hits(), ["own", "1"]);
+}
+
+#[tokio::test]
+async fn typed_errors_are_redacted_too() {
+    let agent = Agent::configured(|config, _| config.secrets.insert("KEY", "plum-orbit")).await;
+    agent.open("<button onclick=\"confirm('plum-orbit')\">Ask</button>").await;
+    for (tool, key, text) in [("inject", "js", "throw 'plum-orbit'"), ("act", "intent", "click Ask, click Ask")] {
+        let result = agent.engine.run(serde_json::from_value(json!({ "tool": tool, key: text })).unwrap()).await;
+        let spelled = format!("{:?}", result.unwrap_err());
+        assert!(spelled.contains("{{secret KEY}}") && !spelled.contains("plum"), "{spelled}");
+    }
+}
