@@ -1,8 +1,8 @@
 //! Runs commands, one at a time, against one agent's tabs.
 
 mod act;
-mod builder;
 mod admission;
+mod builder;
 mod extract;
 mod inject;
 mod intercept;

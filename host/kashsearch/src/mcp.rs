@@ -1,8 +1,8 @@
 //! The engine as an MCP server.
 
 mod http;
-pub(crate) mod order;
-mod tools;
+mod order;
+pub(crate) mod tools;
 
 use std::io;
 use std::panic::AssertUnwindSafe;

@@ -119,8 +119,9 @@ impl Extractor for Faulty {
 
 #[tokio::test]
 async fn a_panic_is_one_error() {
-    let agent = Agent::on(&button("Alive")).await;
-    agent.engine.add_extractor(Faulty).await;
+    let mut agent = Agent::new().await;
+    agent.engine = kashsearch::Engine::builder().home(agent.home.path()).extractor(Faulty).build();
+    agent.open(&button("Alive")).await;
     assert_has(&agent.call("extract", json!({ "what": "faulty" })).await, "error: KashSearch hit a bug");
     assert_has(&agent.act("click Alive").await, "done: click Alive");
     assert_eq!(agent.site.hits(), ["Alive"]);
