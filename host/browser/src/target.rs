@@ -19,6 +19,8 @@ pub(crate) struct Attached {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct TargetInfo {
     pub target_id: String,
+    #[serde(rename = "type")]
+    pub kind: String,
     pub url: String,
     pub title: String,
     pub opener_id: Option<String>,

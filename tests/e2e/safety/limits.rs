@@ -17,7 +17,7 @@ const HEADROOM: u64 = 128 << 20;
 async fn each_limit_is_a_quick_refusal_under_a_memory_cap() {
     let mut server = Server::start().await;
     server.open(&button("Fine")).await;
-    server.act("click Fine").await;
+    assert_has(&server.act("click Fine").await, "done");
     let cap = Some(server.memory("VmData") * 1024 + HEADROOM);
     prlimit(Some(server.pid), Resource::Data, Rlimit { current: cap, maximum: cap }).unwrap();
     fs::create_dir_all(server.path("home/plugins")).unwrap();

@@ -95,7 +95,10 @@ async fn a_secret_that_a_field_cuts_short_or_reformats_stays_hidden() {
     let page = "<label>Short <input maxlength=8 oninput=\"out.textContent = 'Got ' + value\"></label><p id=out></p>\
         <label>Spaced <input oninput=\"value = value.replace(/(\\d{4})(?=\\d)/g, '$1 ')\"></label>";
     agent.open(&(page.to_owned() + &filler())).await;
-    expect![[r#""#]].assert_eq(&agent.act("fill Short with {{CARD}}, fill Spaced with {{CARD}}").await);
+    expect![[r#"
+        done: fill Short(e0) (the page made it "{{secret CARD, cut short}}"), fill Spaced(e1) (the page made it "{{secret CARD, reformatted}}")
+        added: [Got {{secret CARD, cut short}}]
+        modified: [input: Short(e0)="{{secret CARD, cut short}}", input: Spaced(e1)="{{secret CARD, reformatted}}"]"#]].assert_eq(&agent.act("fill Short with {{CARD}}, fill Spaced with {{CARD}}").await);
 }
 
 #[tokio::test]

@@ -103,7 +103,8 @@ impl Tab {
             ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS })),
-            ("Target.setAutoAttach", auto_attach(&["iframe"])),
+            // Workers wait for us whether or not we ask for them, so they have to be taken and let go.
+            ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"])),
         ];
         let has_rules = !self.journal.traffic.lock().rules.is_empty();
         for (method, params) in commands.into_iter().chain(self.interception().into_iter().filter(|_| has_rules)) {
@@ -136,9 +137,15 @@ impl Tab {
             ("Inspector", "targetCrashed") if session.is(&self.session) => state.health = Health::Crashed,
             ("Inspector", "targetCrashed") => state.frames.remove_worlds(session),
             ("Target", "attachedToTarget") => {
-                let frame = session.child(&event.read::<Attached>()?.session_id);
-                self.set_up(&frame);
-                state.frames.add_session(frame);
+                let Attached { session_id, target_info, .. } = event.read()?;
+                let child = session.child(&session_id);
+                if target_info.kind == "iframe" {
+                    self.set_up(&child);
+                    state.frames.add_session(child);
+                } else {
+                    child.resume();
+                    session.post("Target.detachFromTarget", json!({ "sessionId": session_id }));
+                }
             }
             ("Target", "detachedFromTarget") => {
                 let frame = session.child(&event.read::<Detached>()?.session_id);

@@ -158,9 +158,10 @@ impl Grammar<'_> {
             let mut ways = vec![vec![options], vec![named], items];
             ways.drain(..if is_quoted { 2 } else { 0 });
             let ways = ways.into_iter().filter(|items| items.iter().all(|item| !item.is_empty()));
+            let option = |item: Words<'_>| Text::filled(&item.text(), &self.values.clone().masked());
             lists.extend(ways.map(|items| Action::Select {
                 target: target.clone(),
-                options: items.into_iter().map(|item| self.text(item)).collect(),
+                options: items.into_iter().map(option).collect(),
             }));
         };
         for (options, list) in first_splits(words, &["from", "in", "for|as|under|on"]) {

@@ -169,7 +169,8 @@ impl<'a> Picker<'a> {
         let level = |index: &usize| self.node(*index).heading_level().unwrap_or(u8::MAX);
         let deepest = content.iter().map(level).min().unwrap_or(2).max(2);
         // Once the reader is past them, only the title is still of use.
-        let lies_ahead = |index: &usize| level(index) == 1 || self.node(*index).rect().bottom() >= self.page.viewport().y;
+        let lies_ahead =
+            |index: &usize| level(index) == 1 || self.node(*index).rect().bottom() >= self.page.viewport().y;
         let is_main = |index: &usize| level(index) <= deepest && lies_ahead(index);
 
         let mut main: Vec<_> = content.into_iter().filter(is_main).take(MAX_DISTANT_HEADINGS).collect();

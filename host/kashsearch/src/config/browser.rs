@@ -148,6 +148,10 @@ mod tests {
             cannot use --headed: the browser at --cdp is already running, with or without a window
             cannot use --proxy: the browser at --cdp is already running; start that one with --proxy-server
             ok
+            cannot use --allow-origin: it is enforced as a browser starts, and the one at --cdp is running
+            cannot use --allow-origin: it takes the place of --proxy; list the origins in the proxy instead
+            cannot use --allow-origin: "https://shop.test/cart": an origin is a scheme, a host and a port, without a path
+            ok
             cannot use --proxy-bypass: there is no --proxy
             cannot use --profile: it takes a name such as work, not a path: up to 64 letters, digits, - and _
             cannot use --cdp: invalid port number; in a password, write # / ? as %23 %2F %3F"#]].assert_eq(&cases.map(verdict).join("\n"));

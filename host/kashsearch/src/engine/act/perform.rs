@@ -40,7 +40,8 @@ impl Session {
                 return self.fill(target.or_else(focused).ok_or(ActError::NoFocus)?, text.value()).await;
             }
             Action::Select { target, options } => {
-                return self.select(*target, &options.iter().map(Text::value).collect::<Vec<_>>()).await;
+                let shown: Vec<_> = options.iter().map(|option| self.secrets.redact(option.value())).collect();
+                return self.select(*target, &shown.iter().map(|option| &**option).collect::<Vec<_>>()).await;
             }
             Action::Choose { target } => return self.choose(*target).await,
             Action::Check { target, on } => return self.check(*target, *on).await,
