@@ -70,6 +70,12 @@ need_node_tools() {
   PATH=$ROOT/node_modules/.bin:$PATH
 }
 
+need_bench_packages() {
+  need_node
+  local bench=$ROOT/bench
+  refresh "$bench/node_modules/.installed" "$bench/package-lock.json" npm ci --prefix "$bench" --no-audit --no-fund
+}
+
 install_python_tools() {
   python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
   python3 -m venv --clear "$TOOLS/lint" && "$TOOLS/lint/bin/pip" install -q --disable-pip-version-check -r "$1"

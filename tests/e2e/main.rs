@@ -2,11 +2,14 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as the test does")]
 
 mod acting;
+mod attaching;
 mod capturing;
 mod cli;
 mod extracting;
+mod http;
 mod intercepting;
 mod library;
+mod logins;
 mod manual;
 mod navigating;
 mod plugins;

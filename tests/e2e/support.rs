@@ -26,3 +26,17 @@ pub fn repeat(count: usize, item: impl Fn(usize) -> String) -> String {
 pub fn filler() -> String {
     repeat(12, |n| format!("<p>Standing paragraph {n}</p>"))
 }
+
+/// Waits for something that no reply announces.
+pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+    while !holds().await {
+        assert!(std::time::Instant::now() < deadline, "it never came to hold");
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    }
+}
+
+/// A client that goes straight to loopback, whatever proxy the environment names.
+pub fn http() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().build().unwrap()
+}

@@ -57,6 +57,10 @@ impl Browser {
 
     /// The context that the browser came with: its profile's cookies, and the tabs that are open. There is one.
     pub async fn main_context(&self, earlier: Numbering) -> Result<Arc<Context>> {
+        if self.process.is_some() {
+            let context = self.add_context(None, earlier);
+            return context.open(true).await.map(|()| context);
+        }
         // A browser that still has the agent's tabs also has newer cookies than the storage state.
         let is_resumed = target::all_tabs(&self.session).await?.iter().any(|tab| earlier.knows(&tab.target_id));
         let is_first = earlier.is_unused();
@@ -66,7 +70,8 @@ impl Browser {
         open.retain(|tab| self.router.owner_of(tab).is_some_and(|owner| Arc::ptr_eq(&owner, &context)));
         // One that has closed meanwhile cannot be attached to.
         futures::future::join_all(open.iter().map(|tab| target::attach(&self.session, &tab.target_id))).await;
-        context.find_first_tab(is_first).await.map(|()| context)
+        context.find_first_tab(is_first).await;
+        Ok(context)
     }
 
     /// A new context that shares no cookies, storage, cache or tabs with any other. Dropping it removes them.

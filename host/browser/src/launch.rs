@@ -26,6 +26,7 @@ const FLAGS: &[&str] = &[
     "--no-first-run",
     "--no-default-browser-check",
     "--no-service-autorun",
+    "--no-startup-window",
     "--disable-background-networking",
     "--disable-breakpad",
     "--disable-client-side-phishing-detection",
@@ -93,7 +94,7 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// Starts a browser with one blank tab.
+    /// Starts a browser that has no tab yet.
     pub async fn start(options: &Options) -> Result<(Self, Transport)> {
         let program = options.program.clone().map_or_else(locate, Ok)?;
         let failure = |error: io::Error| Error::Launch { program: program.clone(), reason: error.to_string() };
@@ -184,7 +185,6 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
         .args(options.ignore_https_errors.then_some("--ignore-certificate-errors"))
         .arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")))
         .arg(data_folder)
-        .arg("about:blank")
         .stdin(profile.input()?)
         .stdout(Stdio::null())
         .stderr(File::create(profile.path().join(LOG))?);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::TryFutureExt;
 use futures::future::select_ok;
 use kashsearch_core::notice::Notice;
 use serde_json::json;
 
 use super::Context;
-use crate::browser::START_LIMIT;
 use crate::cdp::Session;
 use crate::scratch::Scratch;
 use crate::target::Attached;
@@ -28,7 +28,7 @@ impl Context {
         self.is_borrowed() || self.options.headed
     }
 
-    /// Readies it for its first tab. A new one gets the storage state of the options.
+    /// Readies it, with a blank tab unless it is borrowed. A new one gets the storage state of the options.
     pub(crate) async fn open(&self, is_new: bool) -> Result<()> {
         let mut downloads = json!({ "behavior": "default", "eventsEnabled": true });
         if !self.is_borrowed() {
@@ -37,20 +37,20 @@ impl Context {
         }
         self.browser.post("Browser.setDownloadBehavior", self.scoped(downloads));
 
-        if let Some(state) = self.options.storage_state.as_ref().filter(|_| is_new) {
-            let scratch = Scratch::open(&self.browser, self.create_target().await?).await?;
-            let restored = state.restore(&scratch).await;
-            restored.and(scratch.close().await)?;
-        }
-        self.roster.lock().is_open = true;
-        Ok(())
+        let Some(state) = self.options.storage_state.as_ref().filter(|_| is_new) else { return self.begin().await };
+        let scratch = Scratch::open(&self.browser, self.create_target().await?).await?;
+        // Chrome drops the session's cookies with its last window, so the first tab opens before this one closes.
+        let begun = state.restore(&scratch).and_then(|()| self.begin()).await;
+        begun.and(scratch.close().await)
     }
 
-    /// Makes one of the tabs that the browser came with current, if one should be.
-    pub(crate) async fn find_first_tab(&self, is_first_context: bool) -> Result<()> {
-        if !self.is_borrowed() {
-            return self.wait_for(START_LIMIT, || self.current_if_any()).await?.ready().await;
-        }
+    async fn begin(&self) -> Result<()> {
+        self.roster.lock().is_open = true;
+        if self.is_borrowed() { Ok(()) } else { self.open_tab().await.map(drop) }
+    }
+
+    /// Makes one of the tabs that an attached browser came with current, if one should be.
+    pub(crate) async fn find_first_tab(&self, is_first_context: bool) {
         if is_first_context {
             self.front_tab().await.inspect(|tab| self.roster.lock().offer(tab));
         } else {
@@ -58,7 +58,6 @@ impl Context {
             let mut roster = self.roster.lock();
             roster.formerly_current().inspect(|tab| roster.choose(tab));
         }
-        Ok(())
     }
 
     async fn front_tab(&self) -> Option<Arc<Tab>> {

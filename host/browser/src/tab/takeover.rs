@@ -16,8 +16,8 @@ use crate::cdp::{Done, Session};
 use crate::scripts::{AGENT, HOOKS, WORLD};
 use crate::{Result, Viewport};
 
-/// How long a frame in another process may hold up the takeover of its tab.
-const FRAME_LIMIT: Duration = Duration::from_secs(2);
+/// How long a frame in another process may hold up the takeover of its tab. Past that, it catches up by itself.
+const FRAME_LIMIT: Duration = Duration::from_secs(3);
 /// The listeners that make an element a control, as in the hooks.
 const PRESSES: [&str; 6] = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
 /// Tells the agent of a node, as the hooks would have.
@@ -108,7 +108,8 @@ impl Tab {
             if sessions.is_empty() {
                 return self.measure().await;
             }
-            join_all(sessions.iter().map(|session| tokio::time::timeout(FRAME_LIMIT, catch_up(session)))).await;
+            let tasks = sessions.iter().cloned().map(|session| tokio::spawn(async move { catch_up(&session).await }));
+            let _ = tokio::time::timeout(FRAME_LIMIT, join_all(tasks)).await;
             done.extend(sessions);
         }
     }
