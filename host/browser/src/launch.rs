@@ -57,6 +57,8 @@ const DISABLED_FEATURES: &[&str] = &[
     // A page that comes back from one of these would not be the document that the agent was set up in.
     "BackForwardCache",
     "Prerender2",
+    // Builds a new frame for every navigation, which makes each about a tenth slower.
+    "RenderDocument",
     // These load the address bar's pop-ups ahead of time, which takes more CPU than all the rest of a start.
     "PreloadTopChromeWebUI",
     "WebUIOmniboxAimPopup",

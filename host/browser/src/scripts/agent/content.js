@@ -3,8 +3,9 @@
 import { entryOf } from './entries.js';
 import { FLAGS } from './host.js';
 import { listeners, passwords, textLook } from './look.js';
-import { childrenOf, plain } from './tree.js';
+import { childrenOf, isText, plain } from './tree.js';
 
+/** @import {Entry} from './entries.js' */
 /** @import {Box, Look} from './look.js' */
 
 const MAX_ATTRIBUTE = 2000;
@@ -13,41 +14,54 @@ const SHAPE_TAGS = new Set('path circle ellipse line polygon polyline rect stop'
 /** What lies within these is a fallback or source text, and is not shown. */
 const OPAQUE_TAGS = new Set('iframe textarea canvas video audio script progress meter'.split(' '));
 const UNREAD_ATTRIBUTES = new Set('style srcset sizes srcdoc d points xmlns nonce'.split(' '));
+const REFERS_BY_ID = /^(?:id|for|form|list|headers|popovertarget|aria-.*)$/;
 const PRESS_HANDLER = /^on(?:click|dblclick|(?:mouse|pointer)(?:down|up))$/;
+export const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
+export const NO_RECT = [0, 0, 0, 0];
+const NO_TEXT = { flags: 0, fontSize: 0 };
+const [WORD, SPACES] = [/\S/, /\s+/g];
+const { ELEMENT_NODE } = Node;
 const textRange = new Range();
 
 /**
- * @param {Element} element
+ * @param {Entry} entry
  * @param {Look} look
  * @param {Box} box Where it is, or where its parent is if it has no box.
  */
-export function contentOf(element, { flags: lookFlags, style }, box) {
-  const own = plain(element);
-  const nodes = OPAQUE_TAGS.has(own.localName) ? [] : childrenOf(element);
-  const hasText = nodes.some((node) => node instanceof Text && /\S/.test(node.data));
-  const text = hasText && style ? textLook(element, style) : { flags: 0, fontSize: 0 };
-  const shows = shownChildren(element, style);
-  const keepsSpace = text.flags & FLAGS.PREFORMATTED || (!hasText && style && own.closest('pre'));
-  const isTextPlaced = style && (nodes.length > 1 || lookFlags & FLAGS.BOXLESS || box.height < 2);
+export function contentOf(entry, { flags: boxFlags, style }, box) {
+  const { element, tag } = entry;
+  const nodes = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
+  const texts = nodes.map((node) => (isText(node) ? node.data : undefined));
+  const hasText = texts.some((text) => text && WORD.test(text));
+  const text = hasText && style ? textLook(element, style, boxFlags) : NO_TEXT;
+  const keepsSpace = text.flags & FLAGS.PREFORMATTED || (!hasText && (entry.parent?.textFlags ?? 0) & FLAGS.PREFORMATTED) || tag === 'pre';
+  const isTextPlaced = style && (nodes.length > 1 || boxFlags & FLAGS.BOXLESS || box.height < 2);
+  const isTextShut = hasText && style && hidesOwnText(entry, style, box);
 
-  const [children, wire] = [/** @type {Element[]} */ ([]), /** @type {unknown[]} */ ([])];
-  nodes.forEach((node, index) => {
-    if (node instanceof Text) {
-      const data = keepsSpace ? node.data : node.data.replace(/\s+/g, ' ');
-      const isEdge = lookFlags & FLAGS.BLOCK && !keepsSpace && (index === 0 || index === nodes.length - 1);
-      if (/\S/.test(data)) wire.push(!shows(node) ? [data, [0, 0, 0, 0]] : isTextPlaced ? [data, textRect(node, box)] : data);
-      else if (data && !isEdge) wire.push(data);
-    } else if (node instanceof Element && isWorthReading(node)) {
-      children.push(node);
-      wire.push(entryOf(node).id);
+  /** @type {Entry[]} */
+  const children = [];
+  /** @type {unknown[]} */
+  const wire = [];
+  for (let index = 0; index < nodes.length; index++) {
+    const [node, raw] = [nodes[index], texts[index]];
+    if (raw === undefined) {
+      const child = plain(node).nodeType === ELEMENT_NODE ? entryOf(/** @type {Element} */ (node)) : undefined;
+      if (!child || !isWorthReading(child)) continue;
+      children.push(child);
+      wire.push(child.id);
+      continue;
     }
-  });
+    const data = keepsSpace ? raw : raw.replace(SPACES, ' ');
+    const isEdge = boxFlags & FLAGS.BLOCK && !keepsSpace && (index === 0 || index === nodes.length - 1);
+    if (WORD.test(data)) wire.push(isTextShut ? [data, NO_RECT] : isTextPlaced ? [data, textRect(node, box)] : data);
+    else if (data && !isEdge) wire.push(data);
+  }
 
   const { attributes, flags } = attributesOf(element);
-  const rest = [scopeOf(own, attributes), valueOf(element) ?? null, problemOf(element) ?? null];
-  while (rest.length && (rest.at(-1) === null || rest.at(-1) === 0)) rest.pop();
-  const json = JSON.stringify([text.fontSize, wire, attributes, ...rest]).slice(1);
-  return { json, children, shows, flags: flags | text.flags | (keepsSpace ? FLAGS.PREFORMATTED : 0) };
+  const fields = [text.fontSize, wire, attributes, scopeOf(element, attributes), valueOf(entry), problemOf(entry)];
+  while (fields.at(-1) === undefined || fields.at(-1) === 0) fields.pop();
+  const json = JSON.stringify(fields).slice(1);
+  return { json, children, flags: flags | text.flags | (keepsSpace ? FLAGS.PREFORMATTED : 0) };
 }
 
 /**
@@ -60,7 +74,7 @@ export function relativeRect(box, origin) {
 }
 
 /**
- * @param {Text} node
+ * @param {Node} node
  * @param {Box} origin
  */
 function textRect(node, origin) {
@@ -68,26 +82,18 @@ function textRect(node, origin) {
   return relativeRect(textRange.getBoundingClientRect(), origin);
 }
 
-const always = () => true;
-const never = () => false;
-
 /**
- * Tells which children are rendered, where their own style would not.
- * @param {Element} element
- * @param {CSSStyleDeclaration | undefined} style
- * @returns {(child: Node) => boolean}
+ * Whether an element that is drawn leaves out the text that lies directly in it.
+ * @param {Entry} entry
+ * @param {CSSStyleDeclaration} style
+ * @param {Box} box
  */
-function shownChildren(element, style) {
-  if (!style || style.contentVisibility === 'hidden') return never;
-  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? always : never;
-  if (!(element instanceof HTMLDetailsElement) || element.open) return always;
-  const summary = element.querySelector(':scope > summary');
-  return (child) => child === summary || (child instanceof Element && plain(child).checkVisibility());
+function hidesOwnText({ element, tag }, style, box) {
+  return tag === 'details' ? !element.hasAttribute('open') : box.height < 2 && style.contentVisibility === 'hidden';
 }
 
-/** @param {Element} element */
-function isWorthReading(element) {
-  const tag = plain(element).localName;
+/** @param {Entry} entry */
+function isWorthReading({ element, tag }) {
   if (tag === 'script') return /json/i.test(element.getAttribute('type') ?? '');
   if (tag === 'title') return element instanceof SVGElement;
   if (!SHAPE_TAGS.has(tag)) return !UNREAD_TAGS.has(tag);
@@ -127,25 +133,37 @@ function shortened(value) {
  * @param {string[]} attributes
  */
 function scopeOf(element, attributes) {
-  const root = attributes.length ? element.getRootNode() : document;
-  return root instanceof ShadowRoot ? entryOf(root.host).id : 0;
+  const root = attributes.some((name) => REFERS_BY_ID.test(name)) ? plain(element).getRootNode() : undefined;
+  return root && root instanceof ShadowRoot ? entryOf(root.host).id : 0;
 }
 
-/** @param {Element} element */
-function valueOf(element) {
-  if (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement) {
-    return element.hasAttribute('href') ? shortened(element.href) : undefined;
+/**
+ * @param {Entry} entry
+ * @returns {string | undefined}
+ */
+function valueOf(entry) {
+  const element = /** @type {any} */ (entry.element);
+  switch (entry.tag) {
+    case 'a':
+    case 'area': {
+      const { href } = element;
+      const address = href?.baseVal ? URL.parse(href.baseVal, document.baseURI)?.href : href;
+      return address && typeof address === 'string' ? shortened(address) : undefined;
+    }
+    case 'input':
+      if (passwords.has(element)) return undefined;
+      return element.files ? Array.from(element.files, (file) => file.name).join(', ') : element.value;
+    case 'img':
+      return shortened(element.currentSrc || element.src || '');
+    case 'textarea':
+    case 'progress':
+    case 'meter':
+      return element.value?.toString();
+    case 'script':
+      return element.textContent;
+    default:
+      return undefined;
   }
-  if (element instanceof HTMLInputElement) {
-    if (passwords.has(element)) return undefined;
-    return element.files ? Array.from(element.files, (file) => file.name).join(', ') : element.value;
-  }
-  if (element instanceof HTMLImageElement) return shortened(element.currentSrc || element.src);
-  if (element instanceof HTMLTextAreaElement) return element.value;
-  if (element instanceof HTMLScriptElement) return element.text;
-  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (element instanceof SVGAElement) return URL.parse(element.href.baseVal, document.baseURI)?.href;
-  return undefined;
 }
 
 /**
@@ -156,9 +174,9 @@ export function isField(element) {
   return element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
 }
 
-/** @param {Element} element */
-function problemOf(element) {
-  return isField(element) && element.matches(':user-invalid') ? element.validationMessage : undefined;
+/** @param {{element: Element, tag: string}} entry */
+function problemOf({ element, tag }) {
+  return FIELD_TAGS.has(tag) && isField(element) && element.matches(':user-invalid') ? element.validationMessage : undefined;
 }
 
 /**
@@ -168,5 +186,5 @@ function problemOf(element) {
 export function fieldState(field) {
   const chosen = field instanceof HTMLSelectElement ? Array.from(field.selectedOptions, ({ index }) => index) : [];
   const ticks = field instanceof HTMLInputElement ? [field.checked, field.indeterminate] : [];
-  return [field.value, chosen, ticks, problemOf(field)].join('\n');
+  return [field.value, chosen, ticks, problemOf(entryOf(field))].join('\n');
 }

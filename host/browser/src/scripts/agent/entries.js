@@ -1,11 +1,12 @@
 // The agent's memory of what the host was last sent, and the ids by which the two name elements.
 
-import { lineage } from './tree.js';
+import { lineage, plain } from './tree.js';
 
 /**
  * @typedef {object} Entry
  * @property {number} id
  * @property {Element} element
+ * @property {string} tag
  * @property {Entry | null} parent
  * @property {Entry[]} children
  * @property {number} flags Those of its box and state.
@@ -27,7 +28,8 @@ let lastId = 0;
 export function entryOf(element) {
   let entry = entries.get(element);
   if (!entry) {
-    entry = { id: ++lastId, element, parent: null, children: [], flags: 0, textFlags: 0, rect: [], content: '' };
+    const tag = plain(element).localName;
+    entry = { id: ++lastId, element, tag, parent: null, children: [], flags: 0, textFlags: 0, rect: [], content: '' };
     entries.set(element, entry);
   }
   return entry;

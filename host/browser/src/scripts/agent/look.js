@@ -3,6 +3,7 @@
 import { FLAGS } from './host.js';
 import { lineage, plain } from './tree.js';
 
+/** @import {Entry} from './entries.js' */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{flags: number, box?: Box, style?: CSSStyleDeclaration}} Look */
 
@@ -16,38 +17,42 @@ export const passwords = new WeakSet();
 
 /** For elements that are not rendered, whose style is not worth computing. */
 const BLOCK_TAG = /^(?:div|p|li|[uod]l|d[td]|h[1-6]|t[rdh]|table|section|article|header|footer|nav|form|option|pre)$/;
-const INLINE_BOX_TAG = /^(?:img|svg|iframe|canvas|video)$/;
+const INLINE_BOX_TAGS = new Set(['img', 'svg', 'iframe', 'canvas', 'video']);
+const DRAWN = { opacityProperty: true, visibilityProperty: true };
+const styleOf = getComputedStyle;
 const SHUT_CLIP = /^rect\([01]px, [01]px, [01]px, [01]px\)|^inset\((?:50|100)%\)/;
 const WHITE = 'rgb(255, 255, 255)';
 const NO_COLOUR = /^rgba\(.*, 0\)$/;
 
 /**
- * @param {Element} element
+ * @param {Entry} entry
  * @param {boolean} isHidden Whether an ancestor keeps it from being rendered.
  * @returns {Look}
  */
-export function lookOf(element, isHidden) {
+export function lookOf({ element, tag }, isHidden) {
   const own = plain(element);
-  const style = isHidden ? undefined : getComputedStyle(element);
+  const style = isHidden ? undefined : styleOf(element);
   const display = style?.display ?? 'none';
-  let flags = stateFlags(element);
-  if (!style || display === 'none') {
-    return { flags: flags | FLAGS.UNRENDERED | (BLOCK_TAG.test(own.localName) ? FLAGS.BLOCK : 0) };
+  let flags = stateFlags(element, tag);
+  // One question settles for most elements what would take three styles to read.
+  const isDrawn = display !== 'none' && own.checkVisibility(DRAWN);
+  if (!style || display === 'none' || (!isDrawn && display !== 'contents' && !own.checkVisibility())) {
+    return { flags: flags | FLAGS.UNRENDERED | (BLOCK_TAG.test(tag) ? FLAGS.BLOCK : 0) };
   }
-  if (style.visibility !== 'visible') flags |= FLAGS.INVISIBLE;
+  if (!isDrawn && style.visibility !== 'visible') flags |= FLAGS.INVISIBLE;
   if (style.cursor === 'pointer') flags |= FLAGS.POINTER;
   if (display === 'contents') return { flags: flags | FLAGS.BOXLESS, style };
 
   if (!display.startsWith('inline') && !display.startsWith('ruby')) flags |= FLAGS.BLOCK;
-  else if (display !== 'inline' || INLINE_BOX_TAG.test(own.localName)) flags |= FLAGS.INLINE_BOX;
-  if (Number(style.opacity) < 0.02) flags |= FLAGS.TRANSPARENT;
+  else if (display !== 'inline' || INLINE_BOX_TAGS.has(tag)) flags |= FLAGS.INLINE_BOX;
+  if (!isDrawn && Number(style.opacity) === 0) flags |= FLAGS.TRANSPARENT;
   flags |= positionFlags(style) | (display === 'inline' ? 0 : overflowFlags(element, style));
-  return { flags, style, box: isFrame(element) ? contentBox(element) : own.getBoundingClientRect() };
+  return { flags, style, box: isFrame(tag) ? contentBox(element) : own.getBoundingClientRect() };
 }
 
-/** @param {Element} element */
-export function isFrame(element) {
-  return element instanceof HTMLIFrameElement || element instanceof HTMLFrameElement;
+/** @param {string} tag */
+export function isFrame(tag) {
+  return tag === 'iframe' || tag === 'frame';
 }
 
 /**
@@ -94,10 +99,12 @@ function lendsOverflowToWindow(element) {
   return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible');
 }
 
-/** @param {Element} element */
-function stateFlags(element) {
+/**
+ * @param {Element} element
+ * @param {string} tag
+ */
+function stateFlags(element, tag) {
   let flags = listeners.has(element) ? FLAGS.LISTENS : 0;
-  const tag = plain(element).localName;
   if (tag === 'input' && element instanceof HTMLInputElement) {
     if (element.type === 'password' || /-password/.test(element.autocomplete)) passwords.add(element);
     if (passwords.has(element)) flags |= FLAGS.PASSWORD | (element.value ? FLAGS.FILLED : 0);
@@ -118,13 +125,15 @@ function stateFlags(element) {
  * The flags and the font size of an element that has text of its own.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
+ * @param {number} boxFlags
  */
-export function textLook(element, style) {
+export function textLook(element, style, boxFlags) {
   const fontSize = Math.min(Math.round(parseFloat(style.fontSize)) || 0, 999);
   let flags = Number(style.fontWeight) >= 600 ? FLAGS.BOLD : 0;
   if (style.whiteSpaceCollapse !== 'collapse') flags |= FLAGS.PREFORMATTED;
   if (style.textDecorationLine.includes('line-through')) flags |= FLAGS.STRUCK;
-  if (fontSize < 3 || parseFloat(style.textIndent) < -500 || lacksContrast(element, style)) flags |= FLAGS.TEXTLESS;
+  const isIndentedAway = boxFlags & (FLAGS.BLOCK | FLAGS.INLINE_BOX) && parseFloat(style.textIndent) < -500;
+  if (fontSize < 3 || isIndentedAway || lacksContrast(element, style)) flags |= FLAGS.TEXTLESS;
   return { flags, fontSize };
 }
 

@@ -3,10 +3,22 @@
 /** @type {WeakMap<Element, ShadowRoot>} */
 export const shadowRoots = new WeakMap();
 
+// A capture asks of every node what it is, and comparing prototypes is several times faster than `instanceof`.
+const { getPrototypeOf } = Object;
+const [FORM, SLOT, TEXT] = [HTMLFormElement.prototype, HTMLSlotElement.prototype, Text.prototype];
+
+/**
+ * @param {Node} node
+ * @returns {node is Text}
+ */
+export function isText(node) {
+  return getPrototypeOf(node) === TEXT;
+}
+
 /** @type {ProxyHandler<HTMLFormElement>} */
 const UNSHADOWED = {
   get(form, name) {
-    const value = Reflect.get(HTMLFormElement.prototype, name, form);
+    const value = Reflect.get(FORM, name, form);
     return typeof value === 'function' ? value.bind(form) : value;
   },
 };
@@ -18,7 +30,7 @@ const UNSHADOWED = {
  * @returns {T}
  */
 export function plain(node) {
-  return node instanceof HTMLFormElement ? /** @type {any} */ (new Proxy(node, UNSHADOWED)) : node;
+  return getPrototypeOf(node) === FORM ? new Proxy(/** @type {any} */ (node), UNSHADOWED) : node;
 }
 
 /** @param {Element} element */
@@ -31,7 +43,7 @@ export function shadowOf(element) {
  * @returns {Node[]}
  */
 export function childrenOf(element) {
-  const nodes = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  const nodes = getPrototypeOf(element) === SLOT ? /** @type {HTMLSlotElement} */ (element).assignedNodes() : [];
   if (nodes.length) return nodes;
   for (let node = plain(shadowOf(element) ?? element).firstChild; node; node = plain(node).nextSibling) nodes.push(node);
   return nodes;

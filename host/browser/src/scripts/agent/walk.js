@@ -1,8 +1,8 @@
 // Walks the document, or only its changed parts, and lists the elements that differ from what the host has.
 
 import { changes, watch } from './changes.js';
-import { contentOf, fieldState, isField, relativeRect } from './content.js';
-import { entryOf, nearestSent, sent } from './entries.js';
+import { FIELD_TAGS, NO_RECT, contentOf, fieldState, isField, relativeRect } from './content.js';
+import { nearestSent, sent } from './entries.js';
 import { FLAGS, MAX_ELEMENTS } from './host.js';
 import { isFrame, lookOf } from './look.js';
 import { plain, shadowOf } from './tree.js';
@@ -12,7 +12,6 @@ import { plain, shadowOf } from './tree.js';
 /** @typedef {{entry: Entry, origin: Box, isHidden: boolean, isDeep: boolean}} Visit */
 
 const UNSEEN = FLAGS.UNRENDERED | FLAGS.INVISIBLE | FLAGS.TRANSPARENT;
-const NO_RECT = [0, 0, 0, 0];
 
 /**
  * Elements that can appear or move with no mutation of their own: those hidden by style, and those out of the flow.
@@ -35,11 +34,12 @@ export function checkFields() {
 
 /** Marks the volatile elements that did change. */
 export function checkVolatile() {
-  for (const { element, parent, flags, rect } of volatile) {
+  for (const entry of volatile) {
+    const { element, parent, flags, rect } = entry;
     let placed = parent;
     while (placed && placed.flags & FLAGS.BOXLESS) placed = placed.parent;
     if (!placed || placed.flags & FLAGS.UNRENDERED) continue;
-    const look = lookOf(element, false);
+    const look = lookOf(entry, false);
     const now = look.box ? relativeRect(look.box, plain(placed.element).getBoundingClientRect()) : NO_RECT;
     if (look.flags !== flags || String(now) !== String(rect)) changes.touched.add(element);
   }
@@ -84,7 +84,7 @@ export function walk(root, isFull) {
       truncated = true;
       continue;
     }
-    const look = lookOf(element, isHidden);
+    const look = lookOf(entry, isHidden);
     const rect = look.box ? relativeRect(look.box, origin) : NO_RECT;
     const isResized = rect[2] !== entry.rect[2] || rect[3] !== entry.rect[3];
     const isDeep = visit.isDeep || isNew || look.flags !== entry.flags || changes.restyled.has(element);
@@ -92,16 +92,15 @@ export function walk(root, isFull) {
 
     if (isDeep || isResized || paths.has(entry) || look.flags & FLAGS.BOXLESS) {
       const box = look.box ?? origin;
-      const content = contentOf(element, look, box);
-      const children = content.children.map(entryOf);
-      if (content.json !== entry.content) {
-        const kept = new Set(entry.children.length ? children : []);
+      const content = contentOf(entry, look, box);
+      const { children } = content;
+      if (entry.children.length && content.json !== entry.content) {
+        const kept = new Set(children);
         for (const child of entry.children) if (!kept.has(child)) orphans.push([child, entry]);
       }
       for (let index = children.length; index--; ) {
         const child = children[index];
-        const isHidden = !content.shows(child.element);
-        stack.push({ entry: child, origin: box, isHidden, isDeep: isDeep || child.parent !== entry });
+        stack.push({ entry: child, origin: box, isHidden: !look.style, isDeep: isDeep || child.parent !== entry });
         child.parent = entry;
       }
       // A cell that grows moves the columns of every row.
@@ -117,8 +116,8 @@ export function walk(root, isFull) {
     entry.rect = rect;
     if (isDeep || paths.has(entry)) register(entry, isHidden, look.style);
     if (differs) {
-      const tag = JSON.stringify(plain(element).localName.toLowerCase());
-      elements.push(`[${entry.id},${tag},${entry.flags | entry.textFlags},[${rect}],${entry.content}`);
+      const head = `${entry.id},${JSON.stringify(entry.tag.toLowerCase())},${entry.flags | entry.textFlags}`;
+      elements.push(`[${head},[${rect[0]},${rect[1]},${rect[2]},${rect[3]}],${entry.content}`);
     }
   }
   const removed = orphans.flatMap(([child, parent]) => (child.parent === parent ? forget(child) : []));
@@ -131,14 +130,14 @@ export function walk(root, isFull) {
  * @param {CSSStyleDeclaration | undefined} style
  */
 function register(entry, isHidden, style) {
-  const { element, flags, parent } = entry;
+  const { element, tag, flags, parent } = entry;
   sent.set(entry.id, entry);
   const outer = parent?.flags ?? 0;
   const isLoose = flags & FLAGS.FIXED || (flags & FLAGS.ABSOLUTE && !(outer & FLAGS.POSITIONED));
   const isSticky = flags & FLAGS.POSITIONED && style?.position === 'sticky';
-  if (!isHidden && (flags & ~outer & UNSEEN || isLoose || isSticky)) volatile.add(entry);
-  if (isField(element)) fieldStates.set(entry, fieldState(element));
-  else if (isFrame(element)) frameEntries.add(entry);
+  if (!isHidden && tag !== 'option' && (flags & ~outer & UNSEEN || isLoose || isSticky)) volatile.add(entry);
+  if (FIELD_TAGS.has(tag) && isField(element)) fieldStates.set(entry, fieldState(element));
+  else if (isFrame(tag)) frameEntries.add(entry);
   const root = shadowOf(element);
   if (root) {
     liveRoots.add(root);
