@@ -52,7 +52,16 @@ impl Clause {
             })
         };
         let start = unnumbered(words.skip(at)).trim_start(COURTESIES);
-        clause(start, None).or_else(|| {
+        // `Sort the list by clicking Name`, unless that is text to type.
+        let is_typed = Verb::starting(start)
+            .is_some_and(|(verb, _)| verb.is_unmistakable() || matches!(verb, Verb::Type | Verb::Set));
+        let mut lead = (1..start.len().min(MAX_SETTING))
+            .map(|length| start.skip(length))
+            .take_while(|rest| rest.after(SEPARATORS).is_none());
+        let means = lead.find(|rest| {
+            may_have_setting && !is_typed && rest.after("by").is_some() && Verb::starting(*rest).is_some()
+        });
+        clause(means.unwrap_or(start), None).or_else(|| {
             let is_setting = start.after(SETTINGS).is_some()
                 || start.after("to the left|to the right").or(start.after(SEARCHES)).is_some();
             if !may_have_setting || (!is_setting && start.after(MOTIVES).is_none()) {

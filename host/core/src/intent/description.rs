@@ -6,7 +6,7 @@
 mod head;
 
 pub(crate) use self::head::COLOURS;
-use super::qualifier::{Kind, Link, Place, Relation};
+use super::qualifier::{Kind, Link, Place, Relation, Side};
 use super::words::{Phrases, Words, tokenize};
 use super::{Target, Values};
 use crate::refs::Ref;
@@ -27,7 +27,9 @@ const SCENERY: Phrases = "bar|banner|strip|ribbon|band|notice|box|panel|area|sec
     |description|title|subtitle|heading|headline|name|address|image|photo|picture|logo|map|carousel|slider|hero|list|links|icons\
     |buttons|options|tabs|menu|navigation|nav|navbar|toolbar|sidebar|header|footer|breadcrumb|breadcrumbs|trail|pagination\
     |page|site|job|product|article|cookie|cookies|consent|social|media|share|language|languages|utility|alert|intro\
-    |announcement|search|filter|filters|results|content|side|of|row of|set of|group of";
+    |announcement|search|filter|filters|results|content|side|corner|edge|message|the|of|row of|set of|group of";
+/// Scenery whatever it is said to be about: `the ticker bar`.
+const BACKDROPS: Phrases = "bar|banner|strip|ribbon|toolbar|carousel|map";
 /// Verbs that follow `to` when a sentence goes on to say why.
 const AIMS: Phrases = "see|view|open|go|get|find|learn|read|start|begin|continue|proceed|finish|show|display|expand\
     |access|browse|return|visit|switch|change|close|dismiss|submit|save|confirm|complete|search|look|reveal|check|create\
@@ -50,6 +52,8 @@ pub(crate) struct Description {
     pub(crate) needs_whole_label: bool,
     /// A colour was dropped, so a label that names one is another thing.
     pub(crate) has_lost_colour: bool,
+    /// It says how the element looks, so its author has it on screen.
+    pub(crate) is_in_sight: bool,
 }
 
 /// How much a reading takes for granted, from least to most.
@@ -197,6 +201,10 @@ impl Reader<'_> {
             description.links.extend([self.link(Relation::After, first), self.link(Relation::Before, second)]);
             return Some(());
         }
+        if words.after("at the end of").is_some() && anchor.trim_start(ARTICLES).is(WHOLE_PAGE) {
+            description.place = Some(Place { across: None, down: Some(Side::End) });
+            return Some(());
+        }
         let place =
             Place::starting(anchor.trim_start("the")).filter(|_| matches!(relation, Relation::In | Relation::Near));
         if let Some((place, rest)) = place.filter(|(_, rest)| rest.is_empty() || rest.after("of").is_some()) {
@@ -222,7 +230,10 @@ impl Reader<'_> {
         let named = anchor.after("the").map(|rest| rest.trim_start(head::COLOURS).trim_start(head::LOOKS));
         let named = named.map(|rest| Place::starting(rest).map_or(rest, |(_, rest)| rest));
         let is_scenery = relation != Relation::With
-            && named.is_some_and(|rest| rest.trim_start(SCENERY).is_empty() && !rest.each().any(Words::is_capitalized));
+            && named.is_some_and(|rest| {
+                (rest.trim_start(SCENERY).is_empty() || rest.before(BACKDROPS).is_some_and(|it| it.len() == 1))
+                    && !rest.each().any(Words::is_capitalized)
+            });
         Link { relation, anchor: Target::with_values(owner, self.values), is_scenery }
     }
 }

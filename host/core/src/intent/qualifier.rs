@@ -95,7 +95,8 @@ const KINDS: &[(Kind, Phrases)] = &[
     (
         Kind::Item,
         "item|card|tile|entry|result|search result|list item|listing|post|article|story|product|plan|topic|thread\
-        |category|tag|chip|pill|task|job|posting|document|video",
+        |category|tag|chip|pill|task|job|posting|document|video|file|comment\
+        |announcement|review|event|course",
     ),
     (Kind::Cell, "cell"),
     (Kind::Column, "column|lane"),
@@ -258,7 +259,8 @@ const RELATIONS: &[(Relation, Phrases)] = &[
     (Relation::In, "in|inside|inside of|within|for|of|on|from|at|belonging to|associated with|corresponding to"),
     (
         Relation::Near,
-        "near|near to|next to|beside|by|alongside|adjacent to|close to|closest to|nearest|nearest to|right next to|right beside",
+        "near|near to|next to|beside|by|alongside|adjacent to|close to|closest to|nearest|nearest to|right next to|right beside\
+    |at the end of",
     ),
     (Relation::Above, "above|over|on top of|right above"),
     (Relation::Below, "below|beneath|underneath|right below"),

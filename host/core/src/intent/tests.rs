@@ -162,6 +162,7 @@ fn batches() {
         Under Billing, click Edit, then in the dialog click OK => click [Edit under Billing]; click [OK in the dialog]
         Find the Help link and click it. => click [the Help link]
         Look for Ada, then click Edit => click [Edit for Ada]
+        Sort the list by clicking Name => click [Name]
         When you are done, press Submit. => click [Submit]
         click Save and sign out => click [Save and sign out]
         click Save, log out => click [Save]; click [log out]",

@@ -36,7 +36,11 @@ pub(super) enum Verb {
 
 /// Each verb's words and an example of its use.
 const VERBS: &[(Verb, Phrases, &str)] = &[
-    (Verb::Click(ClickKind::Single), "click|tap|left-click|left click|single-click|toggle", "click Save"),
+    (
+        Verb::Click(ClickKind::Single),
+        "click|tap|left-click|left click|single-click|toggle|by clicking|by tapping|by pressing|by selecting",
+        "click Save",
+    ),
     (Verb::Click(ClickKind::Double), "double-click|double click|doubleclick|dblclick|double-tap", "double-click a.txt"),
     (Verb::Click(ClickKind::Right), "right-click|right click|rightclick|context-click", "right-click a.txt"),
     (Verb::Open, "open|follow|expand|collapse|activate|use|view|read", "open Settings"),
@@ -58,7 +62,7 @@ const VERBS: &[(Verb, Phrases, &str)] = &[
     (Verb::Dialog(true), "accept", "accept dialog, or accept dialog with Plan B"),
     (Verb::Dialog(false), "dismiss", "dismiss dialog"),
     (Verb::Wait, "wait for|wait until|wait till|wait", "wait for Saved visible"),
-    (Verb::GoTo, "go to|goto|navigate to|visit|browse to", "go to example.com"),
+    (Verb::GoTo, "go to|goto|navigate to|visit|browse to|return to", "go to example.com"),
     (Verb::Reload, "reload|refresh", "reload"),
     (Verb::Back, "go back|navigate back", "go back"),
     (Verb::Forward, "go forward|navigate forward", "go forward"),

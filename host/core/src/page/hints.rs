@@ -136,7 +136,9 @@ impl Node<'_> {
         }
         let named_by = |part: Self| ["class", "id", "data-icon", "data-testid"].map(|name| part.attribute(name));
         let identifiers = self.subtree().take(6).flat_map(named_by).flatten().flat_map(str::split_whitespace);
-        let files = self.subtree().take(6).filter_map(|part| part.src().or(part.href())).map(file_name);
+        let files = self.subtree().take(6).filter_map(|part| part.src().or(part.href())).flat_map(|address| {
+            [file_name(address), address.rsplit('.').next().filter(|it| it.len() <= 4).unwrap_or_default()]
+        });
         // Utility classes such as `hover:border-white` say how it is drawn.
         let mut names: Vec<_> =
             identifiers.filter(|it| !it.contains([':', '/', '['])).chain(files).filter_map(words).collect();

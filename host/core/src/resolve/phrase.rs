@@ -101,6 +101,14 @@ impl Phrase {
         !part.is_empty() && self.words.windows(part.words.len()).any(|run| run == part.words)
     }
 
+    /// Whether `text` has these words among its own, in a row. It is quick where the answer is no.
+    pub(super) fn is_within(&self, text: &str) -> bool {
+        let Some(word) = self.words.iter().max_by_key(|word| word.len()) else { return false };
+        let is_plain = text.is_ascii() && !text.contains(['\'', '&']);
+        let has_word = || text.as_bytes().windows(word.len()).any(|run| run.eq_ignore_ascii_case(word.as_bytes()));
+        text.len() > self.key.len() && (!is_plain || has_word()) && Self::new(text).contains(self)
+    }
+
     /// Like [`Self::is`], and quick where the answer is no.
     pub(super) fn is_said_by(&self, text: &str) -> bool {
         self.overlap(text) == Overlap::Possible && self.is(&Self::new(text))

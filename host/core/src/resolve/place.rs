@@ -62,7 +62,8 @@ fn offsets(node: Node<'_>, place: Place) -> (f64, f64) {
     let down = place.down.map_or(0.0, |side| match side {
         // A header is the top, however tall.
         Side::Start => {
-            share(center.y - f64::from(extent.y), screen.height).min(on_screen(y + 0.1))
+            share(center.y - f64::from(extent.y), (extent.height / 2).clamp(screen.height, screen.height * 3 / 2))
+                .min(on_screen(y + 0.1))
                 * if in_header { 0.5 } else { 1.0 }
         }
         Side::Middle => (y - 0.5).abs(),

@@ -30,6 +30,14 @@ pub(super) fn main_control(record: Node<'_>) -> Option<Node<'_>> {
     titled.filter_map(Node::control).chain(worded.filter(|link| opens(record, *link))).next().or(only)
 }
 
+/// The empty link that a card stretches over `node`, so that a click anywhere on the card follows it.
+pub(super) fn covering_link(node: Node<'_>) -> Option<Node<'_>> {
+    let card = node.ancestors().take_while(|outer| size(*outer) <= MAX_CARD).last()?;
+    let covers =
+        |link: &Node<'_>| link.rect().intersection(node.rect()) == node.rect() && link.text_up_to(1).is_empty();
+    card.descendants().filter(|link| link.role() == Role::Link && link.is_visible() && node.is_visible()).find(covers)
+}
+
 /// Whether `link` holds the first words of `record`, or much of its text.
 fn opens(record: Node<'_>, link: Node<'_>) -> bool {
     let first = record
@@ -52,7 +60,12 @@ pub(super) fn titled_span(anchor: Node<'_>) -> Option<Span> {
 
 /// Whether `anchor` is a title, and `node` stands under another.
 pub(super) fn is_in_other_section(node: Node<'_>, anchor: Node<'_>) -> bool {
-    titled_span(anchor).is_some_and(|span| !span.contains(node)) && node.section_heading() != anchor.section_heading()
+    // The titles of the cards in a list start no section of the page.
+    let in_card = |heading: Node<'_>| heading.lineage().any(is_record) && !anchor.lineage().any(is_record);
+    let heading = node.subtree().find(|inner| inner.role() == Role::Heading).or(node.section_heading());
+    titled_span(anchor).is_some_and(|span| !span.contains(node))
+        && heading != anchor.section_heading()
+        && !heading.is_some_and(in_card)
 }
 
 /// Whether the two belong to different records: `node` is outside the anchor's row, and that row is a table's or has

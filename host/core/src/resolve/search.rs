@@ -65,8 +65,7 @@ impl<'a> Search<'a> {
     /// Whether a control has all of `target` within its label, so that a `with` or `for` in it is no qualifier.
     fn is_one_label(&self, target: &str) -> bool {
         let wanted = Phrase::new(target);
-        let long_enough = self.page.controls().filter(|it| it.is_visible() && it.name().len() > wanted.key().len());
-        long_enough.map(|node| Phrase::new(node.name())).any(|name| name.contains(&wanted))
+        self.page.controls().any(|node| node.is_visible() && wanted.is_within(node.name()))
     }
 
     fn read(&mut self, stage: Builtin, reading: &Description) -> Option<Found<'a>> {

@@ -82,9 +82,7 @@ pub(crate) fn has_label_across(page: &Page, action: &Action, seam: &str) -> bool
     let spanning: Vec<_> = labels.iter().map(|it| Phrase::new(it)).filter(|it| it.key().contains(seam.key())).collect();
     let is_named = |node: Node<'_>| {
         let text = node.raw_text().unwrap_or(node.name());
-        let holds =
-            |label: &Phrase| node.is_control() && text.len() > label.key().len() && Phrase::new(text).contains(label);
-        spanning.iter().any(|label| label.is_said_by(text) || holds(label))
+        spanning.iter().any(|label| label.is_said_by(text) || (node.is_control() && label.is_within(text)))
     };
     !spanning.is_empty() && page.nodes().filter(|node| node.is_visible() || node.role() == Role::Option).any(is_named)
 }

@@ -13,7 +13,7 @@ const NAMING: Phrases = "labelled|labeled|labelled as|labeled as|named|called|ti
     |showing|that says|which says|that reads|which reads|that shows|where it says|with|with text|with the text\
     |with label|with the label|with the title|with the name|with the word|with the words|with placeholder\
     |with the placeholder|containing|that contains|whose label is|whose text is|that starts with|that begins with|starting with|beginning with|that ends with\
-    |ending with|ending in|that mentions|mentioning|for|to|about|of|:";
+    |ending with|ending in|that mentions|mentioning|for|to|about|of|by|:";
 /// Words beside a label that change which element is meant, so that they are never dropped as mere description.
 const TELLING: Phrases = "other|another|next|previous|new|old|not|no|non|disabled|enabled|hidden|selected|checked\
     |unchecked|same|wrong|all|every|each|first|second|third|last|and|or|in|out|up|down|on|off|later|again|copy|draft";
@@ -51,6 +51,7 @@ impl Reader<'_> {
                 let is_colour = rest.after(COLOURS).is_some();
                 rest = more.trim_start(",|and");
                 let is_set_off = rest.is_capitalized() || rest.take(1).is_quoted();
+                base.is_in_sight = true;
                 base.has_lost_colour |= is_colour && !is_set_off;
                 base.needs_whole_label |= !is_set_off && Kind::ending(rest).next().is_none();
             } else {
@@ -66,8 +67,9 @@ impl Reader<'_> {
         let of_kind = |kind, label| self.labelled(label, &Description { kind: Some(kind), ..base.clone() });
         let mut plain = (None, words);
         for (kind, rest) in Kind::ending(words) {
-            // `Link` alone is a label.
-            if rest.is_empty() && words.is_capitalized() && !has_article && base.links.is_empty() {
+            // `Link` alone is a label, and so is `Save Job`.
+            let is_titled = words.skip(rest.len()).is_capitalized() && !has_article;
+            if is_titled && (!kind.is_widget() || (rest.is_empty() && base.links.is_empty())) {
                 continue;
             }
             let reading = of_kind(kind, rest); // In `the orange button` and `the first link` the word before is most likely no label.
@@ -123,7 +125,9 @@ impl Reader<'_> {
         let has_quotation = words.each().any(Words::is_quoted);
         let is_marked = |word: Words<'_>| match has_quotation {
             true => word.is_quoted(),
-            false => word.written().contains(|c: char| c.is_alphanumeric() && !c.is_ascii_lowercase()),
+            false => {
+                word.written().contains(|c: char| (c.is_alphanumeric() && !c.is_ascii_lowercase()) || ".@_".contains(c))
+            }
         };
         let Some((first, last)) = words.each().position(is_marked).zip(words.each().rposition(is_marked)) else {
             return;
@@ -135,7 +139,7 @@ impl Reader<'_> {
         let is_related = |words: Words<'_>| (0..words.len()).any(|at| Relation::starting(words.skip(at)).is_some());
         let is_telling = before.each().chain(after.each()).any(|word| word.is(TELLING) || ordinal(word).is_some());
         let named = (0..before.len())
-            .find(|at| before.skip(*at).after(NAMING).is_some() && before.skip(*at).after("for|to|of").is_none());
+            .find(|at| before.skip(*at).after(NAMING).is_some() && before.skip(*at).after("for|to|of|by").is_none());
         let noun = before.take(named.unwrap_or(first));
         let is_short = noun.len() <= 3 && before.len() <= 7 && after.len() <= if role.is_some() { 3 } else { 1 };
         if is_short

@@ -5,13 +5,13 @@ use crate::intent::description::{Basis, COLOURS, Description};
 use crate::intent::qualifier::{Kind, Link, Relation};
 use crate::intent::{Purpose, Target};
 use crate::page::{Node, Role, Visibility};
-use crate::resolve::Builtin;
 use crate::resolve::fit::{self, Fitness};
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::lexicon::{Hit, Source};
 use crate::resolve::likeness::{self, Grade};
 use crate::resolve::phrase::Phrase;
 use crate::resolve::vocabulary::{BINS, lists};
+use crate::resolve::{Builtin, record};
 
 /// How sure a match by role alone is.
 const BY_ROLE: f32 = 0.8;
@@ -118,7 +118,13 @@ impl<'a> Search<'a> {
 
 /// Text or a picture within a control, or the text of its label, stands for that control.
 fn owner<'a>(hit: Hit<'a>, wanted: &Phrase, is_guarded: bool) -> Option<Hit<'a>> {
-    let Some(control) = hit.node.control().filter(|control| *control != hit.node) else { return Some(hit) };
+    let Some(control) = hit.node.control() else {
+        let link = record::covering_link(hit.node);
+        return Some(link.map_or(hit, |node| Hit { node, source: Source::Text, ..hit }));
+    };
+    if control == hit.node {
+        return Some(hit);
+    }
     let name = Phrase::new(control.name());
     let is_vetoed = likeness::adds_negation(wanted, &name) || (is_guarded && likeness::adds_commitment(wanted, &name));
     // A line of its own, such as a card's title, names the control; a word in bold does not.

@@ -43,6 +43,10 @@ impl<'a> Search<'a> {
             }
         }
         let mut found = best?;
+        let is_in_sight = reading.is_in_sight || found.hits[0].source == Source::Markup;
+        if is_in_sight && found.hits.iter().any(|hit| hit.node.is_on_screen()) {
+            found.hits.retain(|hit| hit.node.is_on_screen());
+        }
         if self.purpose == Purpose::Click || self.purpose == Purpose::Choose {
             prefer_pressable(&mut found.hits, reading);
         }

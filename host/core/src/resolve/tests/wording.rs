@@ -59,6 +59,23 @@ fn a_card_may_be_one_link() {
 }
 
 #[test]
+fn a_link_may_be_stretched_over_a_card() {
+    check(
+        "<div><h3 data-box=10,10,200,20>North Clinic</h3><a id=north href=/n data-box=0,0,300,100></a></div>",
+        "Open North Clinic => north",
+    );
+}
+
+#[test]
+fn looks_are_described_from_the_screen() {
+    check(
+        "<button id=top>Apply</button><button data-box=0,2000,60,20>Apply</button>",
+        "click the black Apply button => top
+        click the Apply button => tie",
+    );
+}
+
+#[test]
 fn an_item_leads_to_its_link() {
     check(
         "<nav><ul><li><a href=/>Home</a></ul></nav><ol><li><h3><a id=1 href=/1>Otters</a></h3><button>Hide</button>
