@@ -132,5 +132,6 @@ async fn a_failure_to_attach_shows_no_credentials() {
     config.home = Some(agent.home.path().into());
     config.cdp = Some(format!("ws://ada:s3cret@127.0.0.1:{}/s3cret?token=s3cret", agent.site.port));
     agent.engine = kashsearch::Engine::new(config);
-    expect!["error: could not attach to ws://127.0.0.1: HTTP error: 404 Not Found; is a browser running there with --remote-debugging-port?"].assert_eq(&agent.call("tabs", json!({})).await);
+    expect!["error: could not attach to ws://127.0.0.1: HTTP error: 404 Not Found"]
+        .assert_eq(&agent.call("tabs", json!({})).await);
 }

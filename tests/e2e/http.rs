@@ -93,7 +93,7 @@ async fn sessions_are_capped_and_one_that_left_makes_room() {
     let server = Server::start(&["--max-sessions", "1"]).await;
     let first = server.connect().await.unwrap();
     assert_eq!(server.connect().await.err().unwrap().status(), 503);
-    expect!["error: the server is at its limit of 1 sessions (--max-sessions); try again when one has ended"]
+    expect!["error: the server is at its limit (--max-sessions 1); try again when one has ended"]
         .assert_eq(&server.sessionless("/ada").call("tabs", json!({})).await);
 
     first.request(Method::DELETE).send().await.unwrap();

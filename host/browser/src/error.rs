@@ -26,7 +26,7 @@ pub enum Error {
         reason: String,
     },
     /// A running browser could not be reached.
-    #[error("could not attach to {endpoint}: {reason}; is a browser running there with --remote-debugging-port?")]
+    #[error("could not attach to {endpoint}: {reason}")]
     Attach {
         /// Its scheme, host and port.
         endpoint: String,

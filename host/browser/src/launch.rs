@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 pub use self::locate::locate;
 use self::profile::Profile;
 use crate::cdp::Transport;
-use crate::{Error, Options, Proxy, Result};
+use crate::{Error, Options, Proxy, Result, Viewport};
 
 const LOG: &str = "stderr.log";
 
@@ -74,6 +74,12 @@ const DISABLED_FEATURES: &[&str] = &[
     "PaintHolding",
     "Translate",
 ];
+
+/// The spare process serves one context. Among many, each navigation would end it and start another.
+const DISABLED_WHEN_SHARED: &[&str] = &["SpareRendererForSitePerProcess"];
+
+/// What a window's frame and toolbars take, so that a person sees the whole page.
+const WINDOW_MARGIN: Viewport = Viewport { width: 16, height: 150 };
 
 const HEADLESS_FLAGS: &[&str] = &[
     "--headless",
@@ -175,17 +181,21 @@ impl Process {
 fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<Command> {
     let mut data_folder = std::ffi::OsString::from("--user-data-dir=");
     data_folder.push(profile.path());
+    let disabled = [DISABLED_FEATURES, if options.is_shared { DISABLED_WHEN_SHARED } else { &[] }].concat();
+    let Viewport { width, height } = options.viewport;
+    let window = format!("--window-size={},{}", width + WINDOW_MARGIN.width, height + WINDOW_MARGIN.height);
     let mut command = Command::new(program);
     command
         .args(FLAGS)
         .args(if options.headed { &[] } else { HEADLESS_FLAGS })
+        .args(options.headed.then_some(window))
         .args(if profile.is_kept() { KEPT_PROFILE_FLAGS } else { &[] })
         .args(options.proxy.iter().flat_map(|Proxy { server, bypass, .. }| {
             [format!("--proxy-server={server}"), format!("--proxy-bypass-list={bypass}")]
         }))
         .args(crate::guard::flags(&options.origins))
         .args(options.ignore_https_errors.then_some("--ignore-certificate-errors"))
-        .arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")))
+        .arg(format!("--disable-features={}", disabled.join(",")))
         .arg(data_folder)
         .stdin(profile.input()?)
         .stdout(Stdio::null())

@@ -16,6 +16,8 @@ pub struct Options {
     pub program: Option<PathBuf>,
     /// Whether it has a window.
     pub headed: bool,
+    /// Whether it is for many agents, each in a context of its own.
+    pub is_shared: bool,
     /// The folder that keeps its cookies and storage between runs; by default a temporary one.
     pub profile: Option<PathBuf>,
     /// The cookies and storage that each context starts with.

@@ -38,7 +38,7 @@ pub enum Error {
     #[error("this client has no session, so it needs an address of its own: connect to /mcp/NAME, with any NAME")]
     UnknownClient,
     /// The HTTP server has as many clients as it may.
-    #[error("the server is at its limit of {0} sessions (--max-sessions); try again when one has ended")]
+    #[error("the server is at its limit (--max-sessions {0}); try again when one has ended")]
     ServerFull(usize),
     /// An address cannot be opened.
     #[error("cannot open {address}: {reason}")]

@@ -2,8 +2,8 @@
 //!
 //! Invariant: only its scheme, host and port are ever shown. Grids put their keys in all the other parts.
 
-use std::fmt;
 use std::str::FromStr;
+use std::{fmt, io};
 
 use async_tungstenite::tungstenite::ClientRequestBuilder;
 use base64::Engine;
@@ -60,7 +60,7 @@ impl Endpoint {
         let connected = tokio::time::timeout(START_LIMIT, self.open().with_subscriber(NoSubscriber::new())).await;
         let reason = match connected {
             Ok(Ok(transport)) => return Ok(transport),
-            Ok(Err(failure)) => root_cause(&*failure).to_string(),
+            Ok(Err(failure)) => explain(root_cause(&*failure)),
             Err(_) => format!("no answer within {} s", START_LIMIT.as_secs()),
         };
         Err(Error::Attach { endpoint: self.to_string(), reason })
@@ -132,6 +132,15 @@ fn is_local(url: &Url) -> bool {
         Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_unspecified(),
         Some(Host::Ipv6(ip)) => ip.is_loopback() || ip.is_unspecified(),
         host => host == Some(Host::Domain("localhost")),
+    }
+}
+
+fn explain(cause: &(dyn std::error::Error + 'static)) -> String {
+    match cause.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::ConnectionRefused) => {
+            "nothing listens there; start the browser with --remote-debugging-port and --user-data-dir".into()
+        }
+        _ => cause.to_string(),
     }
 }
 

@@ -17,7 +17,7 @@ impl Config {
     }
 
     pub(crate) fn check_for(&self, seat: Seat) -> Result<()> {
-        self.check_conflicts(seat).and_then(|()| self.browser_options()).map(drop)
+        self.check_conflicts(seat).and_then(|()| self.browser_options(seat)).map(drop)
     }
 
     pub(crate) fn check_conflicts(&self, seat: Seat) -> Result<()> {
@@ -56,13 +56,14 @@ impl Config {
         conflict.map_or(Ok(()), |(_, flag, reason)| Err(Error::Setting { flag, reason: reason.into() }))
     }
 
-    pub(crate) fn browser_options(&self) -> Result<Options> {
+    pub(crate) fn browser_options(&self, seat: Seat) -> Result<Options> {
         let read_state =
             |file: &PathBuf| StorageState::read(file).map_err(|fault| format!("{}: {fault}", file.display()));
         Ok(Options {
             endpoint: setting("--cdp", self.cdp.as_deref().map(str::parse))?,
             program: self.chrome.clone(),
             headed: self.headed,
+            is_shared: seat == Seat::Isolated,
             profile: setting("--profile", self.profile.as_deref().map(|name| self.profile_folder(name)))?,
             storage_state: setting("--storage-state", self.storage_state.as_ref().map(read_state))?,
             proxy: setting("--proxy", self.proxy.as_deref().map(|address| Proxy::new(address, &self.proxy_bypass)))?,

@@ -18,7 +18,7 @@ impl Shared {
     /// A new context, in a browser that is started unless it is running.
     pub async fn context(&self, config: &Config, seat: Seat, earlier: Numbering) -> Result<Arc<Context>> {
         config.check_conflicts(seat)?;
-        let browser = self.browser(config).await?;
+        let browser = self.browser(config, seat).await?;
         Ok(match seat {
             Seat::Main => browser.main_context(earlier).await?,
             Seat::Isolated => browser.isolated_context(earlier).await?,
@@ -33,14 +33,14 @@ impl Shared {
         }
     }
 
-    async fn browser(&self, config: &Config) -> Result<Arc<Browser>> {
+    async fn browser(&self, config: &Config, seat: Seat) -> Result<Arc<Browser>> {
         let mut running = self.browser.lock().await;
         // One that has died has to let go of its profile first.
         running.take_if(|browser| !browser.is_alive());
         if let Some(browser) = &*running {
             return Ok(Arc::clone(browser));
         }
-        let browser = Browser::start(config.browser_options()?).await?;
+        let browser = Browser::start(config.browser_options(seat)?).await?;
         std::thread::spawn(tokens::warm_up);
         Ok(Arc::clone(running.insert(Arc::new(browser))))
     }
