@@ -42,8 +42,8 @@ async fn a_batch_stops_at_the_step_that_fails() {
 async fn a_later_step_waits_for_its_target() {
     let reveal = "setTimeout(() => out.innerHTML = '<button onclick=hit(1)>Confirm</button>', 1300)";
     let agent = Agent::on(&format!("<button onclick=\"{reveal}\">Start</button><div id=out></div>")).await;
-    agent.act("click Start, click Confirm").await;
-    assert_eq!(agent.site.hits(), ["1"]);
+    let reply = agent.act("click Start, click Confirm").await;
+    assert_eq!(agent.site.hits(), ["1"], "{reply}");
 }
 
 #[tokio::test]

@@ -91,6 +91,7 @@ impl Session {
         let began = Instant::now();
         loop {
             self.has_sent_input = false;
+            let looked = Instant::now();
             let page = self.look().await;
             let Some(step) = read(page.as_deref().unwrap_or(&Page::blank())) else {
                 return Err(Error::NoPage);
@@ -118,7 +119,8 @@ impl Session {
                 _ if is_absent => began + patience,
                 _ => return Err(error),
             };
-            if self.has_sent_input || Instant::now() >= deadline {
+            // A slow look says nothing of the time that it took, so only one that began too late is the last.
+            if self.has_sent_input || looked >= deadline {
                 return Err(error);
             }
             self.tab().await?.await_change(deadline).await;

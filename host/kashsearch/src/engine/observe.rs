@@ -73,12 +73,13 @@ impl Session {
     pub(super) async fn await_condition(&mut self, condition: &Condition, limit: Duration) -> Result<()> {
         let deadline = Instant::now() + limit;
         loop {
+            let is_last_look = Instant::now() >= deadline;
             let page = self.look().await?;
             let verdict = condition.evaluate(&page, &mut self.refs);
             if verdict.holds {
                 return Ok(());
             }
-            if Instant::now() >= deadline {
+            if is_last_look {
                 return Err(Error::TimedOut { waited_ms: limit.as_millis(), actual: verdict.actual });
             }
             self.tab().await?.await_change(deadline).await;
