@@ -73,7 +73,7 @@ need_node_tools() {
 need_bench_packages() {
   need_node
   local bench=$ROOT/bench
-  refresh "$bench/node_modules/.installed" "$bench/package-lock.json" npm ci --prefix "$bench" --no-audit --no-fund
+  refresh "$bench/node_modules/.installed" "$bench/package-lock.json" npm ci --prefix "$bench" --ignore-scripts --no-audit --no-fund
 }
 
 install_python_tools() {

@@ -108,7 +108,7 @@ impl Keyword {
     fn matches<'a>(&self, page: &'a Page) -> Vec<Match<'a>> {
         let is_seen =
             |node: Node<'_>| is_shown(node) || node.parent().is_some_and(|it| it.tag() == "option" && is_shown(it));
-        let is_unseen = |node: Node<'_>| !is_seen(node) && !(node.is_text() && is_code(node));
+        let is_unseen = |node: Node<'_>| !(is_seen(node) || (node.is_text() && is_code(node)));
         let whole = page.root().span();
         let mut matches = Vec::new();
         // Apart, so that a hidden word neither breaks a visible phrase nor completes one.

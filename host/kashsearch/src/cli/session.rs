@@ -142,7 +142,8 @@ impl<'a> Client<'a> {
         let mut deadline = None;
         loop {
             let turn = self.door.turn().await?;
-            if !self.door.is_alive()? && !(may_start && self.start().await?) {
+            let is_running = self.door.is_alive()? || (may_start && self.start().await?);
+            if !is_running {
                 return Ok(None);
             }
             let line = self.door.connect().await;

@@ -62,9 +62,10 @@ export async function calm() {
   const phase = action.began ? 'action' : 'load';
   const start = performance.now();
   const detail = JSON.stringify({ from: action.began, to: start + TIMER_BUDGET[phase], budget: TIMER_BUDGET[phase] });
-  const hasTimers = () => !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
+  const hasTimers = () =>
+    !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
   // An ending timer or animation may set off more, so only a frame that both began and ended idle counts.
-  for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase]; ) {
+  for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase];) {
     const { mutations } = action;
     await nextFrame();
     const animations = briefAnimations().filter(({ startTime }) => Number(startTime ?? Infinity) >= action.began - 20);

@@ -34,7 +34,10 @@ export function contentOf(entry, { flags: boxFlags, style }, box) {
   const texts = nodes.map((node) => (isText(node) ? node.data : undefined));
   const hasText = texts.some((text) => text && WORD.test(text));
   const text = hasText && style ? textLook(element, style, boxFlags) : NO_TEXT;
-  const keepsSpace = text.flags & FLAGS.PREFORMATTED || (!hasText && (entry.parent?.textFlags ?? 0) & FLAGS.PREFORMATTED) || tag === 'pre';
+  const keepsSpace =
+    text.flags & FLAGS.PREFORMATTED ||
+    (!hasText && (entry.parent?.textFlags ?? 0) & FLAGS.PREFORMATTED) ||
+    tag === 'pre';
   const isTextPlaced = style && (nodes.length > 1 || boxFlags & FLAGS.BOXLESS || box.height < 2);
   const isTextShut = hasText && style && hidesOwnText(entry, style, box);
 
@@ -70,7 +73,12 @@ export function contentOf(entry, { flags: boxFlags, style }, box) {
  */
 export function relativeRect(box, origin) {
   const pixels = (/** @type {number} */ length) => Math.max(-1e8, Math.min(1e8, Math.round(length))) | 0;
-  return [pixels(box.x - origin.x), pixels(box.y - origin.y), pixels(Math.max(box.width, 0)), pixels(Math.max(box.height, 0))];
+  return [
+    pixels(box.x - origin.x),
+    pixels(box.y - origin.y),
+    pixels(Math.max(box.width, 0)),
+    pixels(Math.max(box.height, 0)),
+  ];
 }
 
 /**
@@ -171,12 +179,18 @@ function valueOf(entry) {
  * @returns {element is HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement}
  */
 export function isField(element) {
-  return element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLSelectElement ||
+    element instanceof HTMLTextAreaElement
+  );
 }
 
 /** @param {{element: Element, tag: string}} entry */
 function problemOf({ element, tag }) {
-  return FIELD_TAGS.has(tag) && isField(element) && element.matches(':user-invalid') ? element.validationMessage : undefined;
+  return FIELD_TAGS.has(tag) && isField(element) && element.matches(':user-invalid')
+    ? element.validationMessage
+    : undefined;
 }
 
 /**

@@ -89,7 +89,8 @@ function overflowFlags(element, style) {
   const [x, y = x] = overflow.split(' ');
   const { scrollWidth, clientWidth, scrollHeight, clientHeight } = plain(element);
   const scrolls =
-    (/auto|scroll/.test(x) && scrollWidth > clientWidth + 1) || (/auto|scroll/.test(y) && scrollHeight > clientHeight + 1);
+    (/auto|scroll/.test(x) && scrollWidth > clientWidth + 1) ||
+    (/auto|scroll/.test(y) && scrollHeight > clientHeight + 1);
   return (x === 'visible' ? 0 : FLAGS.CLIPS_X) | (y === 'visible' ? 0 : FLAGS.CLIPS_Y) | (scrolls ? FLAGS.SCROLLS : 0);
 }
 

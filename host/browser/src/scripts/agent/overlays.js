@@ -24,7 +24,8 @@ function fillsScreen(element) {
  */
 export function findOverlays() {
   const stackAt = (/** @type {number[]} */ [x, y]) => document.elementsFromPoint(x * innerWidth, y * innerHeight);
-  const isBackdrop = (/** @type {Element} */ element) => element !== document.body && fillsScreen(element) && floats(element);
+  const isBackdrop = (/** @type {Element} */ element) =>
+    element !== document.body && fillsScreen(element) && floats(element);
   const backdrop = stackAt(SAMPLES[0]).find(isBackdrop);
   if (!backdrop) return [];
 
@@ -35,7 +36,9 @@ export function findOverlays() {
     if (line.includes(backdrop) || around.includes(topmost)) continue;
     const branch = line.filter((element) => !around.includes(element));
     const wrapper = line[branch.length];
-    const isInLayer = lineage(wrapper).some((outer) => outer !== document.body && getComputedStyle(outer).position === 'fixed');
+    const isInLayer = lineage(wrapper).some(
+      (outer) => outer !== document.body && getComputedStyle(outer).position === 'fixed',
+    );
     const layer = isInLayer ? branch.at(-1) : branch.findLast(floats);
     // Ordinary content lies over it, so it is a background.
     if (!layer) return [];
@@ -46,7 +49,8 @@ export function findOverlays() {
 
 /** @param {Element[]} overlays */
 function hidesAControl(overlays) {
-  const isInOverlay = (/** @type {Element | null} */ element) => overlays.some((overlay) => plain(overlay).contains(element));
+  const isInOverlay = (/** @type {Element | null} */ element) =>
+    overlays.some((overlay) => plain(overlay).contains(element));
   const controls = [...document.querySelectorAll('a[href], button, input, select, textarea')];
   return controls.slice(0, MAX_PROBED_CONTROLS).some((control) => {
     const { x, y, width, height } = control.getBoundingClientRect();

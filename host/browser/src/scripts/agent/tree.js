@@ -45,7 +45,8 @@ export function shadowOf(element) {
 export function childrenOf(element) {
   const nodes = getPrototypeOf(element) === SLOT ? /** @type {HTMLSlotElement} */ (element).assignedNodes() : [];
   if (nodes.length) return nodes;
-  for (let node = plain(shadowOf(element) ?? element).firstChild; node; node = plain(node).nextSibling) nodes.push(node);
+  for (let node = plain(shadowOf(element) ?? element).firstChild; node; node = plain(node).nextSibling)
+    nodes.push(node);
   return nodes;
 }
 
@@ -82,7 +83,7 @@ export function isWithin(inner, outer) {
 /** The innermost element that has the keyboard. */
 export function focusedElement() {
   let element = document.activeElement;
-  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
   return element;
 }
 

@@ -76,7 +76,7 @@ export function walk(root, isFull) {
   const origin = { x: -scrollX, y: -scrollY, width: 0, height: 0 };
   /** @type {Visit[]} */
   const stack = [{ entry: root, origin, isHidden: false, isDeep: isFull }];
-  for (let visit; (visit = stack.pop()); ) {
+  for (let visit; (visit = stack.pop());) {
     const { entry, origin, isHidden } = visit;
     const { element } = entry;
     const isNew = !entry.content;
@@ -98,7 +98,7 @@ export function walk(root, isFull) {
         const kept = new Set(children);
         for (const child of entry.children) if (!kept.has(child)) orphans.push([child, entry]);
       }
-      for (let index = children.length; index--; ) {
+      for (let index = children.length; index--;) {
         const child = children[index];
         stack.push({ entry: child, origin: box, isHidden: !look.style, isDeep: isDeep || child.parent !== entry });
         child.parent = entry;
@@ -152,7 +152,7 @@ function register(entry, isHidden, style) {
 export function forget(top) {
   const ids = [];
   const stack = [top];
-  for (let entry; (entry = stack.pop()); ) {
+  for (let entry; (entry = stack.pop());) {
     if (sent.delete(entry.id)) ids.push(entry.id);
     for (const child of entry.children) if (child.parent === entry) stack.push(child);
     for (const registry of [volatile, fieldStates, frameEntries]) registry.delete(entry);

@@ -65,10 +65,8 @@ impl<'a> Search<'a> {
             let is_passable = is_much_of_text && fit::fitness(hit.node, self.purpose) == Some(Fitness::Passable);
             is_pressed && !hit.node.is_control() && reading.kind.is_none() && !is_passable
         };
-        hit.source != Source::Hint
-            && !reading.needs_whole_label
-            && !(reading.has_lost_colour && is_coloured())
-            && !is_mention()
+        let has_other_colour = || reading.has_lost_colour && is_coloured();
+        hit.source != Source::Hint && !reading.needs_whole_label && !has_other_colour() && !is_mention()
     }
 
     /// The field that text leads to without being its label: the box in the row of `check Grace`.

@@ -1,0 +1,60 @@
+// The time from a call until the agent has its result.
+
+import fs from 'node:fs';
+import { mapValues, median } from './figures.js';
+import { floor } from './floor.js';
+import { TOOLS } from './tools.js';
+
+const STARTS = 5;
+const CLICKS = 21;
+const PAGES = 15;
+const LARGE_ROUNDS = 3;
+
+/**
+ * @param {import('./site.js').Site} site
+ * @returns {Promise<import('./figures.js').Figures>}
+ */
+export async function measureSpeed({ origin, pages }) {
+  /** @type {Record<string, Record<string, number[]>>} */
+  const times = {};
+  /** @type {Record<string, import('./tools.js').Tool>} */
+  const running = {};
+  /** @type {(job: string, name: string, work: () => Promise<unknown>) => Promise<void>} */
+  const time = async (job, name, work) => {
+    const began = performance.now();
+    await work();
+    ((times[job] ??= {})[name] ??= []).push(performance.now() - began);
+  };
+  /** @type {(job: string, work: (tool: import('./tools.js').Tool) => Promise<unknown>) => Promise<void>} */
+  const inTurn = async (job, work) => {
+    for (const [name, tool] of Object.entries(running)) await time(job, name, () => work(tool));
+  };
+
+  for (let round = 0; round < STARTS; round++) {
+    for (const [name, start] of Object.entries({ ...TOOLS, floor })) {
+      await running[name]?.close();
+      await time('cold start to first view', name, async () =>
+        (running[name] = await start()).open(`${origin}/counter`),
+      );
+    }
+  }
+  for (let round = 0; round < CLICKS; round++) await inTurn('click', (tool) => tool.click());
+  for (const url of [...pages.values()].slice(0, PAGES)) await inTurn('open a page', (tool) => tool.open(url));
+  for (const elements of [5000, 50000]) {
+    const size = `${elements.toLocaleString('en')} elements`;
+    for (let round = 0; round < LARGE_ROUNDS; round++) {
+      await inTurn(`open ${size}`, (tool) => tool.open(`${origin}/${elements}`));
+      await inTurn(`click among ${size}`, (tool) => tool.click());
+    }
+  }
+
+  const medians = mapValues(times, (job) => mapValues(job, (all) => Math.round(median(all))));
+  console.log('median milliseconds');
+  console.table(medians);
+  if (process.platform === 'linux') {
+    const kilobytes = fs.readFileSync(`/proc/${running.KashSearch.pid}/status`, 'utf8').match(/VmHWM:\s*(\d+)/)?.[1];
+    console.log(`peak memory of KashSearch's server: ${Math.round(Number(kilobytes) / 1024)} MB`);
+  }
+  await Promise.all(Object.values(running).map((tool) => tool.close()));
+  return medians;
+}
