@@ -19,3 +19,5 @@ mod recordings;
 mod safety;
 mod settling;
 mod support;
+mod verbs;
+mod widgets;

@@ -33,6 +33,11 @@ impl Journal {
         }
     }
 
+    /// Takes back a notice that has been dealt with before it was told.
+    pub fn withdraw(&self, notice: &Notice) {
+        self.entries.lock().notices.retain(|other| other != notice);
+    }
+
     /// Tells of a closed tab, unless it came and went untold and empty, as one that only starts a download does.
     pub fn note_closed_tab(&self, tab: u32, current: u32, has_shown_a_page: bool) {
         let was_untold =

@@ -32,4 +32,4 @@ pub use self::launch::locate;
 pub use self::options::{Options, Viewport};
 pub use self::proxy::Proxy;
 pub use self::storage::StorageState;
-pub use self::tab::{Align, Message, Obstacle, Screenshot, Scrolled, Snapshot, Tab};
+pub use self::tab::{Align, Chooser, Drag, Message, Obstacle, Screenshot, Scrolled, Snapshot, Tab};

@@ -37,6 +37,7 @@ const MODULES: &[&str] = &[
     include_str!("scripts/agent/capture.js"),
     include_str!("scripts/agent/calm.js"),
     include_str!("scripts/agent/aim.js"),
+    include_str!("scripts/agent/drag.js"),
     include_str!("scripts/agent/fields.js"),
     include_str!("scripts/agent/scroll.js"),
     include_str!("scripts/agent/showing.js"),

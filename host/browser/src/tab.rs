@@ -3,8 +3,11 @@
 mod capture;
 mod console;
 mod dialogs;
+mod drag;
+mod emulation;
 mod events;
 mod fields;
+mod files;
 mod frames;
 mod inject;
 mod intercept;
@@ -16,6 +19,7 @@ mod recovery;
 mod requests;
 mod restricted;
 mod settling;
+mod shadows;
 mod showing;
 mod takeover;
 
@@ -24,7 +28,6 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use kashsearch_core::dom::DocumentId;
-use kashsearch_core::notice::Dialog;
 use kashsearch_core::settle::{Activity, Signal};
 use parking_lot::Mutex;
 use serde::Deserialize;
@@ -34,6 +37,9 @@ use serde_json::{Value, json};
 pub use self::capture::Snapshot;
 use self::console::Console;
 pub use self::console::Message;
+use self::dialogs::Waiting;
+pub use self::drag::Drag;
+pub use self::files::Chooser;
 pub(crate) use self::frames::Evaluation;
 use self::frames::Frames;
 use self::network::Network;
@@ -82,15 +88,16 @@ enum Health {
 struct State {
     health: Health,
     viewport: Viewport,
+    is_handheld: bool,
     activity: Activity,
     effects: Effects,
     frames: Frames,
     network: Network,
     console: Console,
-    /// The dialog that waits for an answer.
-    dialog: Option<Dialog>,
-    /// The text that an open prompt came with.
-    default_answer: String,
+    dialog: Option<Waiting>,
+    chooser: Option<Chooser>,
+    /// What the browser carries in a drag that the page has just handed to it.
+    dragged: Option<Value>,
     /// Messages that were seen since the last capture.
     glimpses: Vec<String>,
     /// Whether the page has changed since the last capture.
@@ -115,7 +122,7 @@ impl State {
     /// What keeps the page from answering, if anything.
     fn obstacle(&self) -> Option<Error> {
         match self.health {
-            Health::Well => self.dialog.clone().map(Error::Dialog),
+            Health::Well => self.dialog.as_ref().map(|waiting| Error::Dialog(waiting.dialog.clone())),
             Health::Crashed => Some(Error::Crashed),
             Health::Closed => Some(Error::TabClosed),
         }
@@ -148,13 +155,15 @@ impl Tab {
         let state = State {
             health: Health::Well,
             viewport: options.viewport,
+            is_handheld: false,
             activity: Activity::default(),
             effects: Effects::none(),
             frames: Frames::default(),
             network: Network::default(),
             console: Console::default(),
             dialog: None,
-            default_answer: String::new(),
+            chooser: None,
+            dragged: None,
             glimpses: Vec::new(),
             has_changed: true,
             has_shown_a_page: false,
@@ -189,12 +198,6 @@ impl Tab {
         }
         let Reply { target_info } = self.session.call("Target.getTargetInfo", json!({})).await?;
         Ok((target_info.title, target_info.url))
-    }
-
-    /// Sets the size of its page.
-    pub async fn resize(&self, viewport: Viewport) -> Result<()> {
-        self.state.lock().viewport = viewport;
-        self.call::<Done>("Emulation.setDeviceMetricsOverride", device_metrics(viewport)).await.map(drop)
     }
 
     /// Sends a command that the page has to answer.
@@ -258,11 +261,4 @@ impl Tab {
         state.health = Health::Closed;
         state.frames.sessions().iter().chain([&self.session]).for_each(Session::forget);
     }
-}
-
-fn device_metrics(Viewport { width, height }: Viewport) -> Value {
-    json!({
-        "width": width, "height": height, "screenWidth": width, "screenHeight": height,
-        "deviceScaleFactor": 1, "mobile": false,
-    })
 }

@@ -25,6 +25,7 @@ pub mod text;
 pub mod tokens;
 pub mod traffic;
 pub mod view;
+pub mod widget;
 
 #[cfg(test)]
 mod fixture;

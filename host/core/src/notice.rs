@@ -32,6 +32,8 @@ pub enum DialogKind {
     Prompt,
     /// Whether to leave the page.
     Leave,
+    /// A name and a password, for the server that the message names.
+    SignIn,
 }
 
 impl fmt::Display for Dialog {
@@ -41,6 +43,9 @@ impl fmt::Display for Dialog {
             DialogKind::Confirm => write!(f, "{message} waits for `accept dialog` or `dismiss dialog`"),
             DialogKind::Prompt => write!(f, "{message} waits for `accept dialog with TEXT` or `dismiss dialog`"),
             DialogKind::Leave => f.write_str("\"Leave this page?\" waits for `accept dialog` or `dismiss dialog`"),
+            DialogKind::SignIn => {
+                write!(f, "sign-in to {message} waits for `accept dialog with NAME and PASSWORD` or `dismiss dialog`")
+            }
         }
     }
 }
@@ -65,6 +70,8 @@ pub enum Notice {
     Alert(String),
     /// A dialog is waiting for an answer.
     Dialog(Dialog),
+    /// The page asked for files.
+    FileChooser,
     /// A tab opened and became the current one.
     TabOpened(u32),
     /// A tab closed.
@@ -156,6 +163,7 @@ impl fmt::Display for Notice {
             Self::Invalid { field, message } => write!(f, "invalid: {}: {}", field.bare(), short(message)),
             Self::Alert(message) => write!(f, "alert: {} (accepted)", quote(message, 300)),
             Self::Dialog(dialog) => write!(f, "dialog: {dialog}"),
+            Self::FileChooser => f.write_str("dialog: a file chooser opened; answer it with `upload PATH`"),
             Self::TabOpened(tab) => write!(f, "tab {tab} opened and is current"),
             Self::TabClosed { tab, current } => write!(f, "tab {tab} closed; tab {current} is current"),
             Self::Download(path) => write!(f, "download: {}", path.display()),

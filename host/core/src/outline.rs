@@ -207,7 +207,10 @@ impl Builder {
     fn add_text(&mut self, node: Node<'_>) {
         let Some(text) = node.raw_text().filter(|_| node.is_visible() && self.told_until.is_none()) else { return };
         let tells_it = |control: Node<'_>| {
-            control.is_visible() && (control.contains(node) || control.name().contains(text.trim()))
+            control.is_visible()
+                && (control.contains(node)
+                    || crate::widget::draws_value(control, node)
+                    || control.name().contains(text.trim()))
         };
         if node.control().is_some_and(tells_it) || (self.run.is_none() && node.is_blank()) {
             return;

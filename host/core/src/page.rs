@@ -4,6 +4,7 @@
 //! each capture that finds something new builds another.
 
 mod build;
+mod faces;
 mod hints;
 mod names;
 mod node;
@@ -112,6 +113,7 @@ impl Page {
         let mut page = build::flatten(top, embedded);
         structure::find_plain_controls(&mut page);
         structure::link_controls(&mut page);
+        faces::link(&mut page);
         structure::find_rows(&mut page);
         names::assign(&mut page);
         structure::find_dialogs(&mut page);

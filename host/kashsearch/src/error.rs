@@ -209,6 +209,18 @@ pub enum ActError {
     /// Text was to go to the focused field, and there is none.
     #[error("no field has the focus; name one, as in: fill Search with otters")]
     NoFocus,
+    /// Files were given without a target, and the page has no file input or several.
+    #[error("name where the files go, as in: upload notes.txt to Attach{}", if .0.is_empty() { String::new() } else { format!("; there are: {}", labels(.0)) })]
+    NoUploadTarget(Vec<Label>),
+    /// Several files were given where one is taken.
+    #[error("the page takes one file at a time there")]
+    OneFileOnly,
+    /// A server's demand for a password was accepted without one.
+    #[error("the server needs both, as in: accept dialog with NAME and PASSWORD")]
+    NoCredentials,
+    /// The server asked again.
+    #[error("the server refused that name and password; accept the dialog with others, or dismiss it")]
+    WrongCredentials,
     /// The keyboard went elsewhere.
     #[error("{target} lost the focus{}, so nothing was typed", thief.as_ref().map(|thief| format!(" to {thief}")).unwrap_or_default())]
     FocusLost {
@@ -224,6 +236,38 @@ pub enum ActError {
         target: Label,
         /// What it needs.
         cause: FieldError,
+    },
+    /// A number lies outside a slider's range.
+    #[error("{target} goes from {range}")]
+    OutOfRange {
+        /// The slider.
+        target: Label,
+        /// Its ends.
+        range: String,
+    },
+    /// A calendar has the day disabled, or does not turn that far.
+    #[error("the calendar of {target} does not offer {date}")]
+    DateBarred {
+        /// The field.
+        target: Label,
+        /// The day.
+        date: String,
+    },
+    /// Typing brought up no option.
+    #[error("{target} offers no option for {wanted}")]
+    NoSuggestion {
+        /// The field.
+        target: Label,
+        /// The option, quoted.
+        wanted: String,
+    },
+    /// A long list has options that are like the wanted one, and none that is it.
+    #[error("no option is {wanted}; the closest are: {}", list(options.iter().cloned(), 6, "option"))]
+    LooseOptions {
+        /// The option, quoted.
+        wanted: String,
+        /// Those like it, quoted.
+        options: Vec<String>,
     },
     /// It was read back, and is not as asked.
     #[error("{target} did not take it; it is {actual}")]

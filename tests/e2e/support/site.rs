@@ -20,6 +20,7 @@ pub struct Route {
     headers: Vec<(&'static str, String)>,
     body: String,
     delay: Duration,
+    authorization: Option<&'static str>,
 }
 
 impl Route {
@@ -28,12 +29,17 @@ impl Route {
     }
 
     pub fn text(status: u16, body: &str) -> Self {
-        Self { status, headers: Vec::new(), body: body.into(), delay: Duration::ZERO }
+        Self { status, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, authorization: None }
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
         self.headers.push((name, value.into()));
         self
+    }
+
+    /// Asks for basic authentication until a request comes with this `Authorization`.
+    pub fn behind(self, authorization: &'static str) -> Self {
+        Self { authorization: Some(authorization), ..self }
     }
 
     pub fn after(self, milliseconds: u64) -> Self {
@@ -91,7 +97,13 @@ async fn answer(shared: Arc<Shared>, port: u16, request: Request) -> Response {
         return (StatusCode::NO_CONTENT, [("cache-control", "no-store")]).into_response();
     }
     let route = shared.routes.lock().unwrap().get(request.uri().path()).cloned();
-    let Route { status, headers, body, delay } = route.unwrap_or_else(|| Route::text(404, "Nothing here"));
+    let route = route.map(|route| match route.authorization {
+        Some(wanted) if request.headers().get("authorization").is_none_or(|given| given != wanted) => {
+            Route::text(401, "Who goes there?").header("www-authenticate", "Basic realm=test")
+        }
+        _ => route,
+    });
+    let Route { status, headers, body, delay, .. } = route.unwrap_or_else(|| Route::text(404, "Nothing here"));
     tokio::time::sleep(delay).await;
     // The browser takes the same server under another name for another site.
     let fill = |text: &str| {

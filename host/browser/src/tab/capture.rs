@@ -106,6 +106,7 @@ impl Tab {
         let mut attempts = 1;
         let page = loop {
             self.arrive().await?;
+            self.reveal_declared_roots().await;
             match self.refresh(&mut model, secrets).await {
                 Err(Error::DocumentGone) if attempts < ATTEMPTS => attempts += 1,
                 page => break page?,

@@ -7,8 +7,21 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{State, Tab};
-use crate::cdp::{Done, Event};
+use crate::cdp::{Done, Event, Session};
 use crate::{Error, Result};
+
+/// A dialog that waits for an answer.
+pub(super) struct Waiting {
+    pub dialog: Dialog,
+    asker: Asker,
+}
+
+enum Asker {
+    /// A script, with the text that its prompt came with.
+    Script { default: String },
+    /// A server, whose request is held up.
+    Server { session: Session, request: String },
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,22 +33,50 @@ struct Opening {
     default_prompt: String,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Challenged {
+    request_id: String,
+    auth_challenge: Challenge,
+}
+
+#[derive(Deserialize)]
+struct Challenge {
+    origin: String,
+}
+
 impl Tab {
     /// The dialog that waits for an answer.
     pub fn dialog(&self) -> Option<Dialog> {
-        self.state.lock().dialog.clone()
+        self.state.lock().dialog.as_ref().map(|waiting| waiting.dialog.clone())
     }
 
-    /// Answers the open dialog, which begins an action. A prompt that is given no text keeps its default.
-    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()> {
-        let mut params = json!({ "accept": accept });
-        {
+    /// Answers the open dialog, which begins an action. A prompt takes one of `answers` or else keeps its default;
+    /// a server takes a name and a password.
+    pub async fn answer_dialog(&self, accept: bool, answers: &[&str]) -> Result<()> {
+        let Waiting { asker, .. } = {
             let mut state = self.state.lock();
-            state.dialog.take().ok_or(Error::NoDialog)?;
+            let waiting = state.dialog.take().ok_or(Error::NoDialog)?;
             state.activity.begin(Instant::now());
-            params["promptText"] = text.unwrap_or(&state.default_answer).into();
-        }
-        self.session.call::<Done>("Page.handleJavaScriptDialog", params).await.map(drop)
+            waiting
+        };
+        let reply = match asker {
+            Asker::Script { default } => {
+                let params = json!({ "accept": accept, "promptText": answers.first().unwrap_or(&&*default) });
+                self.session.call::<Done>("Page.handleJavaScriptDialog", params)
+            }
+            Asker::Server { session, request } => {
+                let response = match answers {
+                    [name, password] if accept => {
+                        json!({ "response": "ProvideCredentials", "username": name, "password": password })
+                    }
+                    _ => json!({ "response": "CancelAuth" }),
+                };
+                session
+                    .call("Fetch.continueWithAuth", json!({ "requestId": request, "authChallengeResponse": response }))
+            }
+        };
+        reply.await.map(drop)
     }
 
     pub(super) fn observe_dialog(&self, state: &mut State, event: &Event<'_>) -> Option<()> {
@@ -50,8 +91,26 @@ impl Tab {
                 return Some(());
             }
         };
-        state.dialog = Some(Dialog { kind, message });
-        state.default_answer = default_prompt;
+        let asker = Asker::Script { default: default_prompt };
+        state.dialog = Some(Waiting { dialog: Dialog { kind, message }, asker });
         Some(())
     }
+}
+
+/// A server wants a name and a password. While another dialog is open, it gets none.
+pub(super) fn observe_challenge(state: &mut State, session: &Session, event: &Event<'_>) -> Option<()> {
+    let Challenged { request_id: request, auth_challenge } = event.read()?;
+    if state.dialog.is_some() {
+        let refusal = json!({ "requestId": request, "authChallengeResponse": { "response": "CancelAuth" } });
+        session.post("Fetch.continueWithAuth", refusal);
+        return Some(());
+    }
+    let dialog = Dialog { kind: DialogKind::SignIn, message: auth_challenge.origin };
+    state.dialog = Some(Waiting { dialog, asker: Asker::Server { session: session.clone(), request } });
+    Some(())
+}
+
+/// A script's dialog has closed, perhaps by a person's hand.
+pub(super) fn observe_closing(state: &mut State) {
+    state.dialog.take_if(|waiting| matches!(waiting.asker, Asker::Script { .. }));
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::console::Console;
 use super::inject::Exception;
-use super::{Health, State, Tab};
+use super::{Health, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::scripts::{AGENT, BINDING, HOOKS, WORLD};
@@ -55,8 +55,10 @@ struct Navigated {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct NavigatedFrame {
     id: Arc<str>,
+    loader_id: Arc<str>,
     url: String,
 }
 
@@ -98,6 +100,7 @@ impl Tab {
         });
         let commands = [
             ("Page.enable", json!({})),
+            ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({ "maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20 })),
             ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
@@ -107,7 +110,8 @@ impl Tab {
             ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"])),
         ];
         let has_rules = !self.journal.traffic.lock().rules.is_empty();
-        for (method, params) in commands.into_iter().chain(self.interception().into_iter().filter(|_| has_rules)) {
+        let interception = self.interception().into_iter().filter(|(method, _)| has_rules || *method == "Fetch.enable");
+        for (method, params) in commands.into_iter().chain(interception) {
             session.post(method, params);
         }
         session.post("Runtime.runIfWaitingForDebugger", json!({}));
@@ -123,7 +127,10 @@ impl Tab {
             ("Fetch", "requestPaused") => self.decide_request(session, event)?,
             ("Runtime", _) => self.observe_runtime(state, session, event)?,
             ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
-            ("Page", "javascriptDialogClosed") => state.dialog = None,
+            ("Page", "javascriptDialogClosed") => dialogs::observe_closing(state),
+            ("Fetch", "authRequired") => dialogs::observe_challenge(state, session, event)?,
+            ("Page", "fileChooserOpened") => self.observe_chooser(state, session, event)?,
+            ("Input", "dragIntercepted") => drag::observe_drag(state, event)?,
             ("Page", "windowOpen") => state.effects.asked_for_tab = true,
             ("Page", "downloadWillBegin") => {
                 state.effects.asked_for_download = true;
@@ -187,10 +194,12 @@ impl Tab {
 
     fn observe_commit(&self, state: &mut State, frame: NavigatedFrame) {
         state.has_changed = true;
+        state.frames.unsearched.insert(Arc::clone(&frame.id), frame.loader_id);
         if frame.id == self.target {
             state.health = Health::Well;
             state.console = Console::default();
             state.effects.has_loaded = true;
+            state.chooser = None;
             state.has_shown_a_page |= frame.url != "about:blank";
             state.observe(Signal::Committed);
         }

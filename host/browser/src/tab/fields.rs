@@ -6,7 +6,8 @@ use kashsearch_core::dom::Key;
 use serde_json::json;
 
 use super::Tab;
-use crate::Result;
+use crate::cdp::Done;
+use crate::{Error, Result};
 
 impl Tab {
     /// Gives an element the keyboard, and says whether it has it.
@@ -27,17 +28,38 @@ impl Tab {
         self.ask_about(key, "holds", &[text.into()]).await
     }
 
+    /// Hands text to an editor as a paste, leaving the clipboard alone, and says whether the editor took it.
+    pub async fn paste(&self, key: Key, text: &str) -> Result<bool> {
+        self.ask_about(key, "paste", &[text.into()]).await
+    }
+
+    /// Leaves a field and comes back, so that the page acts on what was typed.
+    pub async fn commit(&self, key: Key) -> Result<()> {
+        self.act_in_frame_of(key)?;
+        or_dialog(self.ask_about(key, "commit", &[]).await).map(drop)
+    }
+
+    /// Waits until the document of `key` has drawn a frame.
+    pub async fn await_frame(&self, key: Key) -> Result<()> {
+        self.ask::<Done>(&self.frame_showing(key.document)?, "nextFrame", &[]).await.map(drop)
+    }
+
+    /// The names of the twelve months in each language that a calendar around `key` may speak.
+    pub async fn month_names(&self, key: Key) -> Result<Vec<String>> {
+        self.ask_about(key, "monthNames", &[]).await
+    }
+
     /// Sets a date, a range or the like, and says whether the field was still there.
     pub async fn set_value(&self, key: Key, value: &str) -> Result<bool> {
         self.act_in_frame_of(key)?;
-        self.ask_about(key, "setValue", &[value.into()]).await
+        or_dialog(self.ask_about(key, "setValue", &[value.into()]).await)
     }
 
     /// Makes `options` the chosen ones of a native select, and says whether they were all still there.
     pub async fn select_options(&self, key: Key, options: &[Key]) -> Result<bool> {
         self.act_in_frame_of(key)?;
         let options: Vec<_> = options.iter().map(|option| option.element).collect();
-        self.ask_about(key, "selectOptions", &[json!(options)]).await
+        or_dialog(self.ask_about(key, "selectOptions", &[json!(options)]).await)
     }
 
     /// Has settling wait for the frame that holds `key`, as it does for the top one.
@@ -45,5 +67,13 @@ impl Tab {
         let frame = self.frame_showing(key.document)?;
         self.state.lock().effects.frame = (frame.id != self.target).then(|| Arc::clone(&frame.id));
         Ok(())
+    }
+}
+
+/// A dialog or a navigation is what the change set off, so the field was there to be changed.
+fn or_dialog(was_there: Result<bool>) -> Result<bool> {
+    match was_there {
+        Err(Error::Dialog(_) | Error::DocumentGone | Error::TabClosed) => Ok(true),
+        was_there => was_there,
     }
 }

@@ -37,6 +37,8 @@ pub(super) struct Frames {
     sessions: Vec<Session>,
     /// The element that shows each document but the top one, as of the last capture.
     pub owners: FxHashMap<DocumentId, Key>,
+    /// The frames that have not been searched for declared shadow roots, each with the request for its document.
+    pub unsearched: FxHashMap<Arc<str>, Arc<str>>,
 }
 
 impl Frames {

@@ -42,10 +42,12 @@ impl Tab {
         let rules = &self.journal.traffic.lock().rules;
         let interferes = rules.interferes();
         let buffer = if rules.is_empty() { json!({}) } else { json!({ "maxTotalBufferSize": BODY_BUFFER }) };
+        // A server's demand for a password is reported only for a request that was held back.
+        let held = if interferes { json!({}) } else { json!({ "resourceType": "Document" }) };
         [
             // Without this, Chrome has no copy of an uncacheable body that the page did not read.
             ("Network.configureDurableMessages", buffer),
-            (if interferes { "Fetch.enable" } else { "Fetch.disable" }, json!({})),
+            ("Fetch.enable", json!({ "patterns": [held], "handleAuthRequests": true })),
             // A cache or a service worker would answer before any rule is asked.
             ("Network.setCacheDisabled", json!({ "cacheDisabled": interferes })),
             ("Network.setBypassServiceWorker", json!({ "bypass": interferes })),

@@ -1,5 +1,6 @@
 //! The keyboard.
 
+use kashsearch_core::dom::Key;
 use kashsearch_core::intent::{Chord, Modifiers};
 use serde_json::{Value, json};
 
@@ -27,12 +28,16 @@ impl Tab {
     }
 
     /// Types text key by key, for fields that take nothing else. A line break is not pressed, as it could submit a form.
-    pub async fn type_keys(&self, text: &str) -> Result<()> {
+    pub async fn type_keys(&self, field: Key, text: &str) -> Result<()> {
         for c in text.chars() {
             if c.is_control() {
                 self.insert_text(&c.to_string()).await?;
             } else {
                 self.press(&Chord::typing(c)).await?;
+            }
+            // A mask may put its caret right only after the key. The last key may also have ended the page.
+            if self.await_frame(field).await.is_err() {
+                break;
             }
         }
         Ok(())

@@ -80,7 +80,7 @@ impl Tab {
     /// Sends a command that leaves the page. There is no reply if the page asks whether to, or the next one asks something.
     async fn leave<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<Option<R>> {
         if self.dialog().is_some() {
-            self.answer_dialog(false, None).await?;
+            self.answer_dialog(false, &[]).await?;
         }
         self.loosen().await;
         self.resume_action();

@@ -97,11 +97,28 @@ impl Tab {
     }
 
     async fn aim_once(&self, key: Key, align: Option<Align>, offset: Option<Point>) -> Result<Result<Point, Obstacle>> {
-        let aim: Aim = self.ask_about(key, "aim", &[json!(align), json!(offset)]).await?;
-        let (mut outcome, mut document) = (aim.in_document(key.document), key.document);
+        let aim = self.ask_about(key, "aim", &[json!(align), json!(offset)]).await?;
+        self.through_frames(aim, key.document, "aimThrough", align.is_some()).await
+    }
+
+    /// The middle of an element on screen, whatever lies over it; none if it is not there.
+    pub async fn locate(&self, key: Key, align: Option<Align>) -> Result<Option<Point>> {
+        let aim = self.ask_about(key, "locate", &[json!(align)]).await?;
+        Ok(self.through_frames(aim, key.document, "locateThrough", align.is_some()).await?.ok())
+    }
+
+    /// Has `function` carry a point out of each frame around `document`.
+    async fn through_frames(
+        &self,
+        aim: Aim,
+        mut document: DocumentId,
+        function: &'static str,
+        has_scrolled: bool,
+    ) -> Result<Result<Point, Obstacle>> {
+        let mut outcome = aim.in_document(document);
         let owner_of = |document| self.state.lock().frames.owners.get(&document).copied();
         while let (Ok(point), Some(owner)) = (outcome, owner_of(document)) {
-            let aim: Aim = self.ask_about(owner, "aimThrough", &[json!(point), align.is_some().into()]).await?;
+            let aim: Aim = self.ask_about(owner, function, &[json!(point), has_scrolled.into()]).await?;
             (outcome, document) = (aim.in_document(owner.document), owner.document);
         }
         Ok(outcome)
@@ -114,7 +131,7 @@ impl Tab {
 
     /// Moves the pointer.
     pub async fn move_pointer(&self, to: Point) -> Result<()> {
-        self.send_input("Input.dispatchMouseEvent", [mouse_event("mouseMoved", to, "none", 0)]).await
+        self.send_mouse(mouse_event("mouseMoved", to, "none", 0)).await
     }
 
     /// Moves the pointer and clicks.
@@ -143,11 +160,29 @@ impl Tab {
         self.ask_about(key, "scrollTo", &[json!(align)]).await
     }
 
+    /// Turns the wheel by so many pixels over a point in `document`, and says whether a script took that for itself.
+    pub async fn turn_wheel(&self, document: DocumentId, at: Point, by: Point) -> Result<bool> {
+        let frame = self.frame_showing(document)?;
+        self.move_pointer(at).await?;
+        self.ask::<Done>(&frame, "watchWheel", &[]).await?;
+        self.send_mouse(json!({ "type": "mouseWheel", "x": at.x, "y": at.y, "deltaX": by.x, "deltaY": by.y })).await?;
+        self.ask(&frame, "endWheel", &[]).await
+    }
+
+    pub(super) async fn send_mouse(&self, event: Value) -> Result<()> {
+        self.send_input("Input.dispatchMouseEvent", [event]).await
+    }
+
     /// Sends events one after another, and waits until the page has handled them.
     pub(super) async fn send_input(&self, method: &'static str, events: impl IntoIterator<Item = Value>) -> Result<()> {
         self.check()?;
         let replies: Vec<_> = events.into_iter().map(|event| self.session.call::<Done>(method, event)).collect();
-        match self.answer(&self.session, try_join_all(replies)).await {
+        self.deliver(try_join_all(replies)).await
+    }
+
+    /// Waits until the page has handled some input.
+    pub(super) async fn deliver<R>(&self, reply: impl Future<Output = Result<R>>) -> Result<()> {
+        match self.answer(&self.session, reply).await {
             // These are what the input did, not failures to send it.
             Ok(_) | Err(Error::Dialog(_) | Error::TabClosed | Error::DocumentGone) => Ok(()),
             Err(error) => Err(error),
@@ -155,7 +190,8 @@ impl Tab {
     }
 }
 
-fn mouse_event(kind: &str, Point { x, y }: Point, button: &str, count: u8) -> Value {
-    let force = if kind == "mousePressed" { 0.5 } else { 0.0 };
+/// A move with a `button` is one during which that button is held.
+pub(super) fn mouse_event(kind: &str, Point { x, y }: Point, button: &str, count: u8) -> Value {
+    let force = if kind == "mouseReleased" || button == "none" { 0.0 } else { 0.5 };
     json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count, "force": force })
 }

@@ -30,6 +30,7 @@ impl Tab {
         self.state.lock().frames.all().filter(|frame| frame.id != top.id).for_each(|frame| frame.tell("beginAction"));
         self.ask::<Done>(&top, "beginAction", &[]).await?;
         self.resume_action();
+        self.state.lock().chooser = None;
         Ok(())
     }
 

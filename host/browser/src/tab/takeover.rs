@@ -10,8 +10,9 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Tab;
+use super::emulation::device_metrics;
 use super::frames::Evaluation;
-use super::{Tab, device_metrics};
 use crate::cdp::{Done, Session};
 use crate::scripts::{AGENT, HOOKS, WORLD};
 use crate::{Result, Viewport};
@@ -89,7 +90,7 @@ impl Tab {
 
     fn begin_driving(self: &Arc<Self>, sets_size: bool) {
         if sets_size {
-            self.session.post("Emulation.setDeviceMetricsOverride", device_metrics(self.state.lock().viewport));
+            self.session.post("Emulation.setDeviceMetricsOverride", device_metrics(self.state.lock().viewport, false));
         }
         if self.ignores_https_errors {
             self.session.post("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
@@ -138,7 +139,7 @@ async fn catch_up(session: &Session) -> Result<()> {
     Ok(())
 }
 
-async fn closed_shadow_roots(session: &Session) -> Result<Vec<u64>> {
+pub(super) async fn closed_shadow_roots(session: &Session) -> Result<Vec<u64>> {
     #[derive(Deserialize)]
     struct Reply {
         nodes: Vec<Node>,
@@ -167,7 +168,7 @@ async fn nodes_with_listeners(session: &Session) -> Result<FxHashSet<u64>> {
     Ok(presses.filter_map(|listener| listener.backend_node_id).collect())
 }
 
-async fn announce(session: &Session, news: &str, node: u64) -> Result<Done> {
+pub(super) async fn announce(session: &Session, news: &str, node: u64) -> Result<Done> {
     let resolved: Value = session.call("DOM.resolveNode", json!({ "backendNodeId": node })).await?;
     let object = &resolved["object"]["objectId"];
     let params = json!({ "objectId": object, "functionDeclaration": ANNOUNCE, "arguments": [{ "value": news }] });

@@ -105,8 +105,8 @@ impl Chord {
     }
 
     /// The press that removes what is selected.
-    pub fn delete() -> Self {
-        Self { modifiers: Modifiers::empty(), key: "Delete".into(), code: "Delete".into(), virtual_key: 46 }
+    pub fn backspace() -> Self {
+        Self { modifiers: Modifiers::empty(), key: "Backspace".into(), code: "Backspace".into(), virtual_key: 8 }
     }
 
     /// What the press types, if anything.

@@ -64,7 +64,16 @@ pub(super) fn caption_beside(field: Node<'_>) -> Option<Node<'_>> {
     }
     let page = field.page();
     let end = field.span().end;
-    let before = Span { start: NodeId(field.id().0.saturating_sub(REACH)), end: field.id() }.nodes(page).rev();
+    // What is drawn for the field is its value, and no caption.
+    let start = if field.role().is_checkable() { field.id() } else { field.pointer_target().id().min(field.id()) };
+    let is_value = |text: &Node<'_>| {
+        text.rect().intersects(field.rect())
+            && text
+                .raw_text()
+                .is_some_and(|it| field.role() == Role::ComboBox && text.control() == Some(field) || it.len() == 1)
+    };
+    let before = Span { start: NodeId(start.0.saturating_sub(REACH)), end: start }.nodes(page).rev();
+    let before = before.filter(|node| !is_value(node));
     let after = Span { start: end, end: NodeId(end.0 + REACH).min(page.root().span().end) }.nodes(page);
     let beside = |text: &Node<'_>| text.rect().shares_line_with(field.rect());
     let above = |text: &Node<'_>| {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::structure::labelled_field;
 use super::{Marks, Node, NodeId, Page, Role, Visibility, hints};
 use crate::text::{Joiner, clip, squash};
+use crate::widget;
 
 /// Names are cut to this many characters.
 const MAX_NAME: usize = 300;
@@ -13,6 +14,7 @@ pub(super) fn assign(page: &mut Page) {
     let mut labels: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
     for label in page.nodes() {
         if let Some(field) = labelled_field(label) {
+            let field = label.control().filter(|_| field.tag() == "textarea").unwrap_or(field);
             labels.entry(field.id()).or_default().push(label.id());
         }
     }
@@ -22,7 +24,13 @@ pub(super) fn assign(page: &mut Page) {
             continue;
         }
         let labels = labels.get(&id).into_iter().flatten().map(|label| page.node(*label));
-        let mut name = declared_name(node, labels).unwrap_or_default();
+        // An editor calls itself the same on every page, and it is the page's word for it that tells it apart.
+        let is_editor = widget::is_code_editor(node) || (node.role() == Role::TextBox && node.tag() == "body");
+        let of_page = || {
+            joined(labels.clone().map(|label| content(label, node)))
+                .or_else(|| Some(hints::caption_beside(node)?.text()))
+        };
+        let mut name = is_editor.then(of_page).flatten().or_else(|| declared_name(node, labels)).unwrap_or_default();
         let mut caption = node.related("aria-labelledby").next().filter(|_| node.role().is_field());
         let is_guess = name.is_empty() && node.is_control() && node.visibility() != Visibility::Hidden;
         if is_guess {

@@ -32,7 +32,8 @@ impl<'a> Node<'a> {
             }
             Role::Slider | Role::Progress => native.or_else(declared),
             Role::TextBox | Role::ComboBox | Role::File => {
-                native.or_else(declared).or_else(|| Some(self.text().into()))
+                let drawn = crate::widget::drawn_value(self).map(Cow::from);
+                drawn.or(native).or_else(declared).or_else(|| Some(self.text().into()))
             }
             _ => None,
         }

@@ -2,6 +2,7 @@
 
 use super::{Marks, Node, NodeId, Page, Role, Visibility};
 use crate::dom::Flags;
+use crate::widget;
 
 /// A plain element with more text than this is a container, whatever listens on it.
 const MAX_PLAIN_CONTROL_TEXT: usize = 240;
@@ -17,7 +18,8 @@ pub(super) fn find_plain_controls(page: &mut Page) {
         }
         let node = page.node(id);
         if let Some(parent) = node.parent() {
-            let is_shown_control = node.is_control() && (node.is_visible() || node.role().is_checkable());
+            let is_shown_control =
+                node.is_control() && (node.is_visible() || node.role().is_checkable() || widget::face(node).is_some());
             holds_control[parent.id().index()] |= holds_control[id.index()] || is_shown_control;
         }
     }
@@ -30,11 +32,12 @@ fn acts_as_control(node: Node<'_>) -> bool {
     }
     let Some(parent) = node.parent().filter(|_| node.visibility() != Visibility::Hidden) else { return false };
     let listens = |node: Node<'_>| node.flags().contains(Flags::LISTENS);
-    let is_collection = |node: Node<'_>| matches!(node.tag(), "ul" | "ol" | "table" | "tbody");
+    let is_collection = |node: Node<'_>| matches!(node.tag(), "ul" | "ol" | "table" | "tbody") || is_plain_list(node);
     let shows_hand = node.flags().contains(Flags::POINTER);
     let reacts = (listens(node) && !is_collection(node))
         || (shows_hand && !parent.flags().contains(Flags::POINTER) && !is_collection(node))
         || (matches!(node.role(), ListItem | Row) && (listens(parent) || shows_hand) && is_collection(parent))
+        || (listens(parent) && is_plain_list(parent))
         || node.attribute("draggable") == Some("true");
     if !reacts || node.tag() == "body" || node.ancestors().any(|outer| outer.is_control() || is_bound_label(outer)) {
         return false;
@@ -47,6 +50,25 @@ fn acts_as_control(node: Node<'_>) -> bool {
     };
     let is_code = || !shows_hand && node.subtree().take(4).any(|inner| inner.tag() == "pre");
     !is_backdrop && !is_bound_label(node) && !is_code() && node.text_up_to(max_text).len() < max_text
+}
+
+/// Whether it listens on behalf of the like lines of text that it holds, as a list that can be sorted does.
+fn is_plain_list(node: Node<'_>) -> bool {
+    let mut lines = node.children().filter(|child| !child.is_blank());
+    let is_like = |first: Node<'_>, line: Node<'_>| {
+        line.is_block() && have_one_look(first, line) && line.rect().y >= first.rect().bottom()
+    };
+    node.flags().contains(Flags::LISTENS)
+        && !node.flags().contains(Flags::POINTER)
+        && lines.next().is_some_and(|first| {
+            let mut next = lines.take(3).peekable();
+            first.tag() == "div" && next.peek().is_some() && next.all(|line| is_like(first, line))
+        })
+}
+
+fn have_one_look(a: Node<'_>, b: Node<'_>) -> bool {
+    let class = |node: Node<'_>| node.attribute("class").filter(|class| !class.is_empty()).map(str::to_owned);
+    a.tag() == b.tag() && class(a) == class(b) && a.font_size() == b.font_size()
 }
 
 fn is_bound_label(node: Node<'_>) -> bool {
@@ -83,12 +105,17 @@ pub(super) fn link_controls(page: &mut Page) {
             page.headings.push(id);
         }
         if let Some(field) = hidden_field {
-            let (rect, marks) = (page.entries[id.index()].rect, page.entries[id.index()].marks);
-            let entry = page.entry_mut(field);
-            (entry.proxy, entry.rect, entry.visibility) = (Some(id), rect, Visibility::Visible);
-            entry.marks.set(Marks::ON_SCREEN, marks.contains(Marks::ON_SCREEN));
+            show_as(page, field, id);
         }
     }
+}
+
+/// Lets `proxy` be seen and clicked in place of a field that is not.
+pub(super) fn show_as(page: &mut Page, field: NodeId, proxy: NodeId) {
+    let (rect, marks) = (page.entries[proxy.index()].rect, page.entries[proxy.index()].marks);
+    let entry = page.entry_mut(field);
+    (entry.proxy, entry.rect, entry.visibility) = (Some(proxy), rect, Visibility::Visible);
+    entry.marks.set(Marks::ON_SCREEN, marks.contains(Marks::ON_SCREEN));
 }
 
 /// Marks rows, list items, articles, and plain blocks that repeat their neighbour's shape.

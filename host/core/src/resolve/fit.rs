@@ -2,6 +2,7 @@
 
 use crate::intent::Purpose;
 use crate::page::{Node, Role, Visibility};
+use crate::widget;
 
 /// How well an element suits what it is wanted for, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,9 +31,13 @@ pub(super) fn fitness(node: Node<'_>, purpose: Purpose) -> Option<Fitness> {
         Purpose::Click | Purpose::Hover | Purpose::Choose | Purpose::Drag => content(),
         Purpose::Press => node.is_control().then_some(Proper),
         Purpose::Fill if role.is_field() && !role.is_checkable() => Some(Proper),
+        Purpose::Fill if role == Role::Group && widget::is_compound(node) => Some(Proper),
+        Purpose::Fill if opens_something && widget::opens_search(node) => Some(Passable),
+        Purpose::Fill if opens_something => node.attribute("aria-haspopup").map(|_| Makeshift),
         Purpose::Fill => (role.is_checkable() || role == Role::ListBox || is_choice_group()).then_some(Makeshift),
-        Purpose::Select if matches!(role, Role::Select | Role::ComboBox | Role::ListBox) => Some(Proper),
-        Purpose::Select if is_choice_group() => Some(Passable),
+        Purpose::Select if matches!(role, Role::Select | Role::ComboBox) => Some(Proper),
+        // An open list goes by the name of the field that it hangs from.
+        Purpose::Select if role == Role::ListBox || is_choice_group() => Some(Passable),
         Purpose::Select => (opens_something
             || matches!(role, Role::TextBox | Role::Menu | Role::TabList | Role::Group))
         .then_some(Makeshift),

@@ -6,6 +6,7 @@ use crate::notation::{Label, escape, role_word};
 use crate::page::Node;
 use crate::refs::Refs;
 use crate::text::{clip, squash};
+use crate::widget;
 
 /// How many candidates a tie lists.
 const MAX_LISTED: usize = 6;
@@ -52,6 +53,9 @@ pub(super) fn settle<'a>(hits: &[Hit<'a>]) -> Vec<Hit<'a>> {
     };
     if !hits.iter().all(is_copy) {
         hits.retain(|hit| !is_copy(hit));
+    }
+    if hits.len() > 1 && widget::are_one_field(&hits.iter().map(|hit| hit.node).collect::<Vec<_>>()) {
+        hits.truncate(1);
     }
     if hits.len() > 1 && hits.iter().all(|hit| lead_to_one_place(hit.node, hits[0].node)) {
         return hits.into_iter().min_by_key(|hit| !hit.node.is_on_screen()).into_iter().collect();

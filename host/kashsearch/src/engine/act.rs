@@ -2,12 +2,19 @@
 //!
 //! Invariant: a step is tried again only while it has sent no input, so no action is ever repeated.
 
+mod calendar;
 mod check;
 mod choose;
+mod drag;
+mod dropdown;
+mod entry;
 mod fill;
 mod perform;
 mod pointer;
 mod scroll;
+mod stepper;
+mod typing;
+mod upload;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -75,11 +82,14 @@ impl Session {
     /// Runs the next step of `batch`, which is taken from it whether or not it succeeds.
     async fn run_step(&mut self, batch: &mut Batch, patience: Duration) -> Result<Done> {
         let whole = batch.clone();
+        self.next_step_picks = self.latest.as_ref().is_some_and(|page| entry::types_then_picks(whole.clone(), page));
         let read = |page: &Page| {
             batch.clone_from(&whole);
             batch.next_step(page)
         };
-        self.run_read_step(read, patience).await
+        let done = self.run_read_step(read, patience).await;
+        self.next_step_picks = false;
+        done
     }
 
     /// Runs the step that `read` makes of the page of each attempt.

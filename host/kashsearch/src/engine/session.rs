@@ -49,6 +49,8 @@ pub(super) struct Session {
     pub glimpses: Vec<String>,
     /// Whether the step under way has done anything to the page, after which it must not be tried again.
     pub has_sent_input: bool,
+    /// Whether the step after the one under way picks from the suggestions that this one brings up.
+    pub next_step_picks: bool,
     /// The list that `extract` last collected across pages.
     pub collected: Option<Collected>,
 }
@@ -79,6 +81,7 @@ impl Session {
             notices: Vec::new(),
             glimpses: Vec::new(),
             has_sent_input: false,
+            next_step_picks: false,
             collected: None,
         }
     }

@@ -64,11 +64,59 @@ export async function aimThrough(id, inner, hasScrolled) {
   // The browser routes a press to a frame by where it was last drawn.
   if (hasScrolled) await nextFrame();
   await stillness(frame, hasScrolled);
-  const { x, y, scale } = contentBox(frame);
-  const point = { x: x + inner.x * scale, y: y + inner.y * scale };
+  const point = outOf(frame, inner);
   const hit = elementAt(point.x, point.y);
   if (hit === frame) return armed(() => false, point);
   return coveredBy(hit && !isWithin(frame, hit) ? hit : undefined);
+}
+
+/**
+ * The middle of an element, whatever lies over it: during a drag, the dragged item does.
+ * @param {number} id
+ * @param {ScrollLogicalPosition | null} alignment Where to scroll it first, if anywhere.
+ * @returns {Promise<Aim>}
+ */
+export async function locate(id, alignment) {
+  const element = elementOf(id);
+  if (!element) return 'gone';
+  if (alignment) boxed(element).scrollIntoView({ block: alignment, inline: 'center', behavior: 'instant' });
+  await stillness(element, Boolean(alignment));
+  const { value: point } = pointsOn(element).next();
+  const root = /** @type {Document | ShadowRoot} */ (plain(element).getRootNode());
+  // A box that scrolls may have cut it off.
+  const isShown = point && (alignment || root.elementsFromPoint(point.x, point.y).includes(element));
+  return isShown ? { point: onScreen(point) } : 'outOfReach';
+}
+
+/**
+ * Like `aimThrough`, for `locate`.
+ * @param {number} id
+ * @param {Point} inner
+ * @returns {Promise<Aim>}
+ */
+export async function locateThrough(id, inner) {
+  const frame = elementOf(id);
+  if (!frame) return 'gone';
+  await nextFrame();
+  const point = outOf(frame, inner);
+  return elementAt(point.x, point.y) ? { point: onScreen(point) } : 'outOfReach';
+}
+
+/**
+ * @param {Element} frame
+ * @param {Point} inner
+ */
+function outOf(frame, inner) {
+  const { x, y, scale } = contentBox(frame);
+  return { x: x + inner.x * scale, y: y + inner.y * scale };
+}
+
+/**
+ * A phone's screen may show only a part of the window, and input counts from the corner of that part.
+ * @param {Point} point
+ */
+function onScreen({ x, y }) {
+  return { x: x - (visualViewport?.offsetLeft ?? 0), y: y - (visualViewport?.offsetTop ?? 0) };
 }
 
 /**
@@ -78,7 +126,7 @@ export async function aimThrough(id, inner, hasScrolled) {
 function armed(accepts, point) {
   guard = { accepts };
   guardPresses();
-  return { point };
+  return { point: onScreen(point) };
 }
 
 /**
@@ -98,6 +146,15 @@ export function dropGuard() {
 /** Listens ahead of the page. Adding the same listener again changes nothing, and `document.open` drops it. */
 export function guardPresses() {
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
+  addEventListener('contextmenu', keepMenuShut);
+}
+
+/**
+ * The browser's own menu is drawn outside the page, and would swallow the next input.
+ * @param {Event} event
+ */
+function keepMenuShut(event) {
+  if (guard) event.preventDefault();
 }
 
 /** @param {Event} event */
@@ -146,13 +203,15 @@ export function boxed(element) {
  * @param {Element} element
  */
 function* pointsOn(element) {
+  const screen = /** @type {VisualViewport} */ (visualViewport);
   const contents = new Range();
   contents.selectNodeContents(element);
   // Floated or positioned children can lie outside an element's own box.
   for (const source of [plain(element), contents]) {
     for (const box of [...source.getClientRects()].slice(0, 4)) {
-      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+      const [left, top] = [Math.max(box.left, screen.offsetLeft), Math.max(box.top, screen.offsetTop)];
+      const width = Math.min(box.right, screen.offsetLeft + screen.width) - left;
+      const height = Math.min(box.bottom, screen.offsetTop + screen.height) - top;
       if (width < 1 || height < 1) continue;
       for (const [x, y] of SPOTS) yield { x: Math.floor(left + width * x), y: Math.floor(top + height * y) };
     }
@@ -175,8 +234,11 @@ function reaches(hit, element) {
   const owner = line.find((outer) => isControl(outer) || outer instanceof HTMLLabelElement);
   if (owner instanceof HTMLLabelElement) return owner.control === element;
   if (element instanceof HTMLLabelElement && owner) return owner === element.control;
-  // Text that lets presses through to the control around it.
-  if (isWithin(element, hit)) return !isControl(element) && getComputedStyle(element).pointerEvents === 'none';
+  // Text, or the input of a drop-down, that lets presses through to the control around it.
+  if (isWithin(element, hit)) {
+    const isPassedOver = getComputedStyle(element).pointerEvents === 'none';
+    return isPassedOver && (!isControl(element) || (isField(element) && isDecorationOf(element, line)));
+  }
   return isField(element) && (!owner || isWithin(element, owner)) && isDecorationOf(element, line);
 }
 

@@ -30,7 +30,7 @@ function holdsFocus(element) {
  */
 export function focus(id) {
   const element = elementOf(id);
-  if (element instanceof HTMLElement && !holdsFocus(element)) plain(element).focus();
+  if ((element instanceof HTMLElement || element instanceof SVGElement) && !holdsFocus(element)) plain(element).focus();
   return Boolean(element && holdsFocus(element));
 }
 
@@ -90,4 +90,34 @@ export function selectOptions(id, optionIds) {
   for (const option of differing) option.selected = wanted.includes(option);
   if (differing.length) announceChange(select);
   return true;
+}
+
+/**
+ * @param {number} id
+ * @param {string} text
+ */
+export function paste(id, text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return elementOf(id)?.dispatchEvent(event) === false;
+}
+
+/** @param {number} id */
+export function commit(id) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLElement)) return false;
+  field.blur();
+  field.focus({ preventScroll: true });
+  return true;
+}
+
+/** @param {number} id */
+export function monthNames(id) {
+  const declared = elementOf(id)?.closest('[lang]')?.getAttribute('lang') ?? '';
+  const languages = ['en', declared.slice(0, 2), navigator.language.slice(0, 2)].filter((code) => /^[a-z]{2}$/i.test(code));
+  return [...new Set(languages)].flatMap((language) => {
+    const names = new Intl.DateTimeFormat(language, { month: 'long', calendar: 'gregory' });
+    return Array.from({ length: 12 }, (_, month) => names.format(new Date(2000, month, 15)));
+  });
 }

@@ -28,13 +28,19 @@ export function noteGlimpse(element, isContent) {
   if (!own.isConnected || !(element instanceof HTMLElement)) return;
   const floats = () => isContent && own.parentNode === document.body && getComputedStyle(element).position === 'fixed';
   if (!(isContent ? own.closest(MESSAGE) : own.matches(MESSAGE)) && !floats()) return;
-  if (own.textContent.length > MAX_MESSAGE * 4 || own.querySelector('input, select, textarea, [role=menu]')) return;
+  if (own.textContent.length > MAX_MESSAGE * 4 || own.querySelector('input, select, textarea, [role=menu], [role=listbox]')) return;
   const { width, height } = own.getBoundingClientRect();
-  const isShown = width > 2 && height > 2 && own.checkVisibility({ visibilityProperty: true });
+  const isShown = width > 2 && height > 2 && own.checkVisibility({ visibilityProperty: true }) && !isForScreenReaders(element);
   const text = isShown ? plain(element).innerText.replace(/\s+/g, ' ').trim() : '';
   if (text === lastTold.get(element)) return;
   lastTold.set(element, text);
   if (/\p{L}/u.test(text) && text.length <= MAX_MESSAGE && !PROGRESS.test(text)) tell({ glimpse: text });
+}
+
+/** @param {Element} element */
+function isForScreenReaders(element) {
+  const region = element.closest('[aria-live], [role=status], [role=alert], [role=log]');
+  return Boolean(region) && region?.clientWidth === 1;
 }
 
 /** @param {Event} event */

@@ -1,12 +1,13 @@
 // The agent: what the host can ask of one document. It runs in an isolated world, out of the page's reach.
 
-import { aim, aimThrough, dropGuard, guardPresses } from './aim.js';
-import { calm } from './calm.js';
+import { aim, aimThrough, dropGuard, guardPresses, locate, locateThrough } from './aim.js';
+import { calm, nextFrame } from './calm.js';
 import { capture } from './capture.js';
 import { beginAction } from './churn.js';
+import { awaitSliding, hasHandedDragOver, takesDrop, watchDrag } from './drag.js';
 import { elementOf } from './entries.js';
-import { beginTyping, endTyping, focus, holds, selectOptions, setValue } from './fields.js';
-import { scroll, scrollTo } from './scroll.js';
+import { beginTyping, commit, endTyping, focus, holds, monthNames, paste, selectOptions, setValue } from './fields.js';
+import { endWheel, scroll, scrollTo, watchWheel } from './scroll.js';
 import { outline, pixelDensity, removeOutline, styles } from './showing.js';
 
 /** The input that was guarded has been sent. */
@@ -20,13 +21,22 @@ guardPresses();
 Reflect.set(globalThis, 'kashsearch', {
   aim,
   aimThrough,
+  awaitSliding,
   beginAction,
   beginTyping,
   calm,
   capture,
+  commit,
   elementOf,
+  endWheel,
   focus,
+  hasHandedDragOver,
   holds,
+  locate,
+  locateThrough,
+  monthNames,
+  nextFrame,
+  paste,
   outline,
   pixelDensity,
   release,
@@ -36,4 +46,7 @@ Reflect.set(globalThis, 'kashsearch', {
   selectOptions,
   setValue,
   styles,
+  takesDrop,
+  watchDrag,
+  watchWheel,
 });

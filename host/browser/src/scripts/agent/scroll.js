@@ -1,6 +1,7 @@
 // Scrolls the window, or a box within it.
 
 import { boxed } from './aim.js';
+import { nextFrame } from './calm.js';
 import { elementOf } from './entries.js';
 import { plain } from './tree.js';
 
@@ -35,4 +36,36 @@ export function scrollTo(id, block) {
   const element = elementOf(id);
   if (element) boxed(element).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
   return Boolean(element);
+}
+
+/** @type {WheelEvent | undefined} */
+let lastWheel;
+let wasWheelLeftAlone = false;
+
+/** @param {WheelEvent} event */
+function noteWheel(event) {
+  lastWheel = event;
+}
+
+/** @param {WheelEvent} event */
+function stopWheel(event) {
+  wasWheelLeftAlone = !event.defaultPrevented;
+  event.preventDefault();
+}
+
+/** Keeps the coming turn of the wheel for the page's scripts: the browser is not to scroll anything else by it. */
+export async function watchWheel() {
+  [lastWheel, wasWheelLeftAlone] = [undefined, false];
+  addEventListener('wheel', noteWheel, { capture: true, passive: false });
+  addEventListener('wheel', stopWheel, { passive: false });
+  // The browser learns of a listener when it next draws.
+  await nextFrame();
+}
+
+/** Whether a script took the turn of the wheel for itself. */
+export async function endWheel() {
+  await nextFrame();
+  removeEventListener('wheel', noteWheel, true);
+  removeEventListener('wheel', stopWheel);
+  return Boolean(lastWheel) && !wasWheelLeftAlone;
 }

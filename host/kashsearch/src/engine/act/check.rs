@@ -12,13 +12,16 @@ fn is_on(node: Node<'_>) -> Option<bool> {
     match node.checked() {
         Some(Checked::Mixed) => None,
         Some(checked) => Some(checked == Checked::Yes),
+        None if node.attribute("aria-selected").is_some() => Some(node.is_selected()),
         None => node.pressed(),
     }
 }
 
 impl Session {
     pub(super) async fn check(&mut self, node: Node<'_>, on: bool) -> Result<Remark> {
-        if node.checked().is_none() && node.pressed().is_none() {
+        // An option or an item of a tree may hold its box.
+        let node = node.subtree().take(12).find(|part| part.checked().is_some() && part.is_visible()).unwrap_or(node);
+        if node.checked().is_none() && is_on(node).is_none() {
             return Err(self.unfit(node, "is no box or switch, so its state cannot be read; click it instead"));
         }
         if is_on(node) == Some(on) {

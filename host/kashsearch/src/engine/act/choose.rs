@@ -3,11 +3,11 @@
 use kashsearch_core::intent::ClickKind;
 use kashsearch_core::notation::quote;
 use kashsearch_core::page::{Node, Role};
-use kashsearch_core::resolve;
+use kashsearch_core::{resolve, widget};
 
 use super::perform::Remark;
 use crate::engine::session::Session;
-use crate::{ActError, Result};
+use crate::{ActError, Error, Result};
 
 impl Session {
     /// `select X from Y`.
@@ -15,10 +15,21 @@ impl Session {
         self.require_enabled(list)?;
         let is_choice = |node: &Node<'_>| node.role() == Role::Option || node.role().is_checkable();
         let choices: Vec<_> = list.section().nodes(list.page()).filter(is_choice).collect();
-        if list.role() != Role::Select && !choices.iter().any(|choice| choice.is_visible()) {
-            return self.select_scripted(list, wanted).await;
+        let opens = list.role() == Role::ComboBox || list.expanded().is_some();
+        if list.role() != Role::Select && (opens || !choices.iter().any(|choice| choice.is_visible())) {
+            return self.select_scripted(list, list, wanted).await;
         }
-        let found = wanted.iter().map(|name| resolve::option(&choices, name)).collect::<Result<Vec<_>, _>>()?;
+        // The script that draws a hidden select would not hear of a choice that was made behind its back.
+        if let Some(opener) = widget::stand_in(list) {
+            match self.select_scripted(list, opener, wanted).await {
+                Err(Error::Act(ActError::Unfit { .. })) => {}
+                outcome => return outcome,
+            }
+        }
+        let found = wanted
+            .iter()
+            .map(|name| resolve::option(&choices, &self.secrets.redact(name)))
+            .collect::<Result<Vec<_>, _>>()?;
         let options: Vec<_> = found.iter().map(|option| option.node).collect();
         if list.role() == Role::Select {
             self.select_native(list, &options).await?;
@@ -36,7 +47,10 @@ impl Session {
             return self.check(node, true).await;
         }
         match node.ancestors().find(|outer| outer.role() == Role::Select) {
+            Some(list) if widget::stand_in(list).is_some() => return Box::pin(self.select(list, &[node.name()])).await,
             Some(list) => self.select_native(list, &[node]).await?,
+            // A click would drop it from a list that takes several.
+            None if node.is_selected() && node.ancestors().any(takes_several) => return Ok(Some("already so".into())),
             None => self.click(node, ClickKind::Single, None).await?,
         }
         Ok(None)
@@ -73,21 +87,8 @@ impl Session {
             None => Ok(()),
         }
     }
+}
 
-    /// Opens a scripted list and clicks each option that it then shows.
-    async fn select_scripted(&mut self, list: Node<'_>, wanted: &[&str]) -> Result<Remark> {
-        let mut remark = None;
-        for name in wanted {
-            if self.read_back(list, |now| now.expanded()).await?.flatten() != Some(true) {
-                self.click(list, ClickKind::Single, None).await?;
-            }
-            let page = self.look().await?;
-            let is_offered =
-                |node: &Node<'_>| matches!(node.role(), Role::Option | Role::MenuItem) && node.is_visible();
-            let option = resolve::option(&page.controls().filter(is_offered).collect::<Vec<_>>(), name)?;
-            self.click(option.node, ClickKind::Single, None).await?;
-            remark = remark.or(option.note());
-        }
-        Ok(remark)
-    }
+fn takes_several(list: Node<'_>) -> bool {
+    list.attribute("aria-multiselectable") == Some("true")
 }

@@ -4,15 +4,20 @@ use std::time::Duration;
 
 use kashsearch_browser::Error as BrowserError;
 use kashsearch_core::dom::Key;
-use kashsearch_core::intent::{Action, Chord, Text};
-use kashsearch_core::notation::Label;
+use kashsearch_core::intent::{Action, Chord, Emulation, Text};
+use kashsearch_core::notation::{Label, quote};
+use kashsearch_core::notice::{Dialog, DialogKind};
 use kashsearch_core::page::{Node, Page};
 
+use super::drag::Destination;
 use crate::engine::session::Session;
 use crate::{ActError, Done, Error, Result, config};
 
 /// How long `wait for` waits.
 const WAIT_LIMIT: Duration = Duration::from_secs(10);
+
+/// How much of a value a reply shows.
+pub(super) const MAX_SHOWN: usize = 80;
 
 /// What is worth saying of a step that went through.
 pub(super) type Remark = Option<String>;
@@ -60,9 +65,10 @@ impl Session {
             Action::Forward => self.go_forward().await?,
             Action::Resize { width, height } => self.resize(*width, *height).await?,
             Action::CloseTab { number } => self.close_tab(*number).await?,
-            Action::DragTo { .. } | Action::DragBy { .. } | Action::Upload { .. } | Action::Emulate { .. } => {
-                return Err(Error::Arguments(format!("{} is not supported", action.verb())));
-            }
+            Action::DragTo { target, to } => return self.drag(*target, Destination::Onto(*to)).await,
+            Action::DragBy { target, by } => return self.drag(*target, Destination::By(*by)).await,
+            Action::Upload { paths, target } => return self.upload(page, paths, *target).await,
+            Action::Emulate { what } => return self.emulate(*what).await,
         }
         Ok(None)
     }
@@ -85,10 +91,48 @@ impl Session {
         Ok(())
     }
 
+    /// Presses a key, such as `Escape`, so many times.
+    pub(super) async fn press_key(&mut self, key: &str, times: usize) -> Result<()> {
+        let (tab, chord) = (self.tab().await?, key.parse::<Chord>().ok());
+        tab.begin_action().await?;
+        if let Some(focused) = self.latest.as_ref().and_then(|page| page.focused()) {
+            tab.act_in_frame_of(focused.key())?;
+        }
+        for chord in chord.iter().cycle().take(times) {
+            tab.press(chord).await?;
+        }
+        self.settle(&tab).await
+    }
+
     async fn answer_dialog(&mut self, accept: bool, answers: &[Text]) -> Result<()> {
         let tab = self.tab().await?;
-        tab.answer_dialog(accept, answers.first().map(Text::value)).await?;
-        self.settle(&tab).await
+        let is_sign_in = |dialog: Dialog| dialog.kind == DialogKind::SignIn;
+        let signs_in = accept && tab.dialog().is_some_and(is_sign_in);
+        // Whether `and` parts two answers or belongs to one depends on what the dialog asks for.
+        let whole = answers.iter().map(Text::value).collect::<Vec<_>>().join(" and ");
+        let answers = match answers {
+            [name, password] if signs_in => vec![name.value(), password.value()],
+            _ if signs_in => <[_; 2]>::from(whole.split_once(" and ").ok_or(ActError::NoCredentials)?).into(),
+            [] => Vec::new(),
+            _ => vec![&*whole],
+        };
+        if let ([_, password], Some(page)) = (&answers[..], &self.latest) {
+            self.secrets.note_password(password, page);
+        }
+        tab.answer_dialog(accept, &answers).await?;
+        self.settle(&tab).await?;
+        if signs_in && tab.dialog().is_some_and(is_sign_in) {
+            return Err(ActError::WrongCredentials.into());
+        }
+        Ok(())
+    }
+
+    async fn emulate(&mut self, what: Emulation) -> Result<Remark> {
+        let tab = self.tab().await?;
+        tab.begin_action().await?;
+        let size = tab.emulate(what, self.config.viewport.unwrap_or_default()).await?;
+        self.settle(&tab).await?;
+        Ok(size.map(|size| format!("{size}; the server sees it after a reload")))
     }
 
     async fn resize(&mut self, width: u32, height: u32) -> Result<()> {
@@ -110,6 +154,11 @@ impl Session {
 
     pub(super) fn unfit(&mut self, node: Node<'_>, lacks: &'static str) -> Error {
         ActError::Unfit { target: self.label(node), lacks }.into()
+    }
+
+    pub(super) fn did_not_take(&mut self, node: Node<'_>, actual: &str) -> Error {
+        let actual = if actual.is_empty() { "empty".into() } else { quote(actual, MAX_SHOWN) };
+        ActError::DidNotTake { target: self.label(node), actual }.into()
     }
 
     pub(super) fn require_enabled(&mut self, node: Node<'_>) -> Result<()> {

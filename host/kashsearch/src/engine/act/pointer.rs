@@ -20,7 +20,7 @@ impl Session {
         if node.tag() == "option" {
             return self.choose(node).await;
         }
-        if node.role() != Role::Select || kind != ClickKind::Single {
+        if node.role() != Role::Select || node.pointer_target() != node || kind != ClickKind::Single {
             return self.click(node, kind, at).await.map(|()| None);
         }
         self.require_enabled(node)?;

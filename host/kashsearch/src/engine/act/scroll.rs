@@ -1,15 +1,21 @@
 //! Scrolling what a person would scroll.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use kashsearch_browser::{Align, Scrolled};
+use kashsearch_browser::{Align, Scrolled, Tab};
 use kashsearch_core::dom::{DocumentId, ElementId, Flags};
-use kashsearch_core::intent::Motion;
+use kashsearch_core::geometry::{Point, Rect};
+use kashsearch_core::intent::{Direction, Distance, Motion};
 use kashsearch_core::page::{Node, Page, Role};
 
 use super::perform::Remark;
 use crate::engine::session::Session;
 use crate::{ActError, Result};
+
+/// How much of a box one screenful of the wheel is, so that no line is lost at the edge.
+const WHEEL_SCREEN: f64 = 0.9;
+const WHEEL_TO_END: f64 = 1e6;
 
 /// A document's window, or an element in it.
 type Scroller = (DocumentId, Option<ElementId>);
@@ -18,17 +24,27 @@ impl Session {
     pub(super) async fn scroll(&mut self, page: &Page, within: Option<Node<'_>>, motion: Motion) -> Result<Remark> {
         let tab = self.tab().await?;
         tab.begin_action().await?;
-        let mut outcome = Scrolled::Fixed;
-        for (document, element) in within.map_or_else(|| scrollers_of(page), scrollers_around) {
-            outcome = tab.scroll(document, element, motion).await?;
-            if outcome != Scrolled::Fixed {
-                break;
-            }
+        let (near, far) = match within {
+            Some(node) => (scrollers_in(node), scrollers_over(node)),
+            None => (scrollers_of(page), Vec::new()),
+        };
+        let mut outcome = scroll_first(&tab, near, motion).await?;
+        if outcome == Scrolled::Fixed && turn_wheel(&tab, within.unwrap_or(page.root()), motion).await? {
+            self.settle(&tab).await?;
+            return Ok(Some("by the wheel".into()));
+        }
+        if outcome == Scrolled::Fixed {
+            outcome = scroll_first(&tab, far, motion).await?;
         }
         self.settle(&tab).await?;
+        let has_changed = |now: Arc<Page>| !std::ptr::eq(&*now, page);
         Ok(match outcome {
             Scrolled::Moved => None,
             Scrolled::AtEnd => Some("already at the end".into()),
+            // A script may follow the wheel without taking it.
+            Scrolled::Fixed if self.look_unless_blocked().await?.is_some_and(has_changed) => {
+                Some("by the wheel".into())
+            }
             Scrolled::Fixed => Some("nothing scrolls that way".into()),
         })
     }
@@ -43,6 +59,38 @@ impl Session {
         }
         self.settle(&tab).await
     }
+}
+
+async fn scroll_first(tab: &Tab, scrollers: Vec<Scroller>, motion: Motion) -> Result<Scrolled> {
+    for (document, element) in scrollers {
+        match tab.scroll(document, element, motion).await? {
+            Scrolled::Fixed => {}
+            outcome => return Ok(outcome),
+        }
+    }
+    Ok(Scrolled::Fixed)
+}
+
+/// Turns the wheel over `node`, for maps, grids and lists that scroll by script, and says whether one did.
+pub(super) async fn turn_wheel(tab: &Tab, node: Node<'_>, Motion { direction, distance }: Motion) -> Result<bool> {
+    let screen = node.page().viewport();
+    let (area, at) = match node.parent() {
+        None => (screen, Some(Rect { x: 0, y: 0, ..screen }.center())),
+        Some(_) => (node.rect(), tab.locate(node.key(), (!node.is_on_screen()).then_some(Align::Center)).await?),
+    };
+    let Some(at) = at else { return Ok(false) };
+    let length = |side: i32| match distance {
+        Distance::Screens(screens) => screens * f64::from(side) * WHEEL_SCREEN,
+        Distance::Pixels(pixels) => f64::from(pixels),
+        Distance::End => WHEEL_TO_END,
+    };
+    let (x, y) = match direction {
+        Direction::Up => (0.0, -length(area.height.min(screen.height))),
+        Direction::Down => (0.0, length(area.height.min(screen.height))),
+        Direction::Left => (-length(area.width.min(screen.width)), 0.0),
+        Direction::Right => (length(area.width.min(screen.width)), 0.0),
+    };
+    Ok(tab.turn_wheel(node.key().document, at, Point { x, y }).await?)
 }
 
 fn scroller(node: Node<'_>) -> Option<Scroller> {
@@ -68,15 +116,19 @@ fn scrollers_of(page: &Page) -> Vec<Scroller> {
     boxes.insert(panes, ((page.document(), None), 0));
     page.modals()
         .rev()
-        .flat_map(scrollers_around)
+        .flat_map(|modal| [scrollers_in(modal), scrollers_over(modal)].concat())
         .filter(|it| *it != (page.document(), None))
         .chain(boxes.into_iter().map(|(it, _)| it))
         .collect()
 }
 
-/// What to try for one element: itself, what lies in it, then what it lies in.
-fn scrollers_around(node: Node<'_>) -> Vec<Scroller> {
+/// An element itself, then what lies in it.
+fn scrollers_in(node: Node<'_>) -> Vec<Scroller> {
     let inner = largest_first(node.section().nodes(node.page())).into_iter().map(|(it, _)| it);
-    let outer = node.ancestors().filter_map(scroller).chain([(node.page().document(), None)]);
-    scroller(node).into_iter().chain(inner).chain(outer).collect()
+    scroller(node).into_iter().chain(inner).collect()
+}
+
+/// What an element lies in, from the inside out.
+fn scrollers_over(node: Node<'_>) -> Vec<Scroller> {
+    node.ancestors().filter_map(scroller).chain([(node.page().document(), None)]).collect()
 }

@@ -1,0 +1,299 @@
+//! Picking from a scripted list: opening it, finding the option by typing or scrolling, and reading the choice back.
+//!
+//! Invariant: an option that fits only loosely is taken only once the list has been searched for one that fits exactly.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kashsearch_browser::Scrolled;
+use kashsearch_core::dom::Key;
+use kashsearch_core::intent::{ClickKind, Direction, Distance, Motion};
+use kashsearch_core::notation::quote;
+use kashsearch_core::page::{Checked, Node, Page, Role};
+use kashsearch_core::resolve::{self, ResolveError, Resolved};
+use kashsearch_core::text::fold;
+use kashsearch_core::widget::{self, Dropdown};
+
+use super::perform::{MAX_SHOWN, Remark};
+use crate::engine::session::Session;
+use crate::{ActError, Error, Result};
+
+/// How long a list that draws only a part of itself is scrolled through.
+const SCAN_LIMIT: Duration = Duration::from_secs(8);
+/// So many screenfuls are gone through however long that takes.
+const SURE_SCREENS: usize = 8;
+
+/// A drop-down, followed from one capture to the next.
+struct Opened<'a> {
+    /// What opens it, as it was first found.
+    opener: Node<'a>,
+    /// The page before the latest click on it, if that is not the one that it was found on.
+    closed: Option<Arc<Page>>,
+    page: Arc<Page>,
+    /// The opener's key in `page`, which a re-render may have changed.
+    key: Key,
+}
+
+impl Opened<'_> {
+    fn dropdown(&self) -> Dropdown<'_> {
+        let closed = self.closed.as_deref().unwrap_or(self.opener.page());
+        Dropdown { opener: self.page.find(self.key).unwrap_or(self.page.root()), closed }
+    }
+
+    fn is_open(&self) -> bool {
+        self.page.find(self.key).is_some() && !self.dropdown().options().is_empty()
+    }
+}
+
+/// An option of the latest page.
+struct Pick {
+    key: Key,
+    name: String,
+    /// How it was found, if not exactly.
+    note: Option<String>,
+}
+
+impl From<Resolved<'_>> for Pick {
+    fn from(found: Resolved<'_>) -> Self {
+        let name = if found.node.name().is_empty() { found.node.text() } else { found.node.name().into() };
+        Self { key: found.node.key(), name, note: found.note() }
+    }
+}
+
+fn pick(options: &[Node<'_>], wanted: &str) -> Result<Pick, ResolveError> {
+    resolve::option(options, wanted).map(Pick::from)
+}
+
+fn is_exact(found: &Result<Pick, ResolveError>) -> bool {
+    found.as_ref().is_ok_and(|pick| pick.note.is_none())
+}
+
+fn has_words(text: &str, words: &str) -> bool {
+    format!(" {} ", fold(text)).contains(&format!(" {} ", fold(words)))
+}
+
+impl Session {
+    /// Picks each of `wanted` from the list that `opener` opens. `list` is what holds the value.
+    pub(super) async fn select_scripted(
+        &mut self,
+        list: Node<'_>,
+        opener: Node<'_>,
+        wanted: &[&str],
+    ) -> Result<Remark> {
+        let page = self.look().await?;
+        let mut opened = Opened { opener, closed: None, page, key: opener.key() };
+        let mut picks = Vec::new();
+        for name in wanted {
+            match self.pick_one(&mut opened, name).await {
+                Ok(pick) => picks.push(pick),
+                Err(
+                    error @ (Error::Resolve(_) | Error::Act(ActError::Disabled(_) | ActError::NoSuggestion { .. })),
+                ) => {
+                    self.shut(&mut opened).await?;
+                    return Err(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if self.look_unless_blocked().await?.is_none() {
+            return Ok(None);
+        }
+        self.follow(&mut opened).await?;
+        let is_marked = |pick: &Pick| opened.page.find(pick.key).is_some_and(is_chosen);
+        let unmarked: Vec<_> = picks.iter().filter(|pick| !is_marked(pick)).collect();
+        if !opened.dropdown().awaits_confirmation() {
+            self.shut(&mut opened).await?;
+        }
+        let mut remarks: Vec<_> = picks.iter().filter_map(|pick| pick.note.clone()).collect();
+        for pick in unmarked {
+            remarks.extend(self.confirm_pick(list, &opened, pick).await?);
+        }
+        Ok(remarks.into_iter().next())
+    }
+
+    async fn pick_one(&mut self, opened: &mut Opened<'_>, name: &str) -> Result<Pick> {
+        let messages = self.glimpses.len();
+        self.open_list(opened).await?;
+        let is_shown = widget::shows_chip(opened.opener, name);
+        let found = pick(&opened.dropdown().options(), name);
+        let pick = match found {
+            Ok(pick) if pick.note.is_none() => Ok(pick),
+            // A list that takes several leaves out those that it has.
+            _ if is_shown => {
+                return Ok(Pick { key: opened.key, name: name.into(), note: Some("already so".into()) });
+            }
+            found => self.search_by_typing(opened, name, found).await,
+        };
+        // What the list said while it was being searched is no news.
+        self.glimpses.truncate(messages);
+        let pick = pick?;
+        let page = Arc::clone(&opened.page);
+        let option = page.find(pick.key).ok_or_else(|| ActError::Gone(self.label(opened.opener)))?;
+        // In a list that takes several, a click on a chosen option would drop it.
+        if option.checked() == Some(Checked::Yes) || (option.is_selected() && is_shown) {
+            return Ok(Pick { note: Some("already so".into()), ..pick });
+        }
+        self.click(option, ClickKind::Single, None).await.map(|()| pick)
+    }
+
+    async fn follow(&mut self, opened: &mut Opened<'_>) -> Result<()> {
+        opened.key = self.read_back(opened.opener, |now| now.key()).await?.unwrap_or(opened.key);
+        opened.page = self.look().await?;
+        Ok(())
+    }
+
+    async fn open_list(&mut self, opened: &mut Opened<'_>) -> Result<()> {
+        self.follow(opened).await?;
+        let says_closed = opened.dropdown().opener.expanded() == Some(false);
+        if opened.is_open() && !says_closed {
+            return Ok(());
+        }
+        let is_usable = |opened: &Opened<'_>| opened.is_open() || opened.dropdown().filter().is_some();
+        let shown_text = |page: &Page| page.root().text().len();
+        // The first click shuts a list that was open without a sign of it.
+        for _ in 0..2 {
+            let closed = Arc::clone(opened.closed.insert(Arc::clone(&opened.page)));
+            let opener = closed.find(opened.key).ok_or_else(|| ActError::Gone(self.label(opened.opener)))?;
+            self.click(opener, ClickKind::Single, None).await?;
+            self.follow(opened).await?;
+            if is_usable(opened) {
+                return Ok(());
+            }
+            if shown_text(&opened.page) >= shown_text(&closed) {
+                break;
+            }
+        }
+        if opened.opener.role() == Role::ComboBox {
+            self.press_key("ArrowDown", 1).await?;
+            self.follow(opened).await?;
+        }
+        if is_usable(opened) { Ok(()) } else { Err(self.unfit(opened.opener, "opened no list of options")) }
+    }
+
+    /// Types the option's name; failing that, the name of what fitted loosely, then its first word.
+    async fn search_by_typing(
+        &mut self,
+        opened: &mut Opened<'_>,
+        name: &str,
+        unfiltered: Result<Pick, ResolveError>,
+    ) -> Result<Pick> {
+        let page = Arc::clone(&opened.page);
+        let Some(filter) = opened.dropdown().filter().map(|filter| page.node(filter.id())) else {
+            return self.search_by_scrolling(opened, name, unfiltered).await;
+        };
+        let first_word = name.split([' ', ',']).next().filter(|word| *word != name);
+        let queries = [Some(name), unfiltered.as_ref().ok().map(|pick| &*pick.name), first_word];
+        let mut refusal = None;
+        for query in queries.into_iter().flatten() {
+            self.type_over(filter, query).await?;
+            self.follow(opened).await?;
+            let options = opened.dropdown().options_for(query);
+            match pick(&options, name) {
+                Ok(pick) => return Ok(pick),
+                Err(tie @ ResolveError::Tie { .. }) => {
+                    refusal = Some(tie);
+                    break;
+                }
+                Err(missing) => refusal = refusal.or((!options.is_empty()).then_some(missing)),
+            }
+        }
+        self.type_over(filter, filter.element().and_then(|input| input.value.as_deref()).unwrap_or_default()).await?;
+        Err(match refusal.or(unfiltered.err()) {
+            Some(error) if !matches!(&error, ResolveError::NoOption { options, .. } if options.is_empty()) => {
+                error.into()
+            }
+            _ => ActError::NoSuggestion { target: self.label(opened.opener), wanted: quote(name, MAX_SHOWN) }.into(),
+        })
+    }
+
+    /// Goes through a list that draws only the options in sight, or that loads more at its end.
+    async fn search_by_scrolling(
+        &mut self,
+        opened: &mut Opened<'_>,
+        name: &str,
+        mut found: Result<Pick, ResolveError>,
+    ) -> Result<Pick> {
+        let deadline = Instant::now() + SCAN_LIMIT;
+        let mut loose: Vec<String> = Vec::new();
+        let (mut direction, mut screens) = (Direction::Up, 0);
+        while !is_exact(&found) {
+            let options = opened.dropdown().options();
+            let Some((scroller, is_partial)) = widget::option_scroller(&options) else { break };
+            let distance =
+                if is_partial && direction == Direction::Down { Distance::Screens(1.0) } else { Distance::End };
+            let (key, tab) = (scroller.key(), self.tab().await?);
+            screens += 1;
+            if screens > SURE_SCREENS && Instant::now() >= deadline {
+                return Err(self.unfit(
+                    opened.opener,
+                    "has too long a list to go through; open it, scroll it and click the option",
+                ));
+            }
+            tab.begin_action().await?;
+            let scrolled = tab.scroll(key.document, Some(key.element), Motion { direction, distance }).await?;
+            self.settle(&tab).await?;
+            self.follow(opened).await?;
+            found = pick(&opened.dropdown().options(), name);
+            match &found {
+                Ok(pick) if !loose.contains(&pick.name) => loose.push(pick.name.clone()),
+                Err(ResolveError::Tie { .. }) if !is_partial => break,
+                _ => {}
+            }
+            if std::mem::replace(&mut direction, Direction::Down) == Direction::Down && scrolled != Scrolled::Moved {
+                break;
+            }
+        }
+        match &loose[..] {
+            others if !is_exact(&found) && others.len() > usize::from(found.is_ok()) => Err(ActError::LooseOptions {
+                wanted: quote(name, MAX_SHOWN),
+                options: loose.iter().map(|name| quote(name, MAX_SHOWN)).collect(),
+            }
+            .into()),
+            _ => Ok(found?),
+        }
+    }
+
+    /// Shuts a list that has stayed open, as it would cover what comes next.
+    async fn shut(&mut self, opened: &mut Opened<'_>) -> Result<()> {
+        self.follow(opened).await?;
+        let dropdown = opened.dropdown();
+        let is_over_page = || dropdown.options().first().is_some_and(|option| widget::is_floating(*option));
+        if !opened.is_open() || !(dropdown.is_expanded() || (dropdown.opener.expanded().is_none() && is_over_page())) {
+            return Ok(());
+        }
+        // Escape might shut the dialog too.
+        if opened.opener.page().dialogs().any(|dialog| dialog.contains(opened.opener)) {
+            match self.click(dropdown.opener, ClickKind::Single, None).await {
+                Err(Error::Act(ActError::Covered { .. })) => self.press_key("Escape", 1).await?,
+                clicked => clicked?,
+            }
+        } else {
+            self.press_key("Escape", 1).await?;
+        }
+        self.follow(opened).await
+    }
+
+    /// Whether the page shows the choice: in the list's value, or anywhere that it was not before.
+    async fn confirm_pick(&mut self, list: Node<'_>, opened: &Opened<'_>, pick: &Pick) -> Result<Remark> {
+        let Some(opener) = opened.page.find(opened.key).filter(|opener| opener.is_visible()) else { return Ok(None) };
+        let (before, now) = (widget::shown(opened.opener), widget::shown(opener));
+        let held = self.read_back(list, |list| list.value().map(String::from)).await?.flatten().unwrap_or_default();
+        let mentions = |page: &Page| fold(&page.root().text()).matches(&fold(&pick.name)).count();
+        if has_words(&now, &pick.name) || has_words(&held, &pick.name) {
+            Ok(None)
+        } else if now != before && !now.is_empty() {
+            Ok(Some(format!("it shows {}", quote(&now, MAX_SHOWN))))
+        } else if !list.role().is_field()
+            || mentions(&opened.page) > mentions(list.page())
+            || opened.page.url() != list.page().url()
+        {
+            Ok(None)
+        } else {
+            Err(self.did_not_take(list, &now))
+        }
+    }
+}
+
+fn is_chosen(option: Node<'_>) -> bool {
+    option.is_visible() && (option.is_selected() || option.checked() == Some(Checked::Yes))
+}

@@ -1,0 +1,178 @@
+//! Typing over what a field holds, and reading it back.
+//!
+//! Invariant: text goes to the field that it is meant for, or nowhere.
+
+use kashsearch_core::dom::{Flags, Key};
+use kashsearch_core::intent::{Chord, ClickKind, Modifiers};
+use kashsearch_core::notation::quote;
+use kashsearch_core::page::Node;
+use kashsearch_core::text::{fold, squash};
+use kashsearch_core::widget;
+
+use super::perform::{MAX_SHOWN, Remark};
+use crate::engine::session::Session;
+use crate::{ActError, Error, Result};
+
+/// Longer text is not typed key by key.
+const MAX_KEYS: usize = 200;
+
+/// What a field holds after it was given a value.
+pub(super) enum Reading {
+    AsGiven,
+    /// The same letters and digits, laid out as this.
+    Reformatted(String),
+    /// The page cut the value short or changed it, to this if it can be shown.
+    Altered(Option<String>),
+    /// The field is empty or as it was, which this describes.
+    Refused(String),
+}
+
+#[derive(Clone, Copy)]
+enum Typing {
+    AtOnce,
+    KeyByKey,
+}
+
+fn letters(text: &str) -> String {
+    fold(text).replace(' ', "")
+}
+
+impl Session {
+    /// Replaces the text of a field that has the keyboard.
+    pub(super) async fn type_and_read(&mut self, field: Node<'_>, text: &str) -> Result<Reading> {
+        self.replace_text(field, text, Typing::AtOnce).await?;
+        let mut reading = self.read_value(field, text).await?;
+        let is_masked =
+            matches!(reading, Reading::Altered(_)) && field.tag() == "input" && field.attribute("maxlength").is_none();
+        if (is_masked || matches!(reading, Reading::Refused(_))) && (1..=MAX_KEYS).contains(&text.len()) {
+            // Some masks listen to nothing but keys.
+            if self.has_keyboard(field).await? {
+                self.replace_text(field, text, Typing::KeyByKey).await?;
+                reading = self.read_value(field, text).await?;
+            }
+        }
+        // A number is checked against its limits, and reported to the page, only when the field is left.
+        let is_number =
+            field.attribute("role") == Some("spinbutton") || field.input_type().is_some_and(|kind| kind == "number");
+        if is_number && self.has_keyboard(field).await? {
+            let tab = self.tab().await?;
+            tab.begin_action().await?;
+            tab.commit(field.key()).await?;
+            self.settle(&tab).await?;
+            reading = self.read_value(field, text).await?;
+        }
+        Ok(reading)
+    }
+
+    /// Replaces a field's text in one stroke, clicking it first unless it has the keyboard.
+    pub(super) async fn type_over(&mut self, field: Node<'_>, text: &str) -> Result<()> {
+        self.take_keyboard(field).await?;
+        self.replace_text(field, text, Typing::AtOnce).await
+    }
+
+    /// The same, key by key.
+    pub(super) async fn type_keys_over(&mut self, field: Node<'_>, text: &str) -> Result<()> {
+        self.take_keyboard(field).await?;
+        self.replace_text(field, text, Typing::KeyByKey).await
+    }
+
+    async fn take_keyboard(&mut self, field: Node<'_>) -> Result<()> {
+        if self.has_keyboard(field).await? {
+            return Ok(());
+        }
+        let page = self.look().await?;
+        let key = self.key_now(field).await?;
+        self.click(page.find(key).unwrap_or(field), ClickKind::Single, None).await
+    }
+
+    async fn has_keyboard(&mut self, field: Node<'_>) -> Result<bool> {
+        let is_focused = |now: Node<'_>| now.page().focused().is_some_and(|focused| now.contains(focused));
+        Ok(self.read_back(field, is_focused).await? == Some(true))
+    }
+
+    /// Its key, or that of its successor after a re-render.
+    async fn key_now(&mut self, field: Node<'_>) -> Result<Key> {
+        Ok(self.read_back(field, |now| now.key()).await?.unwrap_or(field.key()))
+    }
+
+    async fn replace_text(&mut self, field: Node<'_>, text: &str, typing: Typing) -> Result<()> {
+        let tab = self.tab().await?;
+        let (key, is_filled) =
+            self.read_back(field, |now| (now.key(), now.is_filled())).await?.unwrap_or((field.key(), true));
+        // In an empty field, Delete would remove the value that is shown beside it.
+        if text.is_empty() && !is_filled && field.tag() == "input" {
+            return Ok(());
+        }
+        tab.begin_action().await?;
+        if !tab.begin_typing(key).await? {
+            tab.end_action();
+            return Err(self.focus_lost(field));
+        }
+        // An editor keeps a selection of its own, which only its keys reach.
+        if field.tag() != "input" && field.attribute("role") != Some("spinbutton") {
+            let shortcut = if cfg!(target_os = "macos") { Modifiers::META } else { Modifiers::CONTROL };
+            tab.press(&Chord { modifiers: shortcut, ..Chord::typing('a') }).await?;
+            tab.await_frame(key).await?;
+        }
+        match typing {
+            _ if text.is_empty() => tab.press(&Chord::backspace()).await?,
+            // A code editor indents each line that is typed.
+            Typing::AtOnce if text.contains('\n') && widget::is_code_editor(field) && tab.paste(key, text).await? => {}
+            Typing::AtOnce => tab.insert_text(text).await?,
+            Typing::KeyByKey => tab.type_keys(key, text).await?,
+        }
+        self.settle(&tab).await
+    }
+
+    fn focus_lost(&mut self, field: Node<'_>) -> Error {
+        let latest = self.latest.clone();
+        let thief = latest.as_ref().and_then(|page| page.focused()).filter(|focused| focused.is_control());
+        ActError::FocusLost { target: self.label(field), thief: thief.map(|thief| self.label(thief)) }.into()
+    }
+
+    /// Compares what `field` holds now with what it was given. One that has left the page took its value with it.
+    pub(super) async fn read_value(&mut self, field: Node<'_>, given: &str) -> Result<Reading> {
+        let read = |now: Node<'_>| (now.key(), now.is_filled(), now.value().map(|value| squash(&value)));
+        let Some((key, is_filled, value)) = self.read_back(field, read).await? else { return Ok(Reading::AsGiven) };
+        let (given_text, before) = (squash(&self.secrets.redact(given)), field.value().map(|value| squash(&value)));
+        let is_editor = field.flags().contains(Flags::EDITABLE) || widget::is_code_editor(field);
+        let is_on_show = |value: &str| {
+            let (shown, whole) = (value.replace(' ', ""), given_text.replace(' ', ""));
+            // An editor draws only the lines in sight, and may draw a hint while it is empty.
+            shown == whole || (given.lines().count() > 8 && !shown.is_empty() && whole.contains(&shown))
+        };
+        Ok(match value {
+            Some(value) if value == given_text || (is_editor && is_on_show(&value)) => Reading::AsGiven,
+            None if self.tab().await?.holds(key, given).await? => Reading::AsGiven,
+            _ if !is_filled => Reading::Refused("empty".into()),
+            None => Reading::Altered(None),
+            Some(value) if letters(&value) == letters(&given_text) => Reading::Reformatted(quote(&value, MAX_SHOWN)),
+            Some(value)
+                if Some(&value) == before.as_ref() && !letters(&value).contains(&letters(&given_text))
+                    || (given.is_empty() && Some(&value) == before.as_ref()) =>
+            {
+                Reading::Refused(format!("still {}", quote(&value, MAX_SHOWN)))
+            }
+            Some(value) if letters(&value).is_empty() => Reading::Refused(quote(&value, MAX_SHOWN)),
+            Some(value)
+                if letters(&value).contains(&letters(&given_text))
+                    && !is_editor
+                    && before.is_none_or(|old| old.is_empty()) =>
+            {
+                Reading::Reformatted(quote(&value, MAX_SHOWN))
+            }
+            Some(value) => Reading::Altered(Some(quote(&value, MAX_SHOWN))),
+        })
+    }
+
+    pub(super) fn conclude(&mut self, field: Node<'_>, reading: Reading) -> Result<Remark> {
+        match reading {
+            Reading::AsGiven => Ok(None),
+            Reading::Reformatted(actual) | Reading::Altered(Some(actual)) => {
+                Ok(Some(format!("the page made it {actual}")))
+            }
+            Reading::Altered(None) => Ok(Some("the page altered it".into())),
+            Reading::Refused(actual) => Err(ActError::DidNotTake { target: self.label(field), actual }.into()),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Scripted widgets. Each page is the least that has the shape and the habits of one kind.
+
+use expect_test::{Expect, expect};
+
+use crate::support::Agent;
+
+/// Opens `html` and takes each step. Compares the first line of each reply, and what the page reported of it.
+async fn check(html: &str, steps: &[&str], expected: Expect) {
+    let agent = Agent::on(html).await;
+    let mut lines = Vec::new();
+    for step in steps {
+        let known = agent.site.hits().len();
+        let reply = agent.act(step).await;
+        lines.push(format!("{} {:?}", reply.lines().next().unwrap_or_default(), &agent.site.hits()[known..]));
+    }
+    expected.assert_eq(&lines.join("\n"));
+}
+
+#[tokio::test]
+async fn lists() {
+    let steps = [
+        "select Norway from Country",
+        "select Atlantis from Country",
+        "select Item 40 from Part",
+        "select \"Chile\" and \"Peru\" from Markets",
+        "select Chile from Markets",
+        "select Peru from Stubborn",
+    ];
+    check(
+        include_str!("widgets/lists.html"),
+        &steps,
+        expect![[r#"
+        done: select Country(e0) ["Norway"]
+        error: no option matches "Atlantis"; the options are: Chile | Norway []
+        done: select Part(e1) ["Item 40"]
+        done: select Markets(e2) ["Chile", "Chile, Peru"]
+        done: select Markets(e2) (already so) []
+        error: combo: Stubborn(e3) did not take it; it is "Chile" []"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn autocompletes() {
+    let steps = [
+        "select Niger from Origin",
+        "select Guin from Origin",
+        "select Atlantis from Origin",
+        "fill Origin with Peru",
+        "fill Origin with Chile, click Chile",
+        "fill Search with Peru",
+    ];
+    check(
+        include_str!("widgets/autocompletes.html"),
+        &steps,
+        expect![[r#"
+        done: select Origin(e0) ["Niger"]
+        error: no option matches "Guin"; the options are: Guinea Bissau | Guinea Conakry []
+        error: no option matches "Atlantis"; the options are: Chile | Guinea Bissau | Guinea Conakry []
+        done: fill Origin(e0) (picked from its list) ["Peru"]
+        done: fill Origin(e0), click Chile(e2) ["Chile"]
+        done: fill Search(e1) []"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn dates() {
+    let steps = [
+        "fill Arrival with 9 March 2027",
+        "fill Arrival with 2024-12-31",
+        "fill Arrival with 13 December 2024",
+        "fill Due with 9 March 2027",
+        "fill Born with 9 March 1985, click Save",
+        "fill Born with 03/04/1985",
+    ];
+    check(
+        include_str!("widgets/dates.html"),
+        &steps,
+        expect![[r#"
+        done: fill Arrival(e0) (it shows "3/9/2027") ["3/9/2027"]
+        done: fill Arrival(e0) (it shows "12/31/2024") ["12/31/2024"]
+        error: the calendar of input: Arrival(e0) does not offer 2024-12-13 []
+        done: fill Due(e1) ["09.03.2027"]
+        done: fill Born, click Save(e5) ["09,Mar,1985"]
+        error: group: Born: the day and the month could be read either way round; write the date as YYYY-MM-DD []"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn sliders_and_switches() {
+    let steps = ["set Volume to 63", "set Volume to 200", "set Guests to 4", "set Seats to 14", "check Alerts"];
+    check(
+        include_str!("widgets/sliders.html"),
+        &steps,
+        expect![[r#"
+        done: fill Volume(e0) []
+        error: slider: Volume(e0) goes from 0 to 100 []
+        done: fill Guests(e1) ["63", "2", "3", "4"]
+        done: fill Seats(e2) (the page made it "10") ["10"]
+        done: check Alerts(e3) ["true"]"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn typed_fields() {
+    let steps = [
+        "fill Phone with 5551234",
+        "fill Phone with none",
+        "fill Code with 4711",
+        "fill Script with let a",
+        "fill Search with otters",
+        "fill Name with Ada",
+    ];
+    check(
+        include_str!("widgets/typed.html"),
+        &steps,
+        expect![[r#"
+        done: fill Phone(e0) (the page made it "555-1234") []
+        error: input: Phone(e0) did not take it; it is empty []
+        done: fill Code ["4711"]
+        done: fill Script(e5) ["let a"]
+        done: fill Search(e6) (in input: Type to look up(e8), which it opened) ["otters"]
+        error: input: Name(e7) lost the focus to input: Email(e9), so nothing was typed []"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn a_closed_shadow_root_in_the_markup() {
+    let inside = "<label>Card <input oninput='hit(this.value)'></label>";
+    let html = format!("<div><template shadowrootmode=closed>{inside}</template></div>");
+    check(&html, &["fill Card with 4242"], expect![[r#"done: fill Card(e0) ["4242"]"#]]).await;
+}
