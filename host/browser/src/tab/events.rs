@@ -106,8 +106,8 @@ impl Tab {
             ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS })),
-            // Workers wait for us whether or not we ask for them, so they have to be taken and let go.
-            ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"])),
+            // A page's own workers wait to be resumed even if they are not asked for. Service workers do not.
+            ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "worklet"])),
         ];
         let has_rules = !self.journal.traffic.lock().rules.is_empty();
         let interception = self.interception().into_iter().filter(|(method, _)| has_rules || *method == "Fetch.enable");
@@ -151,7 +151,6 @@ impl Tab {
                     state.frames.add_session(child);
                 } else {
                     child.resume();
-                    session.post("Target.detachFromTarget", json!({ "sessionId": session_id }));
                 }
             }
             ("Target", "detachedFromTarget") => {
