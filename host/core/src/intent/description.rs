@@ -142,9 +142,13 @@ fn without_gloss(words: Words<'_>) -> Vec<String> {
             texts.extend([format!("{head}{tail}"), format!("{}{tail}", gloss.written())]);
         }
     }
-    if let Some((name, gloss)) = words.splits(",").next().filter(|(name, _)| !is_described(*name)) {
+    if let Some((first, second)) = words.splits(",").next() {
+        let (name, gloss) =
+            if is_described(first) && second.is_capitalized() { (second, first) } else { (first, second) };
         let is_vague = |word: Words<'_>| !word.is_capitalized() && !word.is_quoted() && !word.is("one");
-        texts.extend((is_described(gloss) && gloss.each().all(is_vague)).then(|| name.written().into()));
+        texts.extend(
+            (!is_described(name) && is_described(gloss) && gloss.each().all(is_vague)).then(|| name.written().into()),
+        );
     }
     texts
 }

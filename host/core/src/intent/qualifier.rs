@@ -85,7 +85,7 @@ const KINDS: &[(Kind, Phrases)] = &[
     (Kind::Image, "image|img|picture|photo|thumbnail|avatar|graphic|badge"),
     (Kind::Logo, "logo|logo link|logo image"),
     (Kind::Canvas, "canvas"),
-    (Kind::Email, "email address|e-mail address"),
+    (Kind::Email, "email address|e-mail address|email link"),
     (Kind::Phone, "phone number|telephone number"),
     (Kind::Breadcrumb, "breadcrumb|breadcrumbs|breadcrumb trail|breadcrumb link|breadcrumb bar"),
     (Kind::Heading, "heading|title|headline|subheading|h1|h2|h3|h4"),
@@ -131,11 +131,11 @@ impl Kind {
     /// Whether it is a part of a page that holds other things.
     pub(crate) fn is_container(self) -> bool {
         use Kind::*;
-        matches!(self, Row | Item | Cell | Column | Table | List | Form | Dialog | Section | Menu | Tab | Sidebar)
+        matches!(self, Row | Item | Cell | Column | Table | List | Form | Dialog | Section | Menu | Tab | Sidebar | Box)
     }
 
     /// Whether its words say how a control is worked. Others, such as `row` or `image`, are common in labels too.
-    pub(super) fn is_widget(self) -> bool {
+    pub(crate) fn is_widget(self) -> bool {
         use Kind::*;
         matches!(
             self,

@@ -59,7 +59,7 @@ fn is_content(node: Node<'_>) -> bool {
 }
 
 /// Whether it is text that names something else.
-fn is_caption(node: Node<'_>) -> bool {
+pub(super) fn is_caption(node: Node<'_>) -> bool {
     let names = |outer: Node<'_>| {
         matches!(outer.role(), Role::Heading | Role::Label | Role::HeaderCell)
             || matches!(outer.tag(), "legend" | "caption")

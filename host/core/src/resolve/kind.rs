@@ -1,6 +1,6 @@
 //! Which elements a role word can mean.
 
-use super::fit::is_region;
+use super::fit::{is_caption, is_region};
 use crate::intent::qualifier::Kind;
 use crate::page::{Node, Role};
 
@@ -17,6 +17,8 @@ pub(super) fn aptness(node: Node<'_>, kind: Kind) -> Option<Aptness> {
     let role = node.role();
     let is_pressable = node.is_control() && !role.is_field();
     let is_plain = !node.is_control() && !is_region(node) && role != Heading;
+    // A listener high up in the page makes a button of any text, and leaves no trace on it.
+    let is_bare_text = node.is_text() && !is_caption(node);
     let is_pictured =
         || role == Image || (is_pressable && node.descendants().take(12).any(|inner| inner.role() == Image));
     let is_wordless = || is_pressable && node.text_up_to(8).chars().filter(|c| c.is_alphanumeric()).count() < 2;
@@ -29,8 +31,10 @@ pub(super) fn aptness(node: Node<'_>, kind: Kind) -> Option<Aptness> {
         {
             (false, false)
         }
-        Kind::Button => (is_button(node), is_pressable || role.is_checkable() || matches!(role, File | ComboBox)),
-        Kind::Link => (role == Link || (is_pressable && node.href().is_some()), is_pressable),
+        Kind::Button => {
+            (is_button(node), is_pressable || is_bare_text || role.is_checkable() || matches!(role, File | ComboBox))
+        }
+        Kind::Link => (role == Link || (is_pressable && node.href().is_some()), is_pressable || is_bare_text),
         Kind::Field => (role.is_field() && !role.is_checkable(), role.is_field() || role == ListBox),
         Kind::Box => (role.is_field() && !matches!(role, Radio | Slider), node.is_control() || is_region(node)),
         Kind::CheckBox => (role == CheckBox, role.is_checkable() || node.pressed().is_some()),

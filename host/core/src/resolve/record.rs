@@ -89,7 +89,8 @@ pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anch
     let inside = |span: Span| -> Vec<_> {
         let from = candidates.partition_point(|node| node.id() < span.start);
         let within = candidates[from..].iter().copied().take_while(|node| span.contains(*node));
-        within.filter(|node| anchors.are_containers || !node.contains(anchor)).collect()
+        let is_title = |node: Node<'_>| anchor.role() == Role::Heading && anchor.contains(node);
+        within.filter(|node| anchors.are_containers || !(node.contains(anchor) || is_title(*node))).collect()
     };
     let enclosing = |role| anchor.lineage().find(|node| node.role() == role).map(Node::span);
     let declared = match anchors.kind {

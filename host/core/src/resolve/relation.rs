@@ -42,6 +42,9 @@ pub(super) fn narrow<'a>(
     anchors: &Anchors<'a>,
     wish: Wish,
 ) -> Vec<Node<'a>> {
+    if wish.is_counted && !wish.is_labelled && anchors.nodes.len() > 1 {
+        return narrow_by_one(candidates, relation, anchors, wish);
+    }
     let each = |related: &dyn Fn(Node<'a>) -> Vec<Node<'a>>| {
         let mut found: Vec<_> = anchors.nodes.iter().flat_map(|anchor| related(*anchor)).collect();
         found.sort_by_key(|node| node.id());
@@ -71,6 +74,20 @@ pub(super) fn narrow<'a>(
         }
         _ => nearest(candidates, relation, &anchors.nodes, wish),
     }
+}
+
+/// `the first link in the list` counts within one list. If the anchor could be several, none is taken.
+fn narrow_by_one<'a>(candidates: &[Node<'a>], relation: Relation, anchors: &Anchors<'a>, wish: Wish) -> Vec<Node<'a>> {
+    let by = |anchor: &Node<'a>| {
+        let one = Anchors { nodes: vec![*anchor], kind: anchors.kind, are_containers: anchors.are_containers };
+        (*anchor, narrow(candidates, relation, &one, wish))
+    };
+    let mut lists: Vec<_> = anchors.nodes.iter().map(by).filter(|(_, found)| !found.is_empty()).collect();
+    if lists.iter().any(|(anchor, _)| titled_span(*anchor).is_some()) {
+        lists.retain(|(anchor, _)| titled_span(*anchor).is_some());
+    }
+    lists.dedup_by(|inner, outer| outer.0.contains(inner.0) || outer.1 == inner.1);
+    lists.pop().filter(|_| lists.is_empty()).map_or_else(Vec::new, |(_, found)| found)
 }
 
 /// The candidates that are nearest to an anchor in the way of `relation`; for an ordinal, all, the nearest first.

@@ -62,7 +62,8 @@ const SYNONYMS: &str = "\
 const LONGEST: usize = 3;
 
 /// Words that a label can gain or lose without saying anything else.
-pub(super) const FILLERS: &str = "a an the my your our and of to for please here now page enter required optional";
+pub(super) const FILLERS: &str =
+    "a an the my your our and of to for please here now page enter required optional dr mr mrs";
 /// Synonyms that hold for a whole label, but not for one word of a longer one: `Find a doctor` is no `Search`.
 pub(super) const WEAK_SYNONYMS: &str = "remove find continue proceed send dismiss see show modify mail bag town star like \
     back profile agree jobs job pen cross times house bars lens bin";

@@ -31,12 +31,18 @@ impl Reader<'_> {
         let mut readings = Vec::from_iter(has_article.then(|| self.labelled(words, &base).whole()));
         loop {
             let bare = self.labelled(rest, &base);
-            let is_role =
-                Kind::of(rest).is_some_and(|kind| kind.is_widget() || base.ordinal.is_some()) && !rest.is_capitalized();
-            readings.push(if is_pointed_at && is_role { bare.whole() } else { bare });
+            let role = Kind::of(rest).filter(|_| is_pointed_at && !rest.is_capitalized());
+            match role {
+                // `the last topic` is not the link to Topics.
+                Some(kind) if base.ordinal.is_some() && kind.is_container() => {}
+                Some(kind) if base.ordinal.is_some() || kind.is_widget() => readings.push(bare.whole()),
+                _ => readings.push(bare),
+            }
             self.nouns(rest, has_article, &base, &mut readings);
             if has_article {
                 self.described(rest, &base, &mut readings);
+            } else {
+                readings.extend(self.numbered(rest, &base));
             }
             // `First name` is a label even where it is missing.
             let is_counted = |(_, more): &(i32, Words<'_>)| base.ordinal.is_none() && more.after("name").is_none();
@@ -117,6 +123,15 @@ impl Reader<'_> {
                 readings.push(Description { kind, links, basis: Basis::Implied, ..self.labelled(name, base) });
             }
         }
+    }
+
+    /// The reading of `page 2` or `issue #322` in which only the number is on the page.
+    fn numbered(&self, words: Words<'_>, base: &Description) -> Option<Description> {
+        let number = words.skip(1).written();
+        let is_tagged = number.starts_with('#');
+        let is_number = words.len() == 2 && number.trim_start_matches('#').parse::<u64>().is_ok();
+        let reading = Description { needs_whole_label: !is_tagged, ..self.labelled(words.skip(1), base) };
+        (is_number && !words.is_capitalized() && !words.take(1).is(TELLING)).then(|| reading.on_basis(Basis::Trimmed))
     }
 
     /// The reading in which quotes or capitals set the label off from words that describe it: `phone number 555-0100`,

@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
             let is_pressed = matches!(self.purpose, Purpose::Click | Purpose::Choose | Purpose::Upload);
             let is_much_of_text = wanted.key().len() * 5 >= label.len() * 2 && hit.grade <= Grade::PartInOtherWords;
             let is_passable = is_much_of_text && fit::fitness(hit.node, self.purpose) == Some(Fitness::Passable);
-            is_pressed && !hit.node.is_control() && reading.kind.is_none() && !is_passable
+            is_pressed && !hit.node.is_control() && reading.kind.map_or(!is_passable, Kind::is_widget)
         };
         let has_other_colour = || reading.has_lost_colour && is_coloured();
         hit.source != Source::Hint && !reading.needs_whole_label && !has_other_colour() && !is_mention()

@@ -76,6 +76,20 @@ fn looks_are_described_from_the_screen() {
 }
 
 #[test]
+fn counting_needs_one_list() {
+    check(
+        "<h2><a href=/l>Library</a></h2><ul><li><a id=best href=/b>Best</a><li><a href=/s>Standards</a></ul>
+        <h2>More</h2><ul><li><a href=/t>Topics</a><li><a id=2 href=/2>2</a></ul><div id=order>Place order</div>",
+        "Click the first link under the Library heading => best
+        click the first link in the list => none
+        click the last topic in the list => none
+        go to page 2 => 2
+        click the Place order button => order
+        click the More button => none",
+    );
+}
+
+#[test]
 fn an_item_leads_to_its_link() {
     check(
         "<nav><ul><li><a href=/>Home</a></ul></nav><ol><li><h3><a id=1 href=/1>Otters</a></h3><button>Hide</button>
