@@ -76,6 +76,13 @@ async fn controls_in_frames_and_shadow_roots_are_seen_and_reached() {
     assert_eq!(agent.site.hits(), ["Inner=7", "closed=7", "Outer=7", "open=7"]);
 }
 
+#[tokio::test]
+async fn a_sandboxed_inline_frame_is_seen_and_reached() {
+    let frame = "<iframe sandbox=allow-scripts srcdoc='<button onclick=this.append(1)>Count</button>'></iframe>";
+    let reply = Agent::on(frame).await.act("wait for Count visible, click Count").await;
+    assert!(reply.contains("btn: Count1(e0)"), "{reply}");
+}
+
 /// All that the model says of each node.
 fn facts(page: &Page) -> Vec<String> {
     let fact = |node: kashsearch_core::page::Node<'_>| {

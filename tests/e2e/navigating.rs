@@ -63,6 +63,15 @@ async fn answers_that_are_no_ordinary_page() {
 }
 
 #[tokio::test]
+async fn scrolling_moves_through_a_long_text_file() {
+    let agent = Agent::new().await;
+    agent.site.route("/log", Route::text(200, &repeat(3000, |n| format!("entry {n} of the log\n"))));
+    assert!(agent.navigate("/log").await.contains("entry 1 of"));
+    let end = agent.act("scroll to bottom").await;
+    assert!(end.contains("entry 3000 of") && !end.contains("entry 1 of"), "{end}");
+}
+
+#[tokio::test]
 async fn a_server_that_is_not_there_is_named() {
     let agent = Agent::new().await;
     let closed = tokio::net::TcpSocket::new_v4().unwrap();
@@ -72,6 +81,7 @@ async fn a_server_that_is_not_there_is_named() {
         reply.starts_with("error: could not load http://127.0.0.1:") && reply.ends_with("connection refused"),
         "{reply}"
     );
+    assert!(agent.call("reorient", json!({})).await.contains(": http://127.0.0.1:"));
     assert!(agent.open("<p>Back again</p>").await.ends_with("Back again"));
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use expect_test::expect;
+use futures::StreamExt;
 use serde_json::json;
 
 use crate::support::{Agent, Route, button, filler, form};
@@ -27,6 +28,24 @@ async fn a_chain_of_debounce_request_and_transition_is_waited_for() {
         done: click Go(e0)
         modified: [Three results]"#]]
     .assert_eq(&agent.act("click Go").await);
+}
+
+#[tokio::test]
+async fn the_answer_to_a_socket_message_is_waited_for() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(async move {
+        let mut socket = async_tungstenite::tokio::accept_async(listener.accept().await.unwrap().0).await.unwrap();
+        while let Some(Ok(message)) = socket.next().await {
+            tokio::time::sleep(Duration::from_millis(200)).await;
+            socket.send(message).await.unwrap();
+        }
+    });
+    let agent = Agent::on(&go("socket.send('Echoed')")).await;
+    let connect =
+        format!("var socket = new WebSocket('ws://{address}'); socket.onmessage = ({{ data }}) => out.append(data);");
+    agent.inject(&(connect + "await new Promise((open) => socket.onopen = open)")).await;
+    assert_eq!(agent.act("click Go").await, "done: click Go(e0)\nadded: [Echoed]");
 }
 
 #[tokio::test]

@@ -52,11 +52,26 @@ impl Item {
         }
     }
 
+    /// Its text from where the screen begins, for a block so long that scrolling has passed a part of it.
+    pub fn unread_text(&self, page: &Page) -> &str {
+        let (rect, viewport) = (page.node(self.node).rect(), page.viewport());
+        let passed = viewport.y.saturating_sub(rect.y);
+        if self.kind != Kind::Text || rect.height <= viewport.height || !(1..rect.height).contains(&passed) {
+            return &self.text;
+        }
+        let offset = (self.text.len() as u64 * passed as u64 / rect.height as u64) as usize;
+        &self.text[self.text.floor_char_boundary(offset)..]
+    }
+
     /// The item in notation, without brackets. `id` is its control's ref, and `limit` cuts text, in characters.
     pub fn write(&self, page: &Page, id: Option<Ref>, limit: usize) -> String {
         let node = page.node(self.node);
         match self.kind {
-            Kind::Text => escape(&clip(&self.text, limit)),
+            Kind::Text if limit < self.text.len() => {
+                let unread = self.unread_text(page);
+                format!("{}{}", if unread.len() < self.text.len() { "…" } else { "" }, escape(&clip(unread, limit)))
+            }
+            Kind::Text => escape(&self.text),
             Kind::Control => format!("{}{}", Label::with_ref(node, id), details(node)),
             Kind::Figure => format!("{}{}", Label::with_ref(node, None), notation::state(node)),
             Kind::Heading(link) => {

@@ -185,7 +185,7 @@ pub enum ActError {
         /// The element.
         target: Label,
         /// What lies over it.
-        cover: Label,
+        cover: Box<Label>,
         /// The controls of the cover.
         buttons: Vec<Label>,
     },

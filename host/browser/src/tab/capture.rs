@@ -10,9 +10,11 @@ use kashsearch_core::secrets::Secrets;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
+use tokio::time::timeout;
 
 use super::Tab;
 use super::frames::Frame;
+use super::takeover::catch_up;
 use crate::{Error, Result, cdp};
 
 /// How long a frame in another process may hold up a capture. Past that, its last copy is used.
@@ -186,6 +188,8 @@ impl Tab {
         for (element, owner) in unknown.into_iter().zip(owners) {
             frame_ids.extend(owner.map(|Described { node }| (*element, node.frame_id)));
         }
+        let latecomers = frame_ids.values().filter_map(|id| self.state.lock().frames.latecomers.remove(id));
+        join_all(latecomers.map(|session| async move { timeout(FRAME_LIMIT, catch_up(&session)).await })).await;
         frame_ids
             .iter()
             .filter_map(|(element, id)| Some((Key::element(parent.document, *element), frame_of(id)?)))

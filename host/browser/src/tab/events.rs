@@ -148,7 +148,7 @@ impl Tab {
                 let child = session.child(&session_id);
                 if target_info.kind == "iframe" {
                     self.set_up(&child);
-                    state.frames.add_session(child);
+                    state.frames.add_session(&target_info.target_id, child);
                 } else {
                     child.resume();
                 }

@@ -35,6 +35,8 @@ pub(super) struct Frames {
     by_id: FxHashMap<Arc<str>, Frame>,
     /// The sessions of the frames that run in other processes.
     sessions: Vec<Session>,
+    /// Those in which the agent has not started, by frame. An inline document is shown before its session is set up.
+    pub latecomers: FxHashMap<Arc<str>, Session>,
     /// The element that shows each document but the top one, as of the last capture.
     pub owners: FxHashMap<DocumentId, Key>,
     /// The frames that have not been searched for declared shadow roots, each with the request for its document.
@@ -58,18 +60,21 @@ impl Frames {
         &self.sessions
     }
 
-    pub fn add_session(&mut self, session: Session) {
+    pub fn add_session(&mut self, frame: &str, session: Session) {
+        self.latecomers.insert(frame.into(), session.clone());
         self.sessions.push(session);
     }
 
     pub fn remove_session(&mut self, session: &Session) {
         self.sessions.retain(|other| !other.is(session));
+        self.latecomers.retain(|_, other| !other.is(session));
         self.remove_worlds(session);
     }
 
     /// The agent has started in a new document.
     pub fn add_world(&mut self, frame: Arc<str>, session: &Session, world: Arc<str>) {
         let document = DocumentId(DOCUMENTS.fetch_add(1, Ordering::Relaxed));
+        self.latecomers.remove(&frame);
         self.by_id.insert(Arc::clone(&frame), Frame { id: frame, session: session.clone(), document, world });
     }
 

@@ -96,6 +96,12 @@ struct Ended {
     canceled: bool,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Socket {
+    request_id: String,
+}
+
 /// What is the same for all requests of one kind.
 pub(super) fn habit(traits: impl Hash) -> u64 {
     FxBuildHasher.hash_one(traits)
@@ -115,6 +121,17 @@ impl Tab {
             "Network.requestWillBeSent" => self.request_sent(state, event.read()?),
             "Network.responseReceived" => self.request_answered(state, event.read()?),
             "Network.loadingFinished" | "Network.loadingFailed" => self.request_ended(state, event.read()?),
+            "Network.webSocketFrameSent" => {
+                // A message is a request that may have no answer.
+                let Socket { request_id: id } = event.read()?;
+                let request = Request { habit: habit(&id), id, label: "a WebSocket message".into(), is_optional: true };
+                state.observe(Signal::RequestBegan(request));
+                Some(())
+            }
+            "Network.webSocketFrameReceived" => {
+                state.observe(Signal::RequestEnded(event.read::<Socket>()?.request_id));
+                Some(())
+            }
             _ => None,
         }
     }

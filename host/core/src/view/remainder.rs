@@ -7,6 +7,9 @@ use crate::outline::Kind;
 use crate::page::{Page, Role, Span, Visibility};
 use crate::text::count;
 
+/// Text without spaces, such as JSON or Chinese, counts a word for every so many bytes.
+const LONG_WORD: usize = 24;
+
 /// The closing line of a view that is not whole, such as `[more: 84 links, 2 tables, 1,900 words]`.
 pub(super) fn describe(page: &Page, focus: Focus, selection: &Selection) -> Option<String> {
     if let Focus::Around(_) = focus {
@@ -19,7 +22,8 @@ pub(super) fn describe(page: &Page, focus: Focus, selection: &Selection) -> Opti
         match (item.kind, selection.limit(index)) {
             (Kind::Text, limit) => {
                 let shown = item.text.char_indices().nth(limit.unwrap_or(0)).map_or(item.text.len(), |(at, _)| at);
-                words += item.text[shown..].split_whitespace().count();
+                words +=
+                    item.text[shown..].split_whitespace().map(|word| word.len().div_ceil(LONG_WORD)).sum::<usize>();
             }
             (_, Some(_)) => {}
             (Kind::Heading(_), None) => headings += 1,

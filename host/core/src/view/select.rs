@@ -206,7 +206,7 @@ impl<'a> Picker<'a> {
             }
             let (item, left) = (&self.items[index], limit.saturating_sub(self.spent));
             let (cost, characters) = if item.kind == Kind::Text {
-                let start = tokens::truncate(&item.text, share.min(left.saturating_sub(2)));
+                let start = tokens::truncate(item.unread_text(self.page), share.min(left.saturating_sub(2)));
                 let is_whole = start.len() == item.text.len();
                 if !is_whole && left < 12 {
                     break;

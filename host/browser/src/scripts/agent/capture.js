@@ -51,7 +51,8 @@ export function capture(since) {
   const idOf = (/** @type {Element | null} */ element) => nearestSent(element)?.id;
   const isShown = (/** @type {Entry} */ { flags, rect }) => !(flags & FLAGS.UNRENDERED) && rect[2] > 1 && rect[3] > 1;
   const summary = {
-    url: location.href,
+    // An error page has an address of its own, and the browser shows the one that failed.
+    url: (location.protocol === 'chrome-error:' && performance.getEntriesByType('navigation')[0]?.name) || location.href,
     title: document.title,
     contentType: document.contentType,
     root: root.id,

@@ -66,7 +66,8 @@ export function beginAction() {
 
 /** The action is over: an idle spell begins. */
 export function endAction() {
-  if (isActing) for (const rhythm of rhythms.values()) rhythm.ticks = 0;
+  // What has ticked all through the action need not prove itself again.
+  if (isActing) for (const rhythm of rhythms.values()) if (rhythm.ticks <= ACTION_TICKS) rhythm.ticks = 0;
   isActing = false;
 }
 

@@ -84,10 +84,10 @@ impl Session {
         buttons.sort_by_key(|control| control.role() == Role::Link);
         ActError::Covered {
             target: self.label(node),
-            cover: Label {
+            cover: Box::new(Label {
                 kind: if cover.role() == Role::Generic { "overlay" } else { self.label(cover).kind },
                 ..self.label(cover)
-            },
+            }),
             buttons: buttons.into_iter().take(MAX_COVER_BUTTONS).map(|button| self.label(button)).collect(),
         }
     }
