@@ -33,7 +33,7 @@ const BACKDROPS: Phrases = "bar|banner|strip|ribbon|toolbar|carousel|map";
 /// Verbs that follow `to` when a sentence goes on to say why.
 const AIMS: Phrases = "see|view|open|go|get|find|learn|read|start|begin|continue|proceed|finish|show|display|expand\
     |access|browse|return|visit|switch|change|close|dismiss|submit|save|confirm|complete|search|look|reveal|check|create\
-    |sign|log|download|watch|play|explore|reach|bring|run|send|apply|make|move|jump|hide|accept|agree|choose|pick|select\
+    |sign|log|download|watch|play|explore|reach|bring|run|send|apply|make|move|jump|hide|accept|agree|refuse|decline|keep|choose|pick|select\
     |filter|list|add|remove|delete|edit|allow|enable|disable|turn|reset|clear|register|join|contact|call|share|print";
 const ASIDES: Phrases = "in order to|so that|so you|if you|when you|for more|for details|for further";
 

@@ -97,7 +97,7 @@ impl Grammar<'_> {
     }
 
     fn click(&self, kind: ClickKind, words: Words<'_>) -> Vec<Action> {
-        let plain = words.trim_start("on");
+        let plain = words.trim_start("on|inside|into");
         let pointed = plain.splits("at|at position|at point").next_back().and_then(|(target, point)| {
             Some(Action::Click { target: self.target(target), kind, at: Some(arguments::pair(point)?) })
         });

@@ -256,7 +256,11 @@ pub(crate) enum Relation {
 
 /// Each relation's words; the first is what plugins are told.
 const RELATIONS: &[(Relation, Phrases)] = &[
-    (Relation::In, "in|inside|inside of|within|for|of|on|from|at|belonging to|associated with|corresponding to"),
+    (
+        Relation::In,
+        "in|inside|inside of|within|for|of|on|from|at|belonging to|that belongs to\
+        |associated with|corresponding to",
+    ),
     (
         Relation::Near,
         "near|near to|next to|beside|by|alongside|adjacent to|close to|closest to|nearest|nearest to|right next to|right beside\

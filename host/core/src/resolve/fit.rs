@@ -74,6 +74,12 @@ pub(super) fn is_region(node: Node<'_>) -> bool {
         || matches!(node.role(), Region | Group | Table | List | ListBox | Menu | TabList | Frame | Article)
 }
 
+/// Whether it is drawn beyond the page's edge, as a closed drawer is. Hidden selects and file inputs are still worked there.
+pub(super) fn is_parked(node: Node<'_>) -> bool {
+    let is_outside = !node.rect().is_empty() && !node.rect().intersects(node.page().extent());
+    node.visibility() == Visibility::Concealed && is_outside && !matches!(node.role(), Role::Select | Role::File)
+}
+
 /// How visible `node` is for `purpose`. Some elements are worked without being seen.
 pub(super) fn visibility(node: Node<'_>, purpose: Purpose) -> Visibility {
     let has_stand_in = || node.parent().is_some_and(Node::is_visible);

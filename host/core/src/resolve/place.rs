@@ -1,6 +1,5 @@
 //! Narrows candidates by where on the page they are: at the top right, on the left.
 
-use crate::geometry::Rect;
 use crate::intent::qualifier::{Place, Side};
 use crate::page::{Node, Role};
 
@@ -10,12 +9,12 @@ const TOLERANCE: f64 = 0.6;
 /// The candidates that are most at `place`: several only if they are level. With `all`, every one that is there at all.
 pub(super) fn narrow<'a>(candidates: &[Node<'a>], place: Place, all: bool) -> Vec<Node<'a>> {
     let boxed = || candidates.iter().copied().filter(|node| !node.rect().is_empty());
-    let spread = boxed().map(Node::rect).fold(Rect::default(), Rect::union);
+
     // Of several, `the right one` is so among them, even if all are on the left.
     let is_relative = boxed().nth(1).is_some() && !all;
     let mut scored: Vec<_> = boxed().map(|node| (offsets(node, place), node)).collect();
     scored.retain(|((across, down), _)| across.max(*down) <= TOLERANCE);
-    if scored.is_empty() && is_relative && spread.height < candidates[0].page().viewport().height {
+    if scored.is_empty() && is_relative && boxed().all(Node::is_on_screen) {
         scored = boxed().map(|node| (offsets(node, place), node)).collect();
     }
     scored.sort_by(|(a, _), (b, _)| (a.0 + a.1).total_cmp(&(b.0 + b.1)));

@@ -1,5 +1,6 @@
 //! Takes one target through the stages, and settles on an element or a refusal.
 
+use super::fit::is_parked;
 use super::lexicon::{Hit, Source};
 use super::likeness::Grade;
 use super::search::{Found, Search};
@@ -81,7 +82,10 @@ impl<'a> Pursuit<'a> {
             let is_whole = hits[0].grade <= Grade::Synonym;
             let is_final =
                 standing.class == Class::Proper || (standing.class == Class::Passable && hits[0].grade <= Grade::Exact);
-            let is_worth_keeping = standing.class < Class::Faint || (is_whole && hits[0].node.is_control());
+            // A guess at something out of reach is not worth acting on.
+            let is_guess = hits[0].grade > Grade::Exact && is_parked(hits[0].node);
+            let is_worth_keeping =
+                !is_guess && (standing.class < Class::Faint || (is_whole && hits[0].node.is_control()));
             if is_final {
                 return Some(finding);
             }

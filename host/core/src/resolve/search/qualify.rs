@@ -5,6 +5,7 @@ use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::{Kind, Link, Relation};
 use crate::intent::{Purpose, Target};
 use crate::page::{Node, Role};
+use crate::resolve::fit::is_parked;
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::lexicon::{Hit, Source};
 use crate::resolve::likeness::Grade;
@@ -60,6 +61,10 @@ impl<'a> Search<'a> {
         for link in &reading.links {
             nodes.sort_by_key(|node| node.id());
             nodes = self.related(&nodes, link, reading, stage);
+        }
+        // What is parked off the page is neither first nor at the top.
+        if reading.ordinal.is_some() || reading.place.is_some() {
+            nodes.retain(|node| !is_parked(*node));
         }
         let standing = nodes.iter().map(|node| entry(node).0).min()?;
         // Buttons that show only in the row under the pointer are counted with the rest.

@@ -90,6 +90,17 @@ fn counting_needs_one_list() {
 }
 
 #[test]
+fn what_is_out_of_sight_is_not_guessed_at() {
+    check(
+        "<input placeholder=Search data-box=0,-200,100,20><a href=/m data-box=-900,0,90,20>Markets</a>
+        <input id=q placeholder='Search places'><button data-box=0,5000,60,20>Go</button><button data-box=0,5100,60,20>Go</button>",
+        "type x into the first search field => q <x>
+        click Market => none
+        click Go at the top => none",
+    );
+}
+
+#[test]
 fn an_item_leads_to_its_link() {
     check(
         "<nav><ul><li><a href=/>Home</a></ul></nav><ol><li><h3><a id=1 href=/1>Otters</a></h3><button>Hide</button>
