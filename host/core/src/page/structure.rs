@@ -38,6 +38,8 @@ fn acts_as_control(node: Node<'_>) -> bool {
         || (shows_hand && !parent.flags().contains(Flags::POINTER) && !is_collection(node))
         || (matches!(node.role(), ListItem | Row) && (listens(parent) || shows_hand) && is_collection(parent))
         || (listens(parent) && is_plain_list(parent))
+        // A link with no address is run by a listener somewhere above it, unless it is only a place to link to.
+        || (node.tag() == "a" && node.attribute("name").is_none() && node.children().any(|child| !child.is_blank()))
         || node.attribute("draggable") == Some("true");
     if !reacts || node.tag() == "body" || node.ancestors().any(|outer| outer.is_control() || is_bound_label(outer)) {
         return false;

@@ -5,13 +5,16 @@ use rustc_hash::FxHashSet;
 use super::Focus;
 use super::remainder;
 use super::select::Selection;
-use crate::notation::{Label, guard_line};
+use crate::notation::{Label, MAX_NAME, guard_line, quote};
 use crate::outline::{self, Item, Kind};
 use crate::page::{Node, NodeId, Page, Role};
 use crate::refs::Ref;
+use crate::text::clip;
 
 /// Fewer links than this are no run.
 const MIN_RUN: usize = 3;
+/// How many bytes of a name count as its last words.
+const ENDING: usize = 24;
 
 type RefSource<'a> = dyn FnMut(Node<'_>) -> Ref + 'a;
 
@@ -24,6 +27,8 @@ struct Shown<'a> {
     is_familiar: bool,
     /// Whether its sentence goes on with something that is left out.
     breaks_off: bool,
+    /// Whether its name is cut to the same words as another's.
+    has_twin: bool,
 }
 
 pub(super) struct Renderer<'a> {
@@ -48,6 +53,7 @@ impl<'a> Renderer<'a> {
             item: &items[index],
             node: self.page.node(items[index].node),
             limit,
+            has_twin: false,
             is_familiar: self.familiar.contains(&items[index].node),
             breaks_off: items
                 .get(index + 1)
@@ -55,6 +61,7 @@ impl<'a> Renderer<'a> {
                 && selection.limit(index + 1).is_none(),
         };
         let mut rest: Vec<_> = selection.iter().map(show).collect();
+        mark_twins(&mut rest);
         let mut lines = Vec::from_iter((!self.header.is_empty()).then(|| self.header.clone()));
 
         let mut has_dialog = false;
@@ -128,9 +135,25 @@ impl<'a> Renderer<'a> {
                 format!("[alert: {written}]")
             }
             Kind::Text => written,
-            _ => format!("[{written}]"),
+            _ => format!("[{written}{}]", ending(shown)),
         }
     }
+}
+
+fn mark_twins(shown: &mut [Shown<'_>]) {
+    let names: Vec<_> = shown.iter().filter(|it| it.item.kind == Kind::Control).map(|it| it.node.name()).collect();
+    for it in shown.iter_mut().filter(|it| it.node.name().len() > MAX_NAME) {
+        let (name, cut) = (it.node.name(), clip(it.node.name(), MAX_NAME));
+        it.has_twin = names.iter().any(|other| *other != name && clip(other, MAX_NAME) == cut);
+    }
+}
+
+/// The last words of a name whose first ones do not tell it from another.
+fn ending(shown: &Shown<'_>) -> String {
+    let name = shown.node.name();
+    let last = &name[name.floor_char_boundary(name.len().saturating_sub(ENDING))..];
+    let words = last.split_once(' ').map_or(last, |(_, whole)| whole);
+    if shown.has_twin { format!(" {}", quote(&format!("…{words}"), MAX_NAME)) } else { String::new() }
 }
 
 fn dialog_marker(dialog: Node<'_>, inside: &[Shown<'_>]) -> String {
@@ -166,7 +189,8 @@ fn run_at(shown: &[Shown<'_>]) -> Option<(&'static str, usize)> {
 
 fn write_run(word: &str, run: &[Shown<'_>], ref_of: &mut RefSource<'_>) -> String {
     let mut write = |shown: &Shown<'_>| {
-        format!("{}{}", Label::with_ref(shown.node, Some(ref_of(shown.node))).bare(), outline::details(shown.node))
+        let label = Label::with_ref(shown.node, Some(ref_of(shown.node)));
+        format!("{}{}{}", label.bare(), outline::details(shown.node), ending(shown))
     };
     format!("[{word}: {}]", run.iter().map(&mut write).collect::<Vec<_>>().join(" | "))
 }

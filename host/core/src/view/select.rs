@@ -16,6 +16,7 @@ const CONTROL_OVERHEAD: usize = 3;
 /// How many headings beyond the screen are named.
 const MAX_DISTANT_HEADINGS: usize = 8;
 const FEW_HEADINGS: usize = 6;
+const MAX_BELOW_SCREEN: usize = 12;
 /// No text is cut shorter than this many tokens to make room for more texts.
 const MIN_TEXT_SHARE: usize = 45;
 /// How many items on either side of a node count as its neighbourhood.
@@ -133,6 +134,20 @@ impl<'a> Picker<'a> {
         texts.sort_by_cached_key(|index| rank_of_text(self.node(*index), target));
         let share = (limit.saturating_sub(self.spent) / texts.len().clamp(1, 4)).max(MIN_TEXT_SHARE);
         self.take(texts, limit, share);
+
+        // A screen that is all picture or empty space says too little to go on.
+        if focus == Focus::Page && self.spent < typical / 2 {
+            self.take(self.content_below_screen(), typical * 5 / 8, MIN_TEXT_SHARE);
+        }
+    }
+
+    /// The first items past the screen that are no furniture.
+    fn content_below_screen(&self) -> Vec<usize> {
+        let is_next = |index: &usize| {
+            let node = self.node(*index);
+            node.rect().y >= self.page.viewport().bottom() && !node.ancestors().any(is_furniture)
+        };
+        (0..self.items.len()).filter(is_next).take(MAX_BELOW_SCREEN).collect()
     }
 
     /// The items on screen or, for a region that is not, those in its first screenful.
@@ -229,6 +244,10 @@ impl<'a> Picker<'a> {
     }
 }
 
+fn is_furniture(node: Node<'_>) -> bool {
+    matches!(node.role(), Role::Navigation | Role::Header | Role::Footer | Role::Aside)
+}
+
 /// Lower is kept longer when a screen has more controls than fit.
 fn rank_of_control(node: Node<'_>) -> u8 {
     match node.role() {
@@ -241,8 +260,6 @@ fn rank_of_control(node: Node<'_>) -> u8 {
 
 /// Lower is shown sooner: what a fragment points at, then the content, then the page's furniture and pictures.
 fn rank_of_text(node: Node<'_>, target: Option<Node<'_>>) -> (bool, u8) {
-    let is_furniture =
-        |outer: Node<'_>| matches!(outer.role(), Role::Navigation | Role::Header | Role::Footer | Role::Aside);
     let rank = match node {
         _ if !node.is_text() => 3,
         _ if node.ancestors().any(|outer| outer.role() == Role::Status) => 0,

@@ -55,13 +55,20 @@ fn a_large_page_shows_its_screen_and_headings_and_counts_the_rest() {
         Focus::Page,
         DEFAULT_BUDGET,
         expect![[r#"
-        https://example.test/
-        [h1: Manual]
-        [h2: Part 1]
-        Text 1 [link: Open 1(e0)]
-        [h2: Part 2]
-        [h2: Part 3] [h2: Part 4] [h2: Part 5] [h2: Part 6] [h2: Part 7]
-        [more: 39 links, 33 headings, 1,078 words, 1 table of 500 rows]"#]],
+            https://example.test/
+            [h1: Manual]
+            [h2: Part 1]
+            Text 1 [link: Open 1(e0)]
+            [h2: Part 2]
+            Text 2 [link: Open 2(e1)]
+            [h2: Part 3]
+            Text 3 [link: Open 3(e2)]
+            [h2: Part 4]
+            Text 4 [link: Open 4(e3)]
+            [h2: Part 5]
+            Text 5 [link: Open 5(e4)]
+            [h2: Part 6] [h2: Part 7]
+            [more: 35 links, 33 headings, 1,070 words, 1 table of 500 rows]"#]],
     );
 }
 
@@ -178,4 +185,28 @@ fn a_box_that_only_repeats_its_row_goes_unnamed() {
         [checkbox: (e1)] | Ada
         [checkbox: Archived(e2)] | Grace"#]],
     );
+}
+
+#[test]
+fn names_that_are_cut_alike_show_their_ends() {
+    let notice =
+        |day| format!("<p><a href=/{day}>{} of {day} May</a>", "Notice on the reopening of schools ".repeat(2));
+    check(
+        &fixture::page(&format!("{}<p><a>Clear filters</a>", repeat(2, notice))),
+        Focus::Page,
+        DEFAULT_BUDGET,
+        expect![[r#"
+        https://example.test/
+        [link: Notice on the reopening of schools Notice on the reopening of…(e0) "…of schools of 1 May"]
+        [link: Notice on the reopening of schools Notice on the reopening of…(e1) "…of schools of 2 May"]
+        [btn: Clear filters(e2)]"#]],
+    );
+}
+
+#[test]
+fn an_empty_first_screen_is_followed_by_what_lies_below_it() {
+    let text = repeat(400, |i| format!("<p>Line {i}</p>"));
+    let page = fixture::page(&format!("<a href=/>Home</a><main data-box='0,900,900,9000'>{text}</main>"));
+    let view = View::of(&page, &mut Refs::default(), Focus::Page, DEFAULT_BUDGET).to_string();
+    assert!(view.contains("Line 1\n") && !view.contains("Line 100"), "{view}");
 }
