@@ -1,6 +1,8 @@
 //! Keeps `docs/tools.md` true: its calls are made in order, and must get the replies that it prints.
 
+use clap::Subcommand;
 use expect_test::expect_file;
+use kashsearch::Command;
 
 use crate::support::{Agent, Route};
 
@@ -30,4 +32,12 @@ async fn every_call_in_the_manual_gets_its_reply() {
         }
     }
     expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tools.md")].assert_eq(&rewritten);
+}
+
+#[test]
+fn the_manual_calls_every_tool() {
+    for tool in Command::augment_subcommands(clap::Command::new("")).get_subcommands() {
+        let name = tool.get_name().replace('-', "_");
+        assert!(MANUAL.contains(&format!("\n> {name} {{")), "docs/tools.md has no call of {name}");
+    }
 }
