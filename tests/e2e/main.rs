@@ -12,6 +12,7 @@ mod library;
 mod logins;
 mod manual;
 mod navigating;
+mod network;
 mod plugins;
 mod reading;
 mod recordings;

@@ -13,7 +13,6 @@ pub struct Proxy {
     pub(crate) server: String,
     /// The hosts that are reached directly, as Chrome takes them.
     pub(crate) bypass: String,
-    #[cfg_attr(not(test), expect(dead_code, reason = "no challenge is answered yet"))]
     pub(crate) credentials: Option<Credentials>,
 }
 

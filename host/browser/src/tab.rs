@@ -15,6 +15,7 @@ mod keyboard;
 mod navigation;
 mod network;
 mod pointer;
+mod proxy_login;
 mod recovery;
 mod requests;
 mod restricted;
@@ -30,6 +31,7 @@ use std::time::Instant;
 use kashsearch_core::dom::DocumentId;
 use kashsearch_core::settle::{Activity, Signal};
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -105,6 +107,8 @@ struct State {
     has_shown_a_page: bool,
     /// The id of the download that began last.
     download: Option<String>,
+    /// The requests for which the proxy was given its password.
+    sent_proxy_login: FxHashSet<String>,
     /// The document in which a match is outlined.
     outlined: Option<DocumentId>,
 }
@@ -140,8 +144,7 @@ pub struct Tab {
     state: Mutex<State>,
     model: tokio::sync::Mutex<capture::Model>,
     is_driven: AtomicBool,
-    ignores_https_errors: bool,
-    has_origin_list: bool,
+    options: Arc<Options>,
 }
 
 impl Tab {
@@ -149,7 +152,7 @@ impl Tab {
         number: u32,
         session: Session,
         attached: &Attached,
-        options: &Options,
+        options: &Arc<Options>,
         journal: Arc<Journal>,
     ) -> Arc<Self> {
         let state = State {
@@ -168,6 +171,7 @@ impl Tab {
             has_changed: true,
             has_shown_a_page: false,
             download: None,
+            sent_proxy_login: FxHashSet::default(),
             outlined: None,
         };
         Arc::new(Self {
@@ -179,8 +183,7 @@ impl Tab {
             state: Mutex::new(state),
             model: tokio::sync::Mutex::default(),
             is_driven: AtomicBool::new(false),
-            ignores_https_errors: options.ignore_https_errors,
-            has_origin_list: !options.origins.is_empty(),
+            options: Arc::clone(options),
         })
     }
 

@@ -128,6 +128,7 @@ impl Tab {
             ("Runtime", _) => self.observe_runtime(state, session, event)?,
             ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
             ("Page", "javascriptDialogClosed") => dialogs::observe_closing(state),
+            ("Fetch", "authRequired") if self.log_in_to_proxy(state, session, event).is_some() => {}
             ("Fetch", "authRequired") => dialogs::observe_challenge(state, session, event)?,
             ("Page", "fileChooserOpened") => self.observe_chooser(state, session, event)?,
             ("Input", "dragIntercepted") => drag::observe_drag(state, event)?,

@@ -43,7 +43,8 @@ impl Tab {
         let interferes = rules.interferes();
         let buffer = if rules.is_empty() { json!({}) } else { json!({ "maxTotalBufferSize": BODY_BUFFER }) };
         // A server's demand for a password is reported only for a request that was held back.
-        let held = if interferes { json!({}) } else { json!({ "resourceType": "Document" }) };
+        let holds_all = interferes || self.proxy_credentials().is_some();
+        let held = if holds_all { json!({}) } else { json!({ "resourceType": "Document" }) };
         [
             // Without this, Chrome has no copy of an uncacheable body that the page did not read.
             ("Network.configureDurableMessages", buffer),

@@ -110,7 +110,7 @@ pub(super) fn habit(traits: impl Hash) -> u64 {
 impl Tab {
     /// A network error in words: `net::ERR_CONNECTION_REFUSED` is `connection refused`.
     pub(super) fn describe_failure(&self, code: &str) -> String {
-        if self.has_origin_list && code == crate::guard::SENT_NOWHERE {
+        if !self.options.origins.is_empty() && code == crate::guard::SENT_NOWHERE {
             return "blocked by --allow-origin".into();
         }
         code.trim_start_matches("net::").trim_start_matches("ERR_").replace('_', " ").to_lowercase()

@@ -92,7 +92,7 @@ impl Tab {
         if sets_size {
             self.session.post("Emulation.setDeviceMetricsOverride", device_metrics(self.state.lock().viewport, false));
         }
-        if self.ignores_https_errors {
+        if self.options.ignore_https_errors {
             self.session.post("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
         }
         self.session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
