@@ -31,6 +31,8 @@ pub(crate) mod bindings {
 const GUEST_STACK: usize = 1 << 20;
 /// Host functions run on what a guest leaves of this, and matching a selector recurses.
 const WHOLE_STACK: usize = 8 << 20;
+/// The size from which a binary keeps every core busy for seconds.
+const LONG_COMPILATION: usize = 4 << 20;
 
 /// Where plugins are compiled and run. It is cheap to make and to clone.
 #[derive(Clone)]
@@ -57,7 +59,9 @@ impl Sandbox {
     pub(crate) fn compile(&self, binary: &[u8], manifest: &Manifest) -> Result<Code, LoadError> {
         let linker = self.linker.get_or_init(|| self.link().map_err(unstartable)).as_ref().map_err(Clone::clone)?;
         // In a pool that all shared, a small plugin would queue behind a large one.
-        let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| unstartable(error.into()))?;
+        let pool = rayon::ThreadPoolBuilder::new();
+        let pool = if binary.len() > LONG_COMPILATION { pool.start_handler(|_| give_way()) } else { pool };
+        let pool = pool.build().map_err(|error| unstartable(error.into()))?;
         let component = pool.install(|| Component::from_binary(linker.engine(), binary)).map_err(unstartable)?;
 
         let linked = linker.instantiate_pre(&component).map_err(mismatch)?;
@@ -85,6 +89,12 @@ impl Sandbox {
         config.with_directory(std::path::absolute(self.cache.as_ref()?).ok()?);
         Cache::new(config).inspect_err(|error| tracing::warn!("compiled plugins are not cached: {error:#}")).ok()
     }
+}
+
+/// Lets the browser and other tools go before this thread. Elsewhere than on Linux, that would affect the whole process.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(10).ok();
 }
 
 fn mismatch(error: wasmtime::Error) -> LoadError {
