@@ -3,6 +3,7 @@
 
 mod acting;
 mod attaching;
+mod bundled;
 mod capturing;
 mod cli;
 mod extracting;

@@ -43,10 +43,10 @@ impl Agent {
 }
 
 /// Limits go by the wall clock, so on a busy machine a plugin that is quick may still miss one now and then.
-async fn patiently(call: impl AsyncFn() -> String) -> String {
+pub async fn patiently(call: impl AsyncFn() -> String) -> String {
     for _ in 0..10 {
         let reply = call().await;
-        if !reply.contains("ran for over") {
+        if !reply.contains("ran for over") && !reply.contains("still compiling; try") {
             return reply;
         }
     }

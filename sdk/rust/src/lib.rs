@@ -19,6 +19,7 @@
 mod column;
 #[doc(hidden)]
 pub mod glue;
+mod json_ld;
 mod node;
 mod page;
 

@@ -78,10 +78,10 @@ impl Page {
         self.outermost().map(Node::visible_html).collect()
     }
 
-    /// Every JSON-LD block of the whole page that is well-formed.
+    /// Every JSON-LD block of the top document, whatever the scope. One that is past repair is left out.
     pub fn json_ld(&self) -> Vec<Value> {
-        let scripts = self.root().select("script[type*='ld+json' i]").unwrap_or_default();
-        scripts.iter().filter_map(|script| serde_json::from_str(&script.json()?).ok()).collect()
+        let scripts = self.root().select("script[type*='ld+json' i]:not(iframe *, frame *)").unwrap_or_default();
+        scripts.iter().filter_map(|script| crate::json_ld::parse(&script.json()?)).collect()
     }
 
     /// One field of many nodes in a single call, such as `text` or `@href`. `wit/model.wit` lists the fields.
