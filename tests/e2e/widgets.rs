@@ -25,6 +25,7 @@ async fn lists() {
         "select \"Chile\" and \"Peru\" from Markets",
         "select Chile from Markets",
         "select Peru from Stubborn",
+        "fill Region with South",
     ];
     check(
         include_str!("widgets/lists.html"),
@@ -35,7 +36,8 @@ async fn lists() {
         done: select Part(e1) ["Item 40"]
         done: select Markets(e2) ["Chile", "Chile, Peru"]
         done: select Markets(e2) (already so) []
-        error: combo: Stubborn(e3) did not take it; it is "Chile" []"#]],
+        error: combo: Stubborn(e3) did not take it; it is "Chile" []
+        done: fill Region(e4) ["South"]"#]],
     )
     .await;
 }

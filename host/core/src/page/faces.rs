@@ -29,8 +29,11 @@ pub(super) fn link(page: &mut Page) {
 fn hidden_fields(page: &Page) -> Vec<Drawing> {
     let drawing = |field: Node<'_>| {
         let face = widget::face(field)?;
-        let is_part = |part: &Node<'_>| *part != field && !part.lineage().any(|it| it.role() == Role::Option);
-        let parts = face.subtree().filter(|_| field.tag() == "textarea").filter(is_part).map(Node::id);
+        let is_part = |part: &Node<'_>| match field.tag() {
+            "textarea" => *part != field && !part.lineage().any(|it| it.role() == Role::Option),
+            _ => part.role() == Role::Clickable && field.role().is_checkable(),
+        };
+        let parts = face.subtree().filter(is_part).map(Node::id);
         Some(Drawing { field: field.id(), proxy: Some(face.id()), parts: parts.collect() })
     };
     page.controls().filter_map(drawing).collect()
@@ -67,7 +70,11 @@ fn wrapped_inputs(page: &Page) -> Vec<Drawing> {
         let input =
             outer.descendants().find(|inner| inner.tag() == "input" && inner.is_visible() && inner.takes_text())?;
         let is_same = input.role() == Role::ComboBox && outer.attribute("aria-label").is_none();
-        is_same.then(|| Drawing { field: input.id(), proxy: None, parts: vec![outer.id()] })
+        is_same.then(|| Drawing {
+            field: input.id(),
+            proxy: None,
+            parts: outer.subtree().filter(|part| part.control() == Some(outer)).map(Node::id).collect(),
+        })
     };
     page.controls().filter(|outer| outer.role() == Role::ComboBox).filter_map(drawing).collect()
 }
@@ -79,5 +86,5 @@ fn drawn_values(page: &Page) -> Vec<Drawing> {
             widget::texts_over(field).flat_map(|text| text.lineage().take_while(move |part| !part.contains(field)));
         Drawing { field: field.id(), proxy: None, parts: parts.map(Node::id).collect() }
     };
-    page.controls().filter(|field| field.role() == Role::ComboBox).map(drawing).collect()
+    page.controls().filter(|field| field.role() == Role::ComboBox && field.is_visible()).map(drawing).collect()
 }

@@ -63,7 +63,7 @@ fn is_plain_list(node: Node<'_>) -> bool {
     node.flags().contains(Flags::LISTENS)
         && !node.flags().contains(Flags::POINTER)
         && lines.next().is_some_and(|first| {
-            let mut next = lines.take(3).peekable();
+            let mut next = lines.peekable();
             first.tag() == "div" && next.peek().is_some() && next.all(|line| is_like(first, line))
         })
 }
@@ -96,7 +96,8 @@ pub(super) fn link_controls(page: &mut Page) {
         let field = labelled_field(node).filter(|field| field.role().is_field());
         let stands_in = |field: &Node<'_>| {
             let is_clicked = field.role().is_checkable() || field.role() == Role::File;
-            is_clicked && !field.is_visible() && node.is_visible()
+            let is_drawn = || field.role() == Role::Switch && widget::face(*field).is_some();
+            is_clicked && !field.is_visible() && node.is_visible() && !is_drawn()
         };
         let hidden_field = field.filter(stands_in).map(Node::id);
         let control = if node.is_control() { Some(node) } else { field.or_else(|| node.parent()?.control()) };

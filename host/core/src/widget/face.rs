@@ -39,6 +39,10 @@ pub(crate) fn face(field: Node<'_>) -> Option<Node<'_>> {
             snug.find(|outer| is_drawn(outer) && outer.descendants().any(is_label))?
         }
         Role::File => return None,
+        // The wrapper of its caret may be what is kept transparent.
+        Role::ComboBox => {
+            around.take_while(|outer| Some(*outer) == field.parent() || !is_shut(outer)).find(is_drawn)?
+        }
         _ => around.take_while(|outer| !is_shut(outer)).find(is_drawn)?,
     };
     let is_snug = match field.role() {

@@ -261,5 +261,6 @@ function isSoleControl(inner, outer) {
 function isDecorationOf(field, line) {
   const widget = lineage(field).slice(1, 4).find((outer) => line.includes(outer));
   const isSnug = widget && plain(widget).clientHeight <= field.clientHeight * 2 + 40;
-  return Boolean(isSnug && !plain(widget).querySelectorAll('input:not([type=hidden]), select, textarea')[1]);
+  const isOther = (/** @type {Element} */ other) => other !== field && other.checkVisibility();
+  return Boolean(isSnug && ![...plain(widget).querySelectorAll('input, select, textarea')].some(isOther));
 }

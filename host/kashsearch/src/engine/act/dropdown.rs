@@ -2,12 +2,12 @@
 //!
 //! Invariant: an option that fits only loosely is taken only once the list has been searched for one that fits exactly.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+mod search;
 
-use kashsearch_browser::Scrolled;
+use std::sync::Arc;
+
 use kashsearch_core::dom::Key;
-use kashsearch_core::intent::{ClickKind, Direction, Distance, Motion};
+use kashsearch_core::intent::ClickKind;
 use kashsearch_core::notation::quote;
 use kashsearch_core::page::{Checked, Node, Page, Role};
 use kashsearch_core::resolve::{self, ResolveError, Resolved};
@@ -17,11 +17,6 @@ use kashsearch_core::widget::{self, Dropdown};
 use super::perform::{MAX_SHOWN, Remark};
 use crate::engine::session::Session;
 use crate::{ActError, Error, Result};
-
-/// How long a list that draws only a part of itself is scrolled through.
-const SCAN_LIMIT: Duration = Duration::from_secs(8);
-/// So many screenfuls are gone through however long that takes.
-const SURE_SCREENS: usize = 8;
 
 /// A drop-down, followed from one capture to the next.
 struct Opened<'a> {
@@ -62,10 +57,6 @@ impl From<Resolved<'_>> for Pick {
 
 fn pick(options: &[Node<'_>], wanted: &str) -> Result<Pick, ResolveError> {
     resolve::option(options, wanted).map(Pick::from)
-}
-
-fn is_exact(found: &Result<Pick, ResolveError>) -> bool {
-    found.as_ref().is_ok_and(|pick| pick.note.is_none())
 }
 
 fn has_words(text: &str, words: &str) -> bool {
@@ -116,7 +107,9 @@ impl Session {
         self.open_list(opened).await?;
         let is_shown = widget::shows_chip(opened.opener, name);
         let found = pick(&opened.dropdown().options(), name);
-        let pick = match found {
+        let is_partial =
+            widget::option_scroller(&opened.dropdown().options()).is_some_and(|(_, is_partial)| is_partial);
+        let mut pick = match found {
             Ok(pick) if pick.note.is_none() => Ok(pick),
             // A list that takes several leaves out those that it has.
             _ if is_shown => {
@@ -126,6 +119,9 @@ impl Session {
         };
         // What the list said while it was being searched is no news.
         self.glimpses.truncate(messages);
+        if let (Err(Error::Resolve(ResolveError::NoOption { options, .. })), true) = (&mut pick, is_partial) {
+            options.push_str(" | …");
+        }
         let pick = pick?;
         let page = Arc::clone(&opened.page);
         let option = page.find(pick.key).ok_or_else(|| ActError::Gone(self.label(opened.opener)))?;
@@ -168,89 +164,6 @@ impl Session {
             self.follow(opened).await?;
         }
         if is_usable(opened) { Ok(()) } else { Err(self.unfit(opened.opener, "opened no list of options")) }
-    }
-
-    /// Types the option's name; failing that, the name of what fitted loosely, then its first word.
-    async fn search_by_typing(
-        &mut self,
-        opened: &mut Opened<'_>,
-        name: &str,
-        unfiltered: Result<Pick, ResolveError>,
-    ) -> Result<Pick> {
-        let page = Arc::clone(&opened.page);
-        let Some(filter) = opened.dropdown().filter().map(|filter| page.node(filter.id())) else {
-            return self.search_by_scrolling(opened, name, unfiltered).await;
-        };
-        let first_word = name.split([' ', ',']).next().filter(|word| *word != name);
-        let queries = [Some(name), unfiltered.as_ref().ok().map(|pick| &*pick.name), first_word];
-        let mut refusal = None;
-        for query in queries.into_iter().flatten() {
-            self.type_over(filter, query).await?;
-            self.follow(opened).await?;
-            let options = opened.dropdown().options_for(query);
-            match pick(&options, name) {
-                Ok(pick) => return Ok(pick),
-                Err(tie @ ResolveError::Tie { .. }) => {
-                    refusal = Some(tie);
-                    break;
-                }
-                Err(missing) => refusal = refusal.or((!options.is_empty()).then_some(missing)),
-            }
-        }
-        self.type_over(filter, filter.element().and_then(|input| input.value.as_deref()).unwrap_or_default()).await?;
-        Err(match refusal.or(unfiltered.err()) {
-            Some(error) if !matches!(&error, ResolveError::NoOption { options, .. } if options.is_empty()) => {
-                error.into()
-            }
-            _ => ActError::NoSuggestion { target: self.label(opened.opener), wanted: quote(name, MAX_SHOWN) }.into(),
-        })
-    }
-
-    /// Goes through a list that draws only the options in sight, or that loads more at its end.
-    async fn search_by_scrolling(
-        &mut self,
-        opened: &mut Opened<'_>,
-        name: &str,
-        mut found: Result<Pick, ResolveError>,
-    ) -> Result<Pick> {
-        let deadline = Instant::now() + SCAN_LIMIT;
-        let mut loose: Vec<String> = Vec::new();
-        let (mut direction, mut screens) = (Direction::Up, 0);
-        while !is_exact(&found) {
-            let options = opened.dropdown().options();
-            let Some((scroller, is_partial)) = widget::option_scroller(&options) else { break };
-            let distance =
-                if is_partial && direction == Direction::Down { Distance::Screens(1.0) } else { Distance::End };
-            let (key, tab) = (scroller.key(), self.tab().await?);
-            screens += 1;
-            if screens > SURE_SCREENS && Instant::now() >= deadline {
-                return Err(self.unfit(
-                    opened.opener,
-                    "has too long a list to go through; open it, scroll it and click the option",
-                ));
-            }
-            tab.begin_action().await?;
-            let scrolled = tab.scroll(key.document, Some(key.element), Motion { direction, distance }).await?;
-            self.settle(&tab).await?;
-            self.follow(opened).await?;
-            found = pick(&opened.dropdown().options(), name);
-            match &found {
-                Ok(pick) if !loose.contains(&pick.name) => loose.push(pick.name.clone()),
-                Err(ResolveError::Tie { .. }) if !is_partial => break,
-                _ => {}
-            }
-            if std::mem::replace(&mut direction, Direction::Down) == Direction::Down && scrolled != Scrolled::Moved {
-                break;
-            }
-        }
-        match &loose[..] {
-            others if !is_exact(&found) && others.len() > usize::from(found.is_ok()) => Err(ActError::LooseOptions {
-                wanted: quote(name, MAX_SHOWN),
-                options: loose.iter().map(|name| quote(name, MAX_SHOWN)).collect(),
-            }
-            .into()),
-            _ => Ok(found?),
-        }
     }
 
     /// Shuts a list that has stayed open, as it would cover what comes next.

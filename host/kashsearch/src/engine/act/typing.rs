@@ -37,6 +37,22 @@ fn letters(text: &str) -> String {
     fold(text).replace(' ', "")
 }
 
+/// Reads a value that is not the text that was given.
+fn judge(value: &str, given: &str, before: Option<&str>) -> Reading {
+    let shown = quote(value, MAX_SHOWN);
+    // A mask may add a prefix of its own, such as a country code.
+    let holds_it = !given.is_empty() && letters(value).ends_with(&letters(given));
+    if letters(value) == letters(given) || (holds_it && before.is_none_or(str::is_empty)) {
+        Reading::Reformatted(shown)
+    } else if before == Some(value) && !holds_it {
+        Reading::Refused(format!("still {shown}"))
+    } else if letters(value).is_empty() {
+        Reading::Refused(shown)
+    } else {
+        Reading::Altered(Some(shown))
+    }
+}
+
 impl Session {
     /// Replaces the text of a field that has the keyboard.
     pub(super) async fn type_and_read(&mut self, field: Node<'_>, text: &str) -> Result<Reading> {
@@ -146,22 +162,7 @@ impl Session {
             None if self.tab().await?.holds(key, given).await? => Reading::AsGiven,
             _ if !is_filled => Reading::Refused("empty".into()),
             None => Reading::Altered(None),
-            Some(value) if letters(&value) == letters(&given_text) => Reading::Reformatted(quote(&value, MAX_SHOWN)),
-            Some(value)
-                if Some(&value) == before.as_ref() && !letters(&value).contains(&letters(&given_text))
-                    || (given.is_empty() && Some(&value) == before.as_ref()) =>
-            {
-                Reading::Refused(format!("still {}", quote(&value, MAX_SHOWN)))
-            }
-            Some(value) if letters(&value).is_empty() => Reading::Refused(quote(&value, MAX_SHOWN)),
-            Some(value)
-                if letters(&value).contains(&letters(&given_text))
-                    && !is_editor
-                    && before.is_none_or(|old| old.is_empty()) =>
-            {
-                Reading::Reformatted(quote(&value, MAX_SHOWN))
-            }
-            Some(value) => Reading::Altered(Some(quote(&value, MAX_SHOWN))),
+            Some(value) => judge(&value, &given_text, before.as_deref()),
         })
     }
 

@@ -1,0 +1,109 @@
+//! Looks for an option that an open list does not show yet.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use kashsearch_browser::Scrolled;
+use kashsearch_core::intent::{Direction, Distance, Motion};
+use kashsearch_core::notation::quote;
+use kashsearch_core::resolve::ResolveError;
+use kashsearch_core::widget;
+
+use super::{Opened, Pick, pick};
+use crate::engine::act::perform::MAX_SHOWN;
+use crate::engine::session::Session;
+use crate::{ActError, Result};
+
+/// How long a list that draws only a part of itself is scrolled through.
+const SCAN_LIMIT: Duration = Duration::from_secs(8);
+/// So many screenfuls are gone through however long that takes.
+const SURE_SCREENS: usize = 8;
+
+fn is_exact(found: &Result<Pick, ResolveError>) -> bool {
+    found.as_ref().is_ok_and(|pick| pick.note.is_none())
+}
+
+impl Session {
+    /// Types the option's name; failing that, the name of what fitted loosely, then its first word.
+    pub(super) async fn search_by_typing(
+        &mut self,
+        opened: &mut Opened<'_>,
+        name: &str,
+        unfiltered: Result<Pick, ResolveError>,
+    ) -> Result<Pick> {
+        let page = Arc::clone(&opened.page);
+        let Some(filter) = opened.dropdown().filter().map(|filter| page.node(filter.id())) else {
+            return self.search_by_scrolling(opened, name, unfiltered).await;
+        };
+        let first_word = name.split([' ', ',']).next().filter(|word| *word != name);
+        let queries = [Some(name), unfiltered.as_ref().ok().map(|pick| &*pick.name), first_word];
+        let mut refusal = None;
+        for query in queries.into_iter().flatten() {
+            self.type_over(filter, query).await?;
+            self.follow(opened).await?;
+            let options = opened.dropdown().options_for(query);
+            match pick(&options, name) {
+                Ok(pick) => return Ok(pick),
+                Err(tie @ ResolveError::Tie { .. }) => {
+                    refusal = Some(tie);
+                    break;
+                }
+                Err(missing) => refusal = refusal.or((!options.is_empty()).then_some(missing)),
+            }
+        }
+        self.type_over(filter, filter.element().and_then(|input| input.value.as_deref()).unwrap_or_default()).await?;
+        Err(match refusal.or(unfiltered.err()) {
+            Some(error) if !matches!(&error, ResolveError::NoOption { options, .. } if options.is_empty()) => {
+                error.into()
+            }
+            _ => ActError::NoSuggestion { target: self.label(opened.opener), wanted: quote(name, MAX_SHOWN) }.into(),
+        })
+    }
+
+    /// Goes through a list that draws only the options in sight, or that loads more at its end.
+    async fn search_by_scrolling(
+        &mut self,
+        opened: &mut Opened<'_>,
+        name: &str,
+        mut found: Result<Pick, ResolveError>,
+    ) -> Result<Pick> {
+        let deadline = Instant::now() + SCAN_LIMIT;
+        let mut loose: Vec<String> = Vec::new();
+        let (mut direction, mut screens) = (Direction::Up, 0);
+        while !is_exact(&found) {
+            let options = opened.dropdown().options();
+            let Some((scroller, is_partial)) = widget::option_scroller(&options) else { break };
+            let distance =
+                if is_partial && direction == Direction::Down { Distance::Screens(1.0) } else { Distance::End };
+            let (key, tab) = (scroller.key(), self.tab().await?);
+            screens += 1;
+            if screens > SURE_SCREENS && Instant::now() >= deadline {
+                return Err(self.unfit(
+                    opened.opener,
+                    "has too long a list to go through; open it, scroll it and click the option",
+                ));
+            }
+            tab.begin_action().await?;
+            let scrolled = tab.scroll(key.document, Some(key.element), Motion { direction, distance }).await?;
+            self.settle(&tab).await?;
+            self.follow(opened).await?;
+            found = pick(&opened.dropdown().options(), name);
+            match &found {
+                Ok(pick) if !loose.contains(&pick.name) => loose.push(pick.name.clone()),
+                Err(ResolveError::Tie { .. }) if !is_partial => break,
+                _ => {}
+            }
+            if std::mem::replace(&mut direction, Direction::Down) == Direction::Down && scrolled != Scrolled::Moved {
+                break;
+            }
+        }
+        match &loose[..] {
+            others if !is_exact(&found) && others.len() > usize::from(found.is_ok()) => Err(ActError::LooseOptions {
+                wanted: quote(name, MAX_SHOWN),
+                options: loose.iter().map(|name| quote(name, MAX_SHOWN)).collect(),
+            }
+            .into()),
+            _ => Ok(found?),
+        }
+    }
+}
