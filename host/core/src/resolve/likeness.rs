@@ -189,6 +189,8 @@ fn is_variant(a: &str, b: &str) -> bool {
         let mut letters: Vec<_> =
             alike.iter().fold(word.to_owned(), |word, (from, to)| word.replace(from, to)).chars().collect();
         letters.dedup();
+        // In a long word an unstressed `a` is often written `e`: `calender`.
+        letters.iter_mut().filter(|letter| word.len() >= 8 && **letter == 'a').for_each(|letter| *letter = 'e');
         letters
     };
     a.len().max(b.len()) >= 6 && sound(a) == sound(b)

@@ -55,6 +55,15 @@ fn parts_synonyms_and_typos() {
 }
 
 #[test]
+fn common_slips_are_forgiven() {
+    let pairs = "Setings/Settings|Serach/Search|Chekout/Checkout|Contine/Continue|Delte/Delete|Cancle/Cancel|Hlep/Help\
+        |Calender/Calendar|Recieve/Receive|Acount/Account|Colour/Color|Настройик/Настройки";
+    for (asked, present) in pairs.split('|').filter_map(|pair| pair.split_once('/')) {
+        check(&buttons(present), &format!("click {asked} => {present}"));
+    }
+}
+
+#[test]
 fn a_remark_is_no_part_of_a_label() {
     check(
         "<p><label>Password (8 or more) <input id=p></label></p><p><label>Confirm password <input></label></p>
