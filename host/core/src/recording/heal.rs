@@ -69,6 +69,8 @@ impl Descriptor {
             None => close.iter().all(|other| other.is_as_good_as(best.node)).then_some(best),
             Some((_, total)) if total != matches.len() => None,
             Some(_) if close.len() == 1 => Some(best),
+            // One that has parted from the rest may be the recorded one, and has shifted the others.
+            Some((_, total)) if close.len() != total => None,
             Some((place, _)) => place.checked_sub(1).and_then(|index| matches.get(index)),
         };
         winner.map(|it| Found { node: it.node, healed: it.has_changed() }).ok_or_else(|| {

@@ -27,6 +27,7 @@ use kashsearch_core::notice::Notice;
 use kashsearch_core::page::Page;
 use kashsearch_core::resolve::{Request, Resolution};
 
+pub(super) use self::entry::picks_after;
 use super::observe::Show;
 use super::session::Session;
 use crate::{ActError, Done, Error, Outcome, Result, StepFailure};

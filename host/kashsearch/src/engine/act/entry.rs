@@ -96,14 +96,19 @@ impl Session {
 /// Whether the first of `steps` types, and the second goes on by itself to pick from what that brings up.
 pub(super) fn types_then_picks(mut steps: Batch, page: &Page) -> bool {
     let Some(Step { action: Action::Fill { text, .. }, .. }) = steps.next_step(page) else { return false };
+    steps.next_step(page).is_some_and(|next| picks_after(text.value(), next.action))
+}
+
+/// Whether `next` picks from what typing `text` brings up.
+pub(in crate::engine) fn picks_after(text: &str, next: Action) -> bool {
     let names_entry = |words: &str| {
         let words = fold(words);
-        [&*fold(text.value()), "option", "suggestion", "result", "first"].iter().any(|word| words.contains(word))
+        [&*fold(text), "option", "suggestion", "result", "first"].iter().any(|word| words.contains(word))
     };
-    match steps.next_step(page).map(|next| next.action) {
-        Some(Action::Press { .. }) => true,
-        Some(Action::Click { target, .. } | Action::Choose { target }) => names_entry(&target.text()),
-        Some(Action::Select { options, .. }) => options.iter().any(|option| names_entry(option.value())),
+    match next {
+        Action::Press { .. } => true,
+        Action::Click { target, .. } | Action::Choose { target } => names_entry(&target.text()),
+        Action::Select { options, .. } => options.iter().any(|option| names_entry(option.value())),
         _ => false,
     }
 }

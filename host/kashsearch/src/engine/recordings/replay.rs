@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 
 use super::Tabs;
 use super::store::{Loaded, Store, malformed};
-use crate::engine::act::PATIENCE;
+use crate::engine::act::{PATIENCE, picks_after};
 use crate::engine::observe::Show;
 use crate::engine::session::Session;
 use crate::{Answer, Command, Error, Outcome, RecordingError, Replay, ReplayFailure, ReplayedStep, Result, StepStatus};
@@ -48,7 +48,9 @@ impl Session {
         for ((step, report), number) in recording.steps.iter().zip(&mut steps).zip(1..) {
             let began = Instant::now();
             report.status = StepStatus::Passed;
+            self.next_step_picks = types_then_picks(recording, step, recording.steps.get(number));
             let result = self.replay_step(&mut run, step, report).await;
+            self.next_step_picks = false;
             report.ms = began.elapsed().as_millis() as u64;
             if let Err(cause) = result {
                 failure = Some((number, report.what.clone(), cause));
@@ -160,6 +162,17 @@ impl Session {
         }
         Ok(Vec::new())
     }
+}
+
+/// Whether `step` types, and `next` picks from what that brings up. The fill must then leave the picking to it.
+fn types_then_picks(recording: &Recording, step: &Step, next: Option<&Step>) -> bool {
+    let (Deed::Act(Action::Fill { text, .. }), Some(Deed::Act(next))) = (&step.deed, next.map(|next| &next.deed))
+    else {
+        return false;
+    };
+    let recorded =
+        Text::new(text.template(), &recording.values_for(step, &Values::default())).unwrap_or_else(|_| text.clone());
+    picks_after(recorded.value(), next.map(|target, _| Target::literal(&target.to_string())))
 }
 
 /// Checks that every call is well formed, that every parameter has a value, and that each one `asked` for exists.
