@@ -209,6 +209,8 @@ fn identical_elements_count_only_while_all_are_there() {
     let stars = |before, after| {
         format!("{}<button x>★</button>{}", "<button>★</button>".repeat(before), "<button>★</button>".repeat(after))
     };
+    let parted = format!("<nav><p>Rate {}</nav><h2>Also</h2>{}", "<button>★</button>".repeat(4), stars(0, 0));
+    assert!(replay(&format!("<nav><p>Rate {}</nav>", stars(0, 4)), &parted).contains("now fits"));
     check(&stars(3, 1), &format!("<div>{}</div>", stars(3, 1)), expect!["same"]);
     check(
         &stars(3, 1),
