@@ -101,6 +101,15 @@ impl<'a> List<'a> {
         let members = stretches(roots, pieces).into_iter();
         let mut members: Vec<_> =
             members.map(|(root, span, pieces)| Member { root, span, pieces: pieces.into() }).collect();
+        // One cell across a table is a subheading or a pager.
+        let is_banner = |member: &Member<'_>| {
+            let mut cells = member.root.children().filter(|cell| !cell.is_text());
+            cells.next().is_some_and(|cell| cell.attribute("colspan").is_some_and(|span| span != "1"))
+                && cells.next().is_none()
+        };
+        if !members.iter().all(is_banner) {
+            members.retain(|member| !is_banner(member));
+        }
         members.drain(..usize::from(has_header(&members)));
         Self { members, span }
     }

@@ -81,7 +81,10 @@ fn an_address_is_one_field_and_a_row_of_labels_no_record() {
         office("West", "1 Bay Drive<br>Napa, CA 94558"),
     ];
     check(
-        &format!("<table class=no-footer><tr><td>Office<td>Contact{}</table>", offices.concat()),
+        &format!(
+            "<table class=no-footer><tr><td>Office<td>Contact{}<tr><td colspan=2>Page 1</table>",
+            offices.concat()
+        ),
         expect![[r#"
         extractor: items, 3 records
         title | address | phone | url
