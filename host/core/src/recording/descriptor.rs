@@ -59,6 +59,11 @@ impl Descriptor {
                     .collect(),
             );
         }
+        // Reordering hands the text beside an element to its twin, so that alone is too little where more can be had.
+        let is_told_by_neighbour = |rival: &&Match<'_, '_>| this.differences(rival) == BTreeSet::from([Clue::Near]);
+        if rivals.iter().filter(is_told_by_neighbour).any(|rival| !rival.agrees(Clue::Class)) {
+            differences.insert(BTreeSet::from([Clue::Class]));
+        }
         let has_twins = differences.iter().any(BTreeSet::is_empty);
         let telling = || differences.iter().filter(|set| !set.is_empty());
         let is_implied = |set: &BTreeSet<_>| telling().any(|other| other != set && other.is_subset(set));

@@ -167,6 +167,8 @@ fn a_look_alike_never_stands_in() {
         "<button>Save draft</button>",
         expect![[r#"button "Save" is gone; btn: Save draft only looks like it"#]],
     );
+    let slides = |first, last| format!("<button {first}>Go</button><p>One</p><p>Two</p><button {last}>Go</button>");
+    assert!(replay(&slides("class=left", "x class=right"), &slides("x class=right", "class=left")).contains("is gone"));
     let toolbar = format!("<button x>Delete</button>{}", table(&["Ada"]));
     check(&toolbar, &table(&["Ada"]), expect![[r#"button "Delete" is gone; btn: Delete only looks like it"#]]);
     let radios = "<label><input x type=radio name=size>Small</label><label><input type=radio name=size>Big</label>";
