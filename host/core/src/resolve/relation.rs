@@ -134,7 +134,11 @@ fn distance(node: Node<'_>, anchor: Node<'_>, relation: Relation, wish: Wish) ->
     let shares_record = anchor.ancestors().take(8).any(|row| is_record(row) && row.contains(node));
     let (holds, distance) = match relation {
         Relation::Above => (in_column && own.center().y < other.center().y, down + across * 3),
-        Relation::Below => (in_column && own.center().y > other.center().y, down + across * 3),
+        // A banner that floats over the page is under nothing in it.
+        Relation::Below => (
+            in_column && (anchor.is_pinned() || !node.is_pinned()) && own.center().y > other.center().y,
+            down + across * 3,
+        ),
         Relation::LeftOf => (on_line && own.center().x < other.center().x, across),
         Relation::RightOf => (on_line && own.center().x > other.center().x, across),
         Relation::Before => (node.id() < anchor.id(), (anchor.id().0.abs_diff(node.id().0) * 8) as i32),

@@ -35,7 +35,13 @@ impl Reader<'_> {
             match role {
                 // `the last topic` is not the link to Topics.
                 Some(kind) if base.ordinal.is_some() && kind.is_container() => {}
-                Some(kind) if base.ordinal.is_some() || kind.is_widget() => readings.push(bare.whole()),
+                Some(kind)
+                    if base.ordinal.is_some()
+                        || kind.is_widget()
+                        || matches!(kind, Kind::List | Kind::Table | Kind::Row) =>
+                {
+                    readings.push(bare.whole())
+                }
                 _ => readings.push(bare),
             }
             self.nouns(rest, has_article, &base, &mut readings);

@@ -66,7 +66,12 @@ impl<'a> Search<'a> {
             is_pressed && !hit.node.is_control() && reading.kind.map_or(!is_passable, Kind::is_widget)
         };
         let has_other_colour = || reading.has_lost_colour && is_coloured();
-        hit.source != Source::Hint && !reading.needs_whole_label && !has_other_colour() && !is_mention()
+        let is_field_for_text = reading.kind == Some(Kind::Text) && hit.node.role().is_field();
+        hit.source != Source::Hint
+            && !is_field_for_text
+            && !reading.needs_whole_label
+            && !has_other_colour()
+            && !is_mention()
     }
 
     /// The field that text leads to without being its label: the box in the row of `check Grace`.

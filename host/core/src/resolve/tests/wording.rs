@@ -101,6 +101,17 @@ fn what_is_out_of_sight_is_not_guessed_at() {
 }
 
 #[test]
+fn a_role_word_is_not_looked_for_in_labels() {
+    check(
+        "<ul aria-label='Tag list'><li><a href=/a>A</a></ul><ul><li><a href=/b>B</a></ul><input placeholder='Search here'>
+        <h2>News</h2><div style=position:fixed data-box=0,200,600,40><a href=/t>Terms</a></div>",
+        "click the last link in the list => none
+        click the word \"here\" => none
+        click the link below News => none",
+    );
+}
+
+#[test]
 fn an_item_leads_to_its_link() {
     check(
         "<nav><ul><li><a href=/>Home</a></ul></nav><ol><li><h3><a id=1 href=/1>Otters</a></h3><button>Hide</button>
