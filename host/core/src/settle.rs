@@ -18,8 +18,10 @@ const ACTION_LIMIT: Duration = Duration::from_secs(8);
 const AFTER_LOAD_LIMIT: Duration = Duration::from_secs(4);
 /// How long what may never end is waited for: pictures, frames, and a body that has begun and might be a stream.
 const GRACE: Duration = Duration::from_secs(1);
-/// How long a navigation that was asked for has to begin. One to `mailto:` never does.
-const NAVIGATION_START: Duration = Duration::from_millis(400);
+/// How long a navigation that was asked for has to begin, on a busy machine too. A policy may forbid it unseen.
+const NAVIGATION_START: Duration = Duration::from_secs(3);
+/// How long a new tab has to begin loading. Many stay blank.
+const FIRST_NAVIGATION_START: Duration = Duration::from_millis(400);
 /// A request that is made again this often, each time after the last one ended, is polling.
 const POLLING_ROUNDS: u32 = 3;
 /// A long poll is renewed within this time of its end.
@@ -49,8 +51,12 @@ pub enum Signal {
     BodyBegan(String),
     /// The request with this id is over, or turned out to be a stream.
     RequestEnded(String),
+    /// The tab has just opened, and may be about to load a page.
+    Opened,
     /// The page asked to go to another.
     NavigationAsked,
+    /// The answer to "Leave this page?" was no.
+    NavigationRefused,
     /// The browser is fetching another page.
     NavigationBegan,
     /// The address changed and the document stayed.
@@ -82,6 +88,7 @@ pub enum Verdict {
 enum Phase {
     #[default]
     Idle,
+    /// A navigation is expected to begin by this time.
     Asked(Instant),
     Fetching,
     Parsing,
@@ -170,7 +177,9 @@ impl Activity {
                 self.flights.entry(id).and_modify(|flight| flight.expires = Some(now + GRACE));
             }
             Signal::RequestEnded(id) => self.request_ended(&id, now),
-            Signal::NavigationAsked if phase != Phase::Fetching => self.phase = Phase::Asked(now),
+            Signal::Opened => self.phase = Phase::Asked(now + FIRST_NAVIGATION_START),
+            Signal::NavigationAsked if phase != Phase::Fetching => self.phase = Phase::Asked(now + NAVIGATION_START),
+            Signal::NavigationRefused => self.phase = Phase::Idle,
             Signal::NavigationBegan => self.phase = Phase::Fetching,
             Signal::NavigatedInPlace if matches!(phase, Phase::Asked(_)) => self.phase = Phase::Idle,
             Signal::Committed => {
@@ -201,7 +210,7 @@ impl Activity {
             Phase::Fetching | Phase::Parsing if now < navigation_deadline => return Verdict::Wait(navigation_deadline),
             Phase::Fetching => return Verdict::NavigationStuck,
             Phase::Parsing => return Verdict::Unsettled(vec!["the page is still loading".into()]),
-            Phase::Asked(at) if now < at + NAVIGATION_START => return Verdict::Wait(at + NAVIGATION_START),
+            Phase::Asked(until) if now < until => return Verdict::Wait(until),
             Phase::Loading(at) if now < at + GRACE && now < navigation_deadline => return Verdict::Wait(at + GRACE),
             _ => {}
         }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use kashsearch_core::notice::{Dialog, DialogKind, Notice};
+use kashsearch_core::settle::Signal;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -58,6 +59,9 @@ impl Tab {
             let mut state = self.state.lock();
             let waiting = state.dialog.take().ok_or(Error::NoDialog)?;
             state.activity.begin(Instant::now());
+            if waiting.dialog.kind == DialogKind::Leave && !accept {
+                state.observe(Signal::NavigationRefused);
+            }
             waiting
         };
         let reply = match asker {

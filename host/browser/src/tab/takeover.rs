@@ -57,7 +57,7 @@ impl Tab {
         if is_loading {
             let mut state = self.state.lock();
             state.activity.begin(Instant::now());
-            state.observe(Signal::NavigationAsked);
+            state.observe(Signal::Opened);
         }
         self.is_driven.store(true, Ordering::Relaxed);
         self.begin_driving(true);
