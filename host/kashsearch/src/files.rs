@@ -41,7 +41,8 @@ pub(crate) fn plain_name(name: &str) -> Result<&str, &'static str> {
     (is_plain && (1..=64).contains(&name.len())).then_some(name).ok_or("use up to 64 letters, digits, - and _")
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::os::unix::fs::{PermissionsExt, symlink};
 

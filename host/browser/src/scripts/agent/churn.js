@@ -17,6 +17,8 @@ const MAX_RHYTHMS = 500;
 /** @type {Map<Element, Rhythm>} */
 const rhythms = new Map();
 let isActing = true;
+/** @type {Event | undefined} */
+let lastInput;
 
 export const action = {
   /** When the latest action began; zero while the page's loading is all that has happened. */
@@ -32,6 +34,7 @@ export const action = {
 /** @param {Event} event */
 export function noteInput(event) {
   if (!event.isTrusted) return;
+  lastInput = event;
   action.input = event.type;
   setTimeout(() => (action.input = ''));
 }
@@ -42,9 +45,10 @@ export function noteMutations(mutated) {
   for (const [element, changesText] of mutated) {
     const rhythm = rhythms.get(element) ?? { ticks: 0, last: now, period: 0, changesText, isChurning: false };
     if (rhythms.size < MAX_RHYTHMS) rhythms.set(element, rhythm);
-    if (action.input) rhythm.isChurning = false;
+    // What changes while an input event is being handled is its doing, whatever it did before.
+    if (lastInput?.eventPhase) rhythm.isChurning = false;
     if (rhythm.ticks === 0 || now - rhythm.last > 8) {
-      Object.assign(rhythm, { ticks: rhythm.ticks + 1, period: now - rhythm.last, last: now });
+      Object.assign(rhythm, { ticks: rhythm.ticks + 1, period: Math.max(now - rhythm.last, rhythm.period / 2), last: now });
     }
     rhythm.changesText ||= changesText;
     if (!rhythm.isChurning && rhythm.ticks <= (action.began ? ACTION_TICKS : LOAD_TICKS)) action.mutations++;
@@ -57,7 +61,7 @@ export function beginAction() {
   action.began = performance.now();
   isActing = true;
   for (const [element, rhythm] of rhythms) {
-    const isTicking = action.began - rhythm.last < rhythm.period * 2.5 + 50;
+    const isTicking = action.began - rhythm.last < rhythm.period * 3 + 200;
     rhythm.isChurning = isTicking && (rhythm.isChurning || rhythm.ticks >= IDLE_TICKS);
     rhythm.ticks = 0;
     if (!rhythm.isChurning) rhythms.delete(element);
