@@ -95,7 +95,10 @@ async fn no_way_out_of_a_page_passes_the_origin_list() {
     }
     agent.open(REACH).await;
     // What reaches the allowed server shows that each way works, and that the other has had its time.
-    agent.inject(&format!("reach('{}', 'other'); reach('{}', 'allowed')", other.origin, allowed.origin)).await;
+    agent.inject(&format!("reach('{}', 'other')", other.origin)).await;
+    // A page may open one pop-up for each gesture.
+    agent.call("switch_tab", json!({ "tabId": 1 })).await;
+    agent.inject(&format!("reach('{}', 'allowed')", allowed.origin)).await;
     let deadline = std::time::Instant::now() + super::PATIENCE;
     while let Some(way) = WAYS.iter().find(|way| !allowed.heard().contains(**way)) {
         assert!(std::time::Instant::now() < deadline, "{way} never reached the allowed origin");
