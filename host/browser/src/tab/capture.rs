@@ -7,6 +7,7 @@ use futures::future::join_all;
 use kashsearch_core::dom::{Capture, Document, DocumentId, ElementId, Key};
 use kashsearch_core::page::Page;
 use kashsearch_core::secrets::Secrets;
+use kashsearch_core::settle::NAVIGATION_LIMIT;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
@@ -15,6 +16,7 @@ use tokio::time::timeout;
 use super::Tab;
 use super::frames::Frame;
 use super::takeover::catch_up;
+use crate::cdp::Done;
 use crate::{Error, Result, cdp};
 
 /// How long a frame in another process may hold up a capture. Past that, its last copy is used.
@@ -126,11 +128,7 @@ impl Tab {
     async fn refresh(&self, model: &mut Model, secrets: &Secrets) -> Result<Arc<Page>> {
         self.state.lock().has_changed = false;
         let top = self.top_frame().await?;
-        model.apply(
-            top.document,
-            &self.ask::<String>(&top, "capture", &[model.serial(&top).into()]).await?,
-            secrets,
-        )?;
+        model.apply(top.document, &self.report_of(&top, model.serial(&top)).await?, secrets)?;
 
         let mut embedded = FxHashMap::default();
         let mut level = vec![top.clone()];
@@ -163,6 +161,15 @@ impl Tab {
             Page::build(document(&top.document).ok_or(Error::DocumentGone)?, |owner| document(embedded.get(&owner)?));
         model.embedded = embedded;
         Ok(Arc::clone(model.page.insert(Arc::new(page))))
+    }
+
+    /// A first report on a huge page can take longer than a script may, so the page shows first that it is not frozen.
+    async fn report_of(&self, frame: &Frame, since: u64) -> Result<String> {
+        if since > 0 {
+            return self.ask(frame, "capture", &[since.into()]).await;
+        }
+        self.ask::<Done>(frame, "elementOf", &[0.into()]).await?;
+        self.answer(&frame.session, frame.ask_within(NAVIGATION_LIMIT, "capture", &[since.into()])).await
     }
 
     /// The frames that `parent` shows, each with its element. One that has no document yet is left out.

@@ -35,7 +35,8 @@ export function capture(since) {
   catchUp();
   endAction();
   const root = entryOf(document.documentElement ?? document.createElement('html'));
-  const whole = since !== serial || root !== rootEntry;
+  // Counted first, so that a capture which is interrupted is followed by a whole one.
+  const whole = since !== serial++ || root !== rootEntry;
   if (whole && rootEntry) forget(rootEntry);
   rootEntry = root;
 
@@ -66,7 +67,7 @@ export function capture(since) {
   };
   const frames = [...frameEntries].filter(isShown).map(({ id }) => id);
   const rejected = takeRejected().map(([field, message]) => [entryOf(field).id, message]);
-  const extras = JSON.stringify({ serial: ++serial, frames, rejected }).slice(1, -1);
+  const extras = JSON.stringify({ serial, frames, rejected }).slice(1, -1);
   const head = JSON.stringify({ whole, summary, removed }).slice(1, -1);
   return `{${extras},"capture":{${head},"elements":[${elements.join()}]}}`;
 }
