@@ -16,7 +16,16 @@ const CONTROL = `a[href], button, input, select, textarea, summary, ${ROLES.map(
 /** Where in a box to try, as shares of its sides. */
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y) => [0.5, 0.25, 0.75, 0.04, 0.96].map((x) => [x, y]));
 const STILLNESS_PATIENCE = 1200;
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
+const PRESS_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'dblclick',
+  'auxclick',
+  'contextmenu',
+];
 
 /**
  * What the coming press must land on, and whether it has been found to land elsewhere.
@@ -179,7 +188,8 @@ function checkPress(event) {
 async function stillness(element, hasScrolled) {
   const start = performance.now();
   const line = lineage(element);
-  const isAnimated = () => briefAnimations().some(({ effect }) => line.some((outer) => outer === Reflect.get(effect ?? {}, 'target')));
+  const isAnimated = () =>
+    briefAnimations().some(({ effect }) => line.some((outer) => outer === Reflect.get(effect ?? {}, 'target')));
   const place = () => JSON.stringify(plain(element).getBoundingClientRect());
   let mayMove = hasScrolled || start - action.lastMutation < 15 || isAnimated();
   while (mayMove && performance.now() - start < STILLNESS_PATIENCE) {
@@ -249,7 +259,8 @@ function reaches(hit, element) {
  */
 function isSoleControl(inner, outer) {
   const isWrapper = plain(inner).textContent.trim() === plain(outer).textContent.trim();
-  const isEntry = isField(inner) && plain(outer).matches('[role=combobox], [role=checkbox], [role=radio], [role=switch]');
+  const isEntry =
+    isField(inner) && plain(outer).matches('[role=combobox], [role=checkbox], [role=radio], [role=switch]');
   return (isWrapper || isEntry) && plain(outer).querySelectorAll(CONTROL).length <= 1;
 }
 
@@ -259,7 +270,9 @@ function isSoleControl(inner, outer) {
  * @param {Element[]} line What was hit, and its ancestors.
  */
 function isDecorationOf(field, line) {
-  const widget = lineage(field).slice(1, 4).find((outer) => line.includes(outer));
+  const widget = lineage(field)
+    .slice(1, 4)
+    .find((outer) => line.includes(outer));
   const isSnug = widget && plain(widget).clientHeight <= field.clientHeight * 2 + 40;
   const isOther = (/** @type {Element} */ other) => other !== field && other.checkVisibility();
   return Boolean(isSnug && ![...plain(widget).querySelectorAll('input, select, textarea')].some(isOther));

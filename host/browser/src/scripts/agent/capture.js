@@ -53,7 +53,8 @@ export function capture(since) {
   const isShown = (/** @type {Entry} */ { flags, rect }) => !(flags & FLAGS.UNRENDERED) && rect[2] > 1 && rect[3] > 1;
   const summary = {
     // An error page has an address of its own, and the browser shows the one that failed.
-    url: (location.protocol === 'chrome-error:' && performance.getEntriesByType('navigation')[0]?.name) || location.href,
+    url:
+      (location.protocol === 'chrome-error:' && performance.getEntriesByType('navigation')[0]?.name) || location.href,
     title: document.title,
     contentType: document.contentType,
     root: root.id,

@@ -48,7 +48,11 @@ export function noteMutations(mutated) {
     // What changes while an input event is being handled is its doing, whatever it did before.
     if (lastInput?.eventPhase) rhythm.isChurning = false;
     if (rhythm.ticks === 0 || now - rhythm.last > 8) {
-      Object.assign(rhythm, { ticks: rhythm.ticks + 1, period: Math.max(now - rhythm.last, rhythm.period / 2), last: now });
+      Object.assign(rhythm, {
+        ticks: rhythm.ticks + 1,
+        period: Math.max(now - rhythm.last, rhythm.period / 2),
+        last: now,
+      });
     }
     rhythm.changesText ||= changesText;
     if (!rhythm.isChurning && rhythm.ticks <= (action.began ? ACTION_TICKS : LOAD_TICKS)) action.mutations++;

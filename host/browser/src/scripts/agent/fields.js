@@ -115,7 +115,9 @@ export function commit(id) {
 /** @param {number} id */
 export function monthNames(id) {
   const declared = elementOf(id)?.closest('[lang]')?.getAttribute('lang') ?? '';
-  const languages = ['en', declared.slice(0, 2), navigator.language.slice(0, 2)].filter((code) => /^[a-z]{2}$/i.test(code));
+  const languages = ['en', declared.slice(0, 2), navigator.language.slice(0, 2)].filter((code) =>
+    /^[a-z]{2}$/i.test(code),
+  );
   return [...new Set(languages)].flatMap((language) => {
     const names = new Intl.DateTimeFormat(language, { month: 'long', calendar: 'gregory' });
     return Array.from({ length: 12 }, (_, month) => names.format(new Date(2000, month, 15)));

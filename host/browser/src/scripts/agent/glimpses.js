@@ -28,9 +28,14 @@ export function noteGlimpse(element, isContent) {
   if (!own.isConnected || !(element instanceof HTMLElement)) return;
   const floats = () => isContent && own.parentNode === document.body && getComputedStyle(element).position === 'fixed';
   if (!(isContent ? own.closest(MESSAGE) : own.matches(MESSAGE)) && !floats()) return;
-  if (own.textContent.length > MAX_MESSAGE * 4 || own.querySelector('input, select, textarea, [role=menu], [role=listbox]')) return;
+  if (
+    own.textContent.length > MAX_MESSAGE * 4 ||
+    own.querySelector('input, select, textarea, [role=menu], [role=listbox]')
+  )
+    return;
   const { width, height } = own.getBoundingClientRect();
-  const isShown = width > 2 && height > 2 && own.checkVisibility({ visibilityProperty: true }) && !isForScreenReaders(element);
+  const isShown =
+    width > 2 && height > 2 && own.checkVisibility({ visibilityProperty: true }) && !isForScreenReaders(element);
   const text = isShown ? plain(element).innerText.replace(/\s+/g, ' ').trim() : '';
   if (text === lastTold.get(element)) return;
   lastTold.set(element, text);
