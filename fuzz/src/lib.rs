@@ -53,7 +53,7 @@ mod tests {
     /// The seeds include every input that once failed.
     #[test]
     fn every_start_of_every_seed_passes() {
-        assert_eq!(PAGE.controls().count(), 10);
+        assert_eq!(PAGE.controls().count(), 11);
         for (name, target) in TARGETS {
             let seeds = std::fs::read_to_string(format!("{}/seeds/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap();
             for seed in seeds.lines() {

@@ -47,16 +47,26 @@ pub struct View(String);
 impl View {
     /// Shows `focus` in at most `budget` tokens, handing out refs to the controls shown.
     pub fn of(page: &Page, refs: &mut Refs, focus: Focus, budget: usize) -> Self {
-        Self::compose(page, refs, focus, budget, FxHashSet::default())
+        Self::compose(page, page.url(), refs, focus, budget, FxHashSet::default())
     }
 
-    /// Shows the page that an action led to from `before`. The furniture that both have is named without refs.
+    /// Shows the page that an action led to from `before`. The furniture that both have is named without refs,
+    /// and the origin that both have is then left out.
     pub fn following(before: &Page, page: &Page, refs: &mut Refs, budget: usize) -> Self {
-        Self::compose(page, refs, Focus::Page, budget, familiar::furniture(before, page))
+        let furniture = familiar::furniture(before, page);
+        let path = familiar::path_within_site(before, page).filter(|_| !furniture.is_empty());
+        Self::compose(page, path.unwrap_or(page.url()), refs, Focus::Page, budget, furniture)
     }
 
-    fn compose(page: &Page, refs: &mut Refs, focus: Focus, budget: usize, familiar: FxHashSet<NodeId>) -> Self {
-        let renderer = Renderer::new(page, focus, header(page, focus, budget), familiar);
+    fn compose(
+        page: &Page,
+        address: &str,
+        refs: &mut Refs,
+        focus: Focus,
+        budget: usize,
+        familiar: FxHashSet<NodeId>,
+    ) -> Self {
+        let renderer = Renderer::new(page, focus, header(page, address, focus, budget), familiar);
         // Trial renderings borrow a ref as dear as any that they could get, so that none is spent on a line left out.
         let trial = |selection: &Selection| {
             let dearest = refs.upcoming_after(selection.len());
@@ -80,7 +90,7 @@ impl fmt::Display for View {
 }
 
 /// `Title: address`, for the views that are about a whole page.
-fn header(page: &Page, focus: Focus, budget: usize) -> String {
+fn header(page: &Page, address: &str, focus: Focus, budget: usize) -> String {
     if focus != Focus::Page {
         return String::new();
     }
@@ -88,7 +98,7 @@ fn header(page: &Page, focus: Focus, budget: usize) -> String {
         start if start.len() < text.len() => format!("{}…", clip(start, limit).trim_end_matches('…')),
         _ => clip(text, limit).into_owned(),
     };
-    let (title, url) = (escape(&within(page.title(), 70)), within(page.url(), 160));
+    let (title, url) = (escape(&within(page.title(), 70)), within(address, 160));
     let mut header = if title.is_empty() { url } else { guard_line(format!("{title}: {url}")) };
     if page.is_truncated() {
         header += &format!("\n[only the first {} are modelled]", count(MAX_ELEMENTS, "element"));

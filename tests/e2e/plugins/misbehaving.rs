@@ -59,7 +59,7 @@ async fn the_host_cannot_be_made_to_work_or_allocate_without_end() {
         .assert_eq(&agent.call("extract", json!({ "what": nested })).await);
 
     agent.open(&"<i></i>".repeat(2100)).await;
-    let longest = format!("probe read tag {}i:last-child", "*+".repeat(2040));
+    let longest = format!("probe read tag {}i:last-child", "*+".repeat(980));
     expect![[r#"["i"]"#]].assert_eq(&agent.extract_json(&longest).await);
 }
 

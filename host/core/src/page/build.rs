@@ -62,7 +62,9 @@ impl<'a> Context<'a> {
     fn of_document(document: &'a Document, window: Rect, screen: Rect) -> Self {
         let summary = document.summary();
         let (x, y) = (window.x.saturating_sub(summary.viewport.x), window.y.saturating_sub(summary.viewport.y));
-        let clip = Clip { screen, reach: summary.extent.moved(x, y) };
+        // Whatever lies below a page lengthens it, also where layout is put off until scrolling comes near.
+        let reach = Rect { height: Rect::EVERYWHERE.height, ..summary.extent }.moved(x, y);
+        let clip = Clip { screen, reach };
         Self {
             document,
             parent: None,

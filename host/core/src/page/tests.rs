@@ -98,3 +98,10 @@ fn a_frame_is_stitched_in_at_its_place() {
     assert_eq!((button.rect().x, button.rect().y, button.is_visible(), button.is_on_screen()), (100, 920, true, false));
     assert_eq!(button.key().document, DocumentId(2));
 }
+
+#[test]
+fn what_lies_below_the_known_end_of_a_page_is_visible() {
+    let page =
+        fixture::page_with("<button data-box='0,5000,80,20'>Apply</button>", |summary| summary.extent.height = 4000);
+    assert!(page.controls().all(Node::is_visible) && page.controls().count() == 1);
+}

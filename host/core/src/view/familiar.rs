@@ -20,12 +20,18 @@ pub(super) fn furniture(before: &Page, page: &Page) -> FxHashSet<NodeId> {
     if repeats.len() < MIN_REPEATS { FxHashSet::default() } else { repeats }
 }
 
+/// The address of `page` from its path on, if its origin is that of `before`.
+pub(super) fn path_within_site<'a>(before: &Page, page: &'a Page) -> Option<&'a str> {
+    let origin = url::Url::parse(before.url()).ok()?.origin().ascii_serialization();
+    page.url().strip_prefix(&origin).filter(|path| path.starts_with('/'))
+}
+
 fn signature<'a>(page: &'a Page, item: &'a Item) -> Option<(Role, &'a str, String)> {
     let node = page.node(item.node);
     let is_plain = item.on_screen && matches!(item.kind, Kind::Control | Kind::Text) && !node.role().is_field();
     let is_furniture = || {
         let is_frame = |role| matches!(role, Role::Header | Role::Navigation | Role::Footer);
-        node.landmark().is_some_and(|landmark| is_frame(landmark.role()))
+        node.ancestors().any(|outer| is_frame(outer.role()))
     };
     let words = if item.kind == Kind::Text { &item.text } else { node.name() };
     (is_plain && !words.is_empty() && is_furniture()).then(|| (node.role(), words, notation::state(node)))

@@ -110,7 +110,7 @@ impl<'a> Renderer<'a> {
             last = Some(shown[taken - 1]);
             shown = &shown[taken..];
             let ends_line = |last: &Shown<'_>| shown.first().is_none_or(|next| next.item.line != last.item.line);
-            if last.filter(ends_line).is_some_and(|last| last.breaks_off) {
+            if last.filter(ends_line).is_some_and(|last| last.breaks_off && !last.is_familiar) {
                 lines.last_mut().into_iter().filter(|line| !line.ends_with('…')).for_each(|line| line.push('…'));
             }
         }

@@ -15,7 +15,6 @@ const REMAINDER_COST: usize = 24;
 const CONTROL_OVERHEAD: usize = 3;
 /// How many headings beyond the screen are named.
 const MAX_DISTANT_HEADINGS: usize = 8;
-const FEW_HEADINGS: usize = 6;
 const MAX_BELOW_SCREEN: usize = 12;
 /// No text is cut shorter than this many tokens to make room for more texts.
 const MIN_TEXT_SHARE: usize = 45;
@@ -175,22 +174,23 @@ impl<'a> Picker<'a> {
         urgent
     }
 
-    /// The first headings of the two highest ranks in the page's content. Where it has few, the footer's follow.
+    /// The first headings of the two highest ranks in the page's content.
     fn main_headings(&self, range: Range<usize>) -> Vec<usize> {
-        let lies_in = |index: usize, role| self.node(index).ancestors().any(|outer| outer.role() == role);
-        let is_heading = |index: &usize| matches!(self.items[*index].kind, Kind::Heading(_));
-        let headings = range.filter(is_heading).filter(|index| !lies_in(*index, Role::Navigation));
-        let (footer, content): (Vec<_>, Vec<_>) = headings.partition(|index| lies_in(*index, Role::Footer));
+        let in_content = |index: &usize| {
+            let is_chrome = |outer: Node<'_>| matches!(outer.role(), Role::Navigation | Role::Footer);
+            matches!(self.items[*index].kind, Kind::Heading(_)) && !self.node(*index).ancestors().any(is_chrome)
+        };
         let level = |index: &usize| self.node(*index).heading_level().unwrap_or(u8::MAX);
-        let deepest = content.iter().map(level).min().unwrap_or(2).max(2);
+        let headings: Vec<_> = range.filter(in_content).collect();
+        let deepest = headings.iter().map(level).min().unwrap_or(2).max(2);
         // Once the reader is past them, only the title is still of use.
         let lies_ahead =
             |index: &usize| level(index) == 1 || self.node(*index).rect().bottom() >= self.page.viewport().y;
-        let is_main = |index: &usize| level(index) <= deepest && lies_ahead(index);
-
-        let mut main: Vec<_> = content.into_iter().filter(is_main).take(MAX_DISTANT_HEADINGS).collect();
-        main.extend(footer.into_iter().filter(is_main).take(FEW_HEADINGS.saturating_sub(main.len())));
-        main
+        headings
+            .into_iter()
+            .filter(|index| level(index) <= deepest && lies_ahead(index))
+            .take(MAX_DISTANT_HEADINGS)
+            .collect()
     }
 
     /// The buttons, then the fields, that lie beyond the screen in a form that has begun on it.

@@ -162,7 +162,7 @@ fn furniture_that_the_last_page_had_is_named_without_refs() {
         format!("<nav>{}<input placeholder=Search></nav>", repeat(8, |i| format!("<a href=/{i}>Shelf {i}</a> ")));
     let (before, page) = (fixture::page(&menu), fixture::page(&format!("{menu}<h1>Tea</h1><a href=/1>Shelf 1</a>")));
     expect![[r#"
-        https://example.test/
+        /
         [as before: Shelf 1 | Shelf 2 | Shelf 3 | Shelf 4 | Shelf 5 | Shelf 6 | Shelf 7 | Shelf 8] [input: Search(e0)]
         [h1: Tea]
         [link: Shelf 1(e1)]"#]]
