@@ -5,7 +5,7 @@ use std::time::Duration;
 use kashsearch_browser::Error as BrowserError;
 use kashsearch_core::dom::Key;
 use kashsearch_core::intent::{Action, Chord, Emulation, Text};
-use kashsearch_core::notation::{Label, quote};
+use kashsearch_core::notation::{Label, list, quote};
 use kashsearch_core::notice::{Dialog, DialogKind};
 use kashsearch_core::page::{Node, Page};
 
@@ -18,6 +18,7 @@ const WAIT_LIMIT: Duration = Duration::from_secs(10);
 
 /// How much of a value a reply shows.
 pub(super) const MAX_SHOWN: usize = 80;
+const MAX_KEYS_SHOWN: usize = 3;
 
 /// What is worth saying of a step that went through.
 pub(super) type Remark = Option<String>;
@@ -52,7 +53,10 @@ impl Session {
             Action::Check { target, on } => return self.check(*target, *on).await,
             Action::Scroll { motion, within } => return self.scroll(page, *within, *motion).await,
             Action::Hover { target } => self.hover(*target).await?,
-            Action::Press { chords, target } => self.press(page, *target, chords).await?,
+            Action::Press { chords, target } => {
+                self.press(page, *target, chords).await?;
+                return Ok(Some(list(chords.iter().map(Chord::to_string), MAX_KEYS_SHOWN, "key")));
+            }
             Action::ScrollTo { target } => self.scroll_to(*target).await?,
             Action::Dialog { accept, answers } => self.answer_dialog(*accept, answers).await?,
             Action::WaitFor { condition } => {
