@@ -41,7 +41,14 @@ impl Shared {
             return Ok(Arc::clone(browser));
         }
         let browser = Browser::start(config.browser_options(seat)?).await?;
-        std::thread::spawn(tokens::warm_up);
+        std::thread::spawn(warm_up_tokens);
         Ok(Arc::clone(running.insert(Arc::new(browser))))
     }
+}
+
+/// Loads the vocabulary in whatever time the browser leaves. Only on Linux can one thread give way by itself.
+fn warm_up_tokens() {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(10).ok();
+    tokens::warm_up();
 }

@@ -13,6 +13,7 @@ const MAX_ANIMATION = 1200;
 /** A frame that is off screen is not drawn, so the wait for its next picture must end by itself. */
 const FRAME_TIMEOUT = 100;
 const MAX_ANIMATED_ROOTS = 300;
+const SCRIPTED = 'script:not([type*=json]), [onload], [onerror]';
 /** Animating these changes neither what is shown nor where. */
 const PAINT_ONLY = /color|shadow|background|outline|border|fill|stroke|filter|decoration|offset|easing|composite/i;
 
@@ -64,6 +65,8 @@ export async function calm() {
   const detail = JSON.stringify({ from: action.began, to: start + TIMER_BUDGET[phase], budget: TIMER_BUDGET[phase] });
   const hasTimers = () =>
     !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
+  // Only a script or an animation can change a page that has just loaded.
+  if (phase === 'load' && !document.querySelector(SCRIPTED) && !hasTimers() && !briefAnimations().length) return true;
   // An ending timer or animation may set off more, so only a frame that both began and ended idle counts.
   for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase];) {
     const { mutations } = action;
