@@ -111,3 +111,10 @@ async fn a_scope_settles_a_tie_until_it_ends() {
         .assert_eq(&agent.act("click Edit").await);
     assert_eq!(agent.site.hits(), ["Payment"]);
 }
+
+#[tokio::test]
+async fn scrolling_to_a_target_does_not_shift_the_page_sideways() {
+    let far = format!("<div style='margin:2000px 0 0 1100px;width:2000px'>{}</div>", button("Far"));
+    let agent = Agent::on(&format!("<div style='overflow:hidden'>{}{far}</div>", button("Apply"))).await;
+    assert_eq!(agent.act("click Far").await, "done: click Far(e1)\nno change");
+}

@@ -42,7 +42,7 @@ let guard;
 export async function aim(id, alignment, offset) {
   const element = elementOf(id);
   if (!element) return 'gone';
-  if (alignment) boxed(element).scrollIntoView({ block: alignment, inline: 'center', behavior: 'instant' });
+  if (alignment) align(element, alignment);
   await stillness(element, Boolean(alignment));
   if (!element.isConnected) return 'gone';
 
@@ -88,7 +88,7 @@ export async function aimThrough(id, inner, hasScrolled) {
 export async function locate(id, alignment) {
   const element = elementOf(id);
   if (!element) return 'gone';
-  if (alignment) boxed(element).scrollIntoView({ block: alignment, inline: 'center', behavior: 'instant' });
+  if (alignment) align(element, alignment);
   await stillness(element, Boolean(alignment));
   const { value: point } = pointsOn(element).next();
   const root = /** @type {Document | ShadowRoot} */ (plain(element).getRootNode());
@@ -126,6 +126,15 @@ function outOf(frame, inner) {
  */
 function onScreen({ x, y }) {
   return { x: x - (visualViewport?.offsetLeft ?? 0), y: y - (visualViewport?.offsetTop ?? 0) };
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} block
+ */
+function align(element, block) {
+  // Centring sideways would also shift boxes that no person can scroll, so it waits for the last alignment tried.
+  boxed(element).scrollIntoView({ block, inline: block === 'start' ? 'center' : 'nearest', behavior: 'instant' });
 }
 
 /**
