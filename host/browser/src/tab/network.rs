@@ -36,22 +36,25 @@ struct Open {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Sent {
-    request_id: String,
-    request: Asked,
+pub(super) struct Sent {
+    pub request_id: String,
+    pub request: Asked,
     #[serde(rename = "documentURL")]
-    document_url: String,
+    pub document_url: String,
     #[serde(default)]
     frame_id: String,
     #[serde(default, rename = "type")]
-    kind: String,
+    pub kind: String,
     initiator: Initiator,
+    pub redirect_response: Option<Response>,
 }
 
 #[derive(Deserialize)]
-struct Asked {
-    method: String,
-    url: String,
+#[serde(rename_all = "camelCase")]
+pub(super) struct Asked {
+    pub method: String,
+    pub url: String,
+    pub post_data: Option<String>,
 }
 
 #[derive(Deserialize, Hash)]
@@ -81,9 +84,9 @@ struct Answered {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Response {
-    status: u16,
-    mime_type: String,
+pub(super) struct Response {
+    pub status: u16,
+    pub mime_type: String,
 }
 
 #[derive(Deserialize)]
@@ -137,7 +140,9 @@ impl Tab {
     }
 
     fn request_sent(&self, state: &mut State, sent: Sent) -> Option<()> {
-        let Sent { request_id: id, request: Asked { method, url }, document_url, frame_id, kind, initiator } = sent;
+        let Sent {
+            request_id: id, request: Asked { method, url, .. }, document_url, frame_id, kind, initiator, ..
+        } = sent;
         let url = Url::parse(&url).ok().filter(|url| url.scheme() != "data" && url.path() != "/favicon.ico")?;
         let is_at_home = Url::parse(&document_url).is_ok_and(|document| document.origin() == url.origin());
         let is_top = *frame_id == *self.target;

@@ -13,6 +13,7 @@ use serde_json::json;
 use url::{Position, Url};
 
 use super::Tab;
+use super::network::{Response, Sent};
 use crate::cdp::{Event, Session};
 use crate::journal::Journal;
 use crate::traffic::Logged;
@@ -24,33 +25,6 @@ const MAX_URL: usize = 8 << 10;
 /// How long a listing waits for bodies that are arriving, and for Chrome to hand one over.
 const BODY_LIMIT: Duration = Duration::from_millis(500);
 const BODIES_AT_ONCE: usize = 8;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Sent {
-    request_id: String,
-    request: Asked,
-    #[serde(rename = "documentURL")]
-    document_url: String,
-    #[serde(default, rename = "type")]
-    kind: String,
-    redirect_response: Option<Response>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Asked {
-    method: String,
-    url: String,
-    post_data: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Response {
-    status: u16,
-    mime_type: String,
-}
 
 /// A request's answer or its end.
 #[derive(Deserialize)]
@@ -78,7 +52,7 @@ impl Tab {
     }
 
     fn log_request(&self, session: &Session, sent: Sent) -> Option<()> {
-        let Sent { request_id: id, request, document_url, kind, redirect_response } = sent;
+        let Sent { request_id: id, request, document_url, kind, redirect_response, .. } = sent;
         let traffic = &mut *self.journal.traffic.lock();
         if let Some((response, hop)) = redirect_response.and_then(|response| Some((response, traffic.find(&id)?))) {
             (hop.exchange.status, hop.has_ended) = (Some(response.status), true);
