@@ -14,6 +14,7 @@ mod intercept;
 mod keyboard;
 mod navigation;
 mod network;
+mod network_event;
 mod pointer;
 mod proxy_login;
 mod recovery;

@@ -27,6 +27,7 @@ use tokio::sync::Mutex;
 
 pub use self::builder::Builder;
 pub(crate) use self::plugins::Trial;
+use self::recovery::Unfinished;
 use self::session::Session;
 use crate::config::Seat;
 use crate::folders::Folders;
@@ -78,7 +79,7 @@ impl Engine {
         let mut session = self.session.lock().await;
         session.folders = Folders::new(&session.config, directory.as_ref());
         admission::admit(&command, &session.config)?;
-        session.run_guarded(command).await
+        session.guard(Unfinished::of(&command), |session| Box::pin(session.run_and_record(command))).await
     }
 
     /// Whether the settings leave the tool of this name on offer.

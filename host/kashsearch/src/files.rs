@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 /// Who may read a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -16,6 +18,18 @@ pub(crate) enum Access {
 /// Makes `bytes` the content of `path`, creating its folder. A link stays a link, and its target changes.
 pub(crate) fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    draft(&path, bytes, access)?.persist(path)?;
+    Ok(())
+}
+
+/// Like [`replace`], but it fails if `path` exists, however lately it appeared.
+pub(crate) fn create(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
+    draft(path, bytes, access)?.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// A whole file beside `path`, ready to take its place.
+fn draft(path: &Path, bytes: &[u8], access: Access) -> io::Result<NamedTempFile> {
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
 
@@ -26,13 +40,12 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<(
         Access::Owner => 0o600,
     }));
     let mut draft = builder.tempfile_in(folder)?;
-    if let (Access::Shared, Ok(old)) = (access, fs::metadata(&path)) {
+    if let (Access::Shared, Ok(old)) = (access, fs::metadata(path)) {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+    Ok(draft)
 }
 
 /// `name`, if it can stand in a file's name on any system; otherwise the rule that it breaks.

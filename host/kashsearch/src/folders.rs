@@ -3,13 +3,13 @@
 //! Invariant: a path is judged, and then used, as the file system resolves it, so neither `..` nor a symbolic link
 //! leads out of a granted folder.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, path};
+use std::{fs, io, path};
 
 use sha2::{Digest, Sha256};
 
 use crate::Config;
+use crate::files::{self, Access};
 
 /// The parts of the state folder that hold logins, passwords or code. No grant covers them.
 const PRIVATE: [&str; 5] = ["profiles", "recordings", "plugins", "cache", RECEIPTS];
@@ -97,9 +97,10 @@ impl Folders {
     /// Saves a file whole or not at all, and gives its real path. It replaces only what it saved there itself.
     pub fn write(&self, path: impl AsRef<Path>, content: &[u8]) -> Result<PathBuf, FileError> {
         let real = self.writable(path)?;
-        put(&real, content, self.is_as_saved(&real)).map_err(failed(&real))?;
+        let put = if self.is_as_saved(&real) { files::replace } else { files::create };
+        put(&real, content, Access::Shared).map_err(failed(&real))?;
         let receipt = self.receipt(&real);
-        put(&receipt, &Sha256::digest(content), true).map_err(failed(&receipt))?;
+        files::replace(&receipt, &Sha256::digest(content), Access::Shared).map_err(failed(&receipt))?;
         Ok(real)
     }
 
@@ -138,16 +139,6 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         real.push(name);
     }
     Ok(real)
-}
-
-fn put(path: &Path, content: &[u8], may_replace: bool) -> io::Result<()> {
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    fs::create_dir_all(folder)?;
-    // Unlike a temporary file, this one gets the permissions of any other that the user makes.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
-    draft.write_all(content)?;
-    if may_replace { draft.persist(path) } else { draft.persist_noclobber(path) }?;
-    Ok(())
 }
 
 #[cfg(test)]

@@ -55,7 +55,7 @@ impl Folder {
             if self.files.get(path).is_some_and(|slot| slot.stamp == stamp) {
                 continue;
             }
-            let newest = Plugin::load(sandbox, path).map(Arc::new).inspect(|plugin| plugin.start_compiling());
+            let newest = Plugin::load(sandbox, path).map(Arc::new).inspect(|plugin| _ = plugin.start_compiling());
             let earlier = self.files.remove(path).map_or_else(Vec::new, |slot| slot.usable());
             self.files.insert(path.clone(), Slot { stamp, newest, earlier });
         }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Instant;
 
 use kashsearch_core::extract::{self, NODE_FIELD};
 use kashsearch_core::page::{NodeId, Page};
@@ -26,7 +26,7 @@ type Compiled = Result<Arc<Code>, LoadError>;
 pub struct Plugin {
     manifest: Manifest,
     size: usize,
-    loaded_at: Instant,
+    compiling_since: OnceLock<Instant>,
     sandbox: Sandbox,
     /// Until its compilation starts.
     binary: Mutex<Option<Cow<'static, [u8]>>>,
@@ -45,7 +45,7 @@ impl Plugin {
         Ok(Self {
             manifest: binary::inspect(&binary)?,
             size: binary.len(),
-            loaded_at: Instant::now(),
+            compiling_since: OnceLock::new(),
             sandbox: sandbox.clone(),
             binary: Mutex::new(Some(binary)),
             compiled: Arc::default(),
@@ -87,8 +87,16 @@ impl Plugin {
         })
     }
 
-    /// Starts compiling, unless that has begun. The thread is detached, so that the process need not wait for it to exit.
-    pub(crate) fn start_compiling(&self) {
+    /// Starts compiling, unless that has begun, and tells when it did.
+    pub(crate) fn start_compiling(&self) -> Instant {
+        *self.compiling_since.get_or_init(|| {
+            self.spawn_compiler();
+            Instant::now()
+        })
+    }
+
+    /// The thread is detached, so that the process need not wait for it to exit.
+    fn spawn_compiler(&self) {
         let Some(binary) = self.binary.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
         let (sandbox, manifest, compiled) = (self.sandbox.clone(), self.manifest.clone(), Arc::clone(&self.compiled));
         std::thread::spawn(move || {
@@ -96,10 +104,6 @@ impl Plugin {
             let crashed = |_| Err(LoadError::Unstartable("the compiler crashed".into()));
             compiled.set(std::panic::catch_unwind(compile).unwrap_or_else(crashed)).ok();
         });
-    }
-
-    pub(crate) fn age(&self) -> Duration {
-        self.loaded_at.elapsed()
     }
 
     /// How its compilation ended; none while it has not.

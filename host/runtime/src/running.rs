@@ -1,7 +1,7 @@
 //! Offers a plugin as an extractor and as a stage: how long to wait for it, and how its failures read.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kashsearch_core::evaluator::BoxFuture;
 use kashsearch_core::extract::{self, ExtractError, Extractor, Origin};
@@ -15,11 +15,13 @@ use crate::manifest::Kind;
 use crate::plugin::Plugin;
 use crate::sandbox::Report;
 
-/// How long a call waits for a compilation.
+/// How long a call waits for an extractor's compilation.
 const PATIENCE: Duration = Duration::from_secs(25);
+/// How long after its compilation began a stage is still waited for. Stages that came together so share one deadline.
+const STAGE_PATIENCE: Duration = Duration::from_secs(6);
 /// A stage over this size takes seconds to compile. Every action would wait for it, so none does.
 const LARGE_STAGE: usize = 1 << 20;
-/// How long after it was loaded a large stage is still waited for: enough for its code to come from the cache.
+/// The same for a large stage: enough for its code to come from the cache.
 const CACHE_TIME: Duration = Duration::from_secs(1);
 /// How many of a log's last lines a failure quotes.
 const LOG_LINES: usize = 5;
@@ -36,13 +38,16 @@ pub(crate) struct Running {
 impl Running {
     /// The version that is to answer as `kind`.
     async fn ready(&self, kind: Kind) -> Result<&Plugin, CallError> {
-        let is_slow_stage = kind == Kind::Stage && self.plugin.size() > LARGE_STAGE;
-        let patience = if is_slow_stage { CACHE_TIME.saturating_sub(self.plugin.age()) } else { PATIENCE };
+        let deadline = match kind {
+            Kind::Extractor => Instant::now() + PATIENCE,
+            Kind::Stage if self.plugin.size() > LARGE_STAGE => self.plugin.start_compiling() + CACHE_TIME,
+            Kind::Stage => self.plugin.start_compiling() + STAGE_PATIENCE,
+        };
         let previous = self.previous.as_deref().filter(|previous| previous.manifest().is(kind));
-        match tokio::time::timeout(patience, self.plugin.compile()).await {
+        match tokio::time::timeout_at(deadline.into(), self.plugin.compile()).await {
             Ok(Ok(())) => Ok(&self.plugin),
             Ok(Err(broken)) => previous.ok_or(broken.into()),
-            Err(_) => previous.filter(|it| is_slow_stage && it.verdict().is_some()).ok_or(CallError::Compiling),
+            Err(_) => previous.filter(|it| kind == Kind::Stage && it.verdict().is_some()).ok_or(CallError::Compiling),
         }
     }
 }

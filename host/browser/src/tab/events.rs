@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::console::Console;
 use super::inject::Exception;
+use super::network_event::NetworkEvent;
 use super::{Health, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
@@ -121,7 +122,8 @@ impl Tab {
         let state = &mut *self.state.lock();
         match event.method.split_once('.')? {
             ("Network", _) => {
-                self.log_network(session, event);
+                let event = NetworkEvent::read(event)?;
+                self.log_network(session, &event);
                 self.observe_network(state, event)?;
             }
             ("Fetch", "requestPaused") => self.decide_request(session, event)?,

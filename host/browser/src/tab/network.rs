@@ -5,11 +5,10 @@ use std::hash::{BuildHasher, Hash};
 use kashsearch_core::notice::Notice;
 use kashsearch_core::settle::{Request, Signal};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use serde::Deserialize;
-use url::{Position, Url};
+use url::Position;
 
+use super::network_event::{Answered, Asked, Ended, NetworkEvent, Sent};
 use super::{State, Tab};
-use crate::cdp::Event;
 
 /// Requests that never report their end must not fill the memory.
 const MAX_OPEN: usize = 2000;
@@ -34,77 +33,6 @@ struct Open {
     is_caused: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Sent {
-    pub request_id: String,
-    pub request: Asked,
-    #[serde(rename = "documentURL")]
-    pub document_url: String,
-    #[serde(default)]
-    frame_id: String,
-    #[serde(default, rename = "type")]
-    pub kind: String,
-    initiator: Initiator,
-    pub redirect_response: Option<Response>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Asked {
-    pub method: String,
-    pub url: String,
-    pub post_data: Option<String>,
-}
-
-#[derive(Deserialize, Hash)]
-struct Initiator {
-    stack: Option<Stack>,
-}
-
-#[derive(Deserialize, Hash)]
-#[serde(rename_all = "camelCase")]
-struct Stack {
-    call_frames: Vec<CallFrame>,
-}
-
-#[derive(Deserialize, Hash)]
-#[serde(rename_all = "camelCase")]
-struct CallFrame {
-    line_number: i64,
-    column_number: i64,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Answered {
-    request_id: String,
-    response: Response,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Response {
-    pub status: u16,
-    pub mime_type: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Ended {
-    request_id: String,
-    error_text: Option<String>,
-    blocked_reason: Option<String>,
-    #[serde(default)]
-    canceled: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Socket {
-    request_id: String,
-}
-
 /// What is the same for all requests of one kind.
 pub(super) fn habit(traits: impl Hash) -> u64 {
     FxBuildHasher.hash_one(traits)
@@ -119,32 +47,25 @@ impl Tab {
         code.trim_start_matches("net::").trim_start_matches("ERR_").replace('_', " ").to_lowercase()
     }
 
-    pub(super) fn observe_network(&self, state: &mut State, event: &Event<'_>) -> Option<()> {
-        match event.method {
-            "Network.requestWillBeSent" => self.request_sent(state, event.read()?),
-            "Network.responseReceived" => self.request_answered(state, event.read()?),
-            "Network.loadingFinished" | "Network.loadingFailed" => self.request_ended(state, event.read()?),
-            "Network.webSocketFrameSent" => {
+    pub(super) fn observe_network(&self, state: &mut State, event: NetworkEvent) -> Option<()> {
+        match event {
+            NetworkEvent::Sent(sent) => self.request_sent(state, sent)?,
+            NetworkEvent::Answered(answered) => self.request_answered(state, answered)?,
+            NetworkEvent::Ended(ended) => self.request_ended(state, ended)?,
+            NetworkEvent::SocketSent(id) => {
                 // A message is a request that may have no answer.
-                let Socket { request_id: id } = event.read()?;
                 let request = Request { habit: habit(&id), id, label: "a WebSocket message".into(), is_optional: true };
                 state.observe(Signal::RequestBegan(request));
-                Some(())
             }
-            "Network.webSocketFrameReceived" => {
-                state.observe(Signal::RequestEnded(event.read::<Socket>()?.request_id));
-                Some(())
-            }
-            _ => None,
+            NetworkEvent::SocketAnswered(id) => state.observe(Signal::RequestEnded(id)),
         }
+        Some(())
     }
 
     fn request_sent(&self, state: &mut State, sent: Sent) -> Option<()> {
-        let Sent {
-            request_id: id, request: Asked { method, url, .. }, document_url, frame_id, kind, initiator, ..
-        } = sent;
-        let url = Url::parse(&url).ok().filter(|url| url.scheme() != "data" && url.path() != "/favicon.ico")?;
-        let is_at_home = Url::parse(&document_url).is_ok_and(|document| document.origin() == url.origin());
+        let url = sent.url()?;
+        let is_at_home = sent.is_at_home(&url);
+        let Sent { request_id: id, request: Asked { method, .. }, frame_id, kind, initiator, .. } = sent;
         let is_top = *frame_id == *self.target;
         let is_page = is_top && kind == "Document";
         let address =

@@ -10,11 +10,11 @@ use kashsearch_core::notice::Notice;
 use kashsearch_core::traffic::{Body, Exchange, Pattern, Treatment, mask_passwords};
 use serde::Deserialize;
 use serde_json::json;
-use url::{Position, Url};
+use url::Position;
 
 use super::Tab;
-use super::network::{Response, Sent};
-use crate::cdp::{Event, Session};
+use super::network_event::{NetworkEvent, Response, Sent};
+use crate::cdp::Session;
 use crate::journal::Journal;
 use crate::traffic::Logged;
 
@@ -26,23 +26,13 @@ const MAX_URL: usize = 8 << 10;
 const BODY_LIMIT: Duration = Duration::from_millis(500);
 const BODIES_AT_ONCE: usize = 8;
 
-/// A request's answer or its end.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Progress {
-    request_id: String,
-    response: Option<Response>,
-    error_text: Option<String>,
-}
-
 impl Tab {
-    pub(super) fn log_network(&self, session: &Session, event: &Event<'_>) -> Option<()> {
-        match event.method {
-            "Network.requestWillBeSent" => self.log_request(session, event.read()?),
-            "Network.responseReceived" | "Network.loadingFinished" | "Network.loadingFailed" => {
-                self.log_progress(session, event.read()?)
-            }
-            _ => None,
+    pub(super) fn log_network(&self, session: &Session, event: &NetworkEvent) -> Option<()> {
+        match event {
+            NetworkEvent::Sent(sent) => self.log_request(session, sent),
+            NetworkEvent::Answered(it) => self.log_progress(session, &it.request_id, Some(&it.response), None),
+            NetworkEvent::Ended(it) => self.log_progress(session, &it.request_id, None, it.error_text.as_deref()),
+            NetworkEvent::SocketSent(_) | NetworkEvent::SocketAnswered(_) => None,
         }
     }
 
@@ -51,58 +41,57 @@ impl Tab {
         self.journal.traffic.lock().find(id).is_some_and(|request| request.is_watched)
     }
 
-    fn log_request(&self, session: &Session, sent: Sent) -> Option<()> {
-        let Sent { request_id: id, request, document_url, kind, redirect_response, .. } = sent;
+    fn log_request(&self, session: &Session, sent: &Sent) -> Option<()> {
+        let Sent { request_id: id, request, kind, redirect_response, .. } = sent;
         let traffic = &mut *self.journal.traffic.lock();
-        if let Some((response, hop)) = redirect_response.and_then(|response| Some((response, traffic.find(&id)?))) {
+        if let Some((response, hop)) = redirect_response.as_ref().zip(traffic.find(id)) {
             (hop.exchange.status, hop.has_ended) = (Some(response.status), true);
             tell(&self.journal, hop);
         }
-        let mut url = Url::parse(&request.url)
-            .ok()
-            .filter(|url| url.has_host() && url.path() != "/favicon.ico" && kind != "Preflight")?;
-        let _ = (url.set_username(""), url.set_password(None));
-        let is_at_home = Url::parse(&document_url).is_ok_and(|document| document.origin() == url.origin());
+        let url = sent.url().filter(|url| url.has_host() && kind != "Preflight")?;
         let shown = |text: &str| mask_passwords(&text[..text.floor_char_boundary(MAX_URL)]);
         let treatment = traffic.rules.treatment_of(url.as_str());
         let exchange = Exchange {
-            method: request.method,
+            method: request.method.clone(),
             url: shown(url.as_str()),
             is_mocked: matches!(treatment, Some(Treatment::Mock { .. })),
             sent: request.post_data.as_deref().map(Body::of),
             ..Exchange::default()
         };
         traffic.log(Logged {
-            id,
+            id: id.clone(),
             tab: self.number,
             session: session.clone(),
             exchange,
-            address: shown(if is_at_home { &url[Position::BeforePath..] } else { url.as_str() }),
+            address: shown(if sent.is_at_home(&url) { &url[Position::BeforePath..] } else { url.as_str() }),
             is_watched: treatment.is_some(),
-            is_data: DATA_KINDS.contains(&&*kind),
-            awaits_body: matches!(&*kind, "XHR" | "Fetch") || treatment.is_some(),
+            is_data: DATA_KINDS.contains(&kind.as_str()),
+            awaits_body: matches!(kind.as_str(), "XHR" | "Fetch") || treatment.is_some(),
             has_ended: false,
         });
         Some(())
     }
 
+    /// Notes a request's answer or, without one, its end.
     fn log_progress(
         &self,
         session: &Session,
-        Progress { request_id: id, response, error_text }: Progress,
+        id: &str,
+        response: Option<&Response>,
+        error: Option<&str>,
     ) -> Option<()> {
         let traffic = &mut *self.journal.traffic.lock();
-        let request = traffic.find(&id)?;
+        let request = traffic.find(id)?;
         // A frame's document is asked for in one process and may arrive in another.
         request.session = session.clone();
         request.has_ended = response.is_none();
         if let Some(Response { status, mime_type }) = response {
-            request.exchange.status = Some(status);
+            request.exchange.status = Some(*status);
             request.awaits_body &= !UNREAD_TYPES.iter().any(|start| mime_type.starts_with(start));
             tell(&self.journal, request);
-        } else if let Some(code) = error_text.filter(|_| request.exchange.status.is_none()) {
+        } else if let Some(code) = error.filter(|_| request.exchange.status.is_none()) {
             let is_blocked = code.is_empty() || code.contains("BLOCKED_BY_CLIENT");
-            request.exchange.failure = Some(if is_blocked { "blocked".into() } else { self.describe_failure(&code) });
+            request.exchange.failure = Some(if is_blocked { "blocked".into() } else { self.describe_failure(code) });
             tell(&self.journal, request);
         } else if request.is_watched && request.awaits_body {
             // Chrome drops a body with its page, so a watched one is read while it is there.

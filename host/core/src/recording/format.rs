@@ -5,6 +5,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
@@ -46,9 +47,21 @@ impl From<serde_json::Error> for FormatError {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object with `version` and `steps`")]
 struct Header {
     version: u64,
+}
+
+impl Header {
+    /// Any file may be named as a recording, so the fault of one that is none quotes nothing from it.
+    fn parse(text: &str) -> Result<Self, FormatError> {
+        serde_json::from_str(text).map_err(|error| match error.is_data() {
+            true => FormatError::Malformed {
+                line: error.line(),
+                cause: "expected an object with `version`, a whole number, and `steps`".into(),
+            },
+            false => error.into(),
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -67,18 +80,15 @@ struct File<'a> {
 }
 
 /// The text of a file as editors save it: UTF-8 or, after a byte-order mark, UTF-16.
-pub fn decode(bytes: &[u8]) -> Result<String, FormatError> {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        Ok(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        _ if bytes.len() as u64 > MAX_BYTES => Err(FormatError::TooLarge),
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).map(String::from).map_err(|error| {
-            let line = 1 + line_ends(&rest[..error.valid_up_to()]);
-            FormatError::Malformed { line, cause: "this is not UTF-8; save the file as UTF-8".into() }
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, FormatError> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(FormatError::TooLarge);
+    }
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, ..) => Err(FormatError::Malformed {
+            line: 1 + line_ends(text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default()),
+            cause: "this is not UTF-8; save the file as UTF-8".into(),
         }),
     }
 }
@@ -88,7 +98,7 @@ impl Recording {
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
         let text = decode(bytes)?;
         // The version comes first, since the rest of a newer file would only give a confusing error.
-        let Header { version } = serde_json::from_str(&text)?;
+        let Header { version } = Header::parse(&text)?;
         if version > VERSION {
             return Err(FormatError::Version(version));
         }
@@ -96,7 +106,7 @@ impl Recording {
         let (mut line, mut counted) = (1, 0);
         let steps = steps.iter().zip(1..).map(|(raw, number)| {
             let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
-            line += line_ends(&text.as_bytes()[std::mem::replace(&mut counted, start)..start]);
+            line += line_ends(&text[std::mem::replace(&mut counted, start)..start]);
             read_step(raw, line)
                 .map_err(|cause| FormatError::Malformed { line, cause: format!("step {number}: {cause}") })
         });
@@ -168,6 +178,6 @@ fn put(fields: &mut Map<String, Value>, key: &str, value: Value) {
     }
 }
 
-fn line_ends(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|byte| **byte == b'\n').count()
+fn line_ends(text: &str) -> usize {
+    text.matches('\n').count()
 }

@@ -5,12 +5,15 @@ use kashsearch_core::query::MAX_INPUT;
 use crate::{Command, Config, Error, Result};
 
 pub(super) fn admit(command: &Command, config: &Config) -> Result<()> {
-    let (name, words) = match command {
-        Command::Inject { .. } if config.deny_inject => return Err(Error::InjectDenied),
-        Command::Scope { region } | Command::Screenshot { region: Some(region) } => ("region", region),
-        Command::Extract(extraction) => ("what", &extraction.what),
-        _ => return Ok(()),
-    };
+    match command {
+        Command::Inject { .. } if config.deny_inject => Err(Error::InjectDenied),
+        Command::Scope { region } | Command::Screenshot { region: Some(region) } => admit_words("region", region),
+        Command::Extract(extraction) => admit_words("what", &extraction.what),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn admit_words(name: &str, words: &str) -> Result<()> {
     match words.chars().nth(MAX_INPUT) {
         Some(_) => Err(Error::Arguments(format!("{name} is over the limit of {MAX_INPUT} characters"))),
         None => Ok(()),

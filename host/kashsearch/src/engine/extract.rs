@@ -77,10 +77,10 @@ impl Session {
     }
 
     /// All the data as JSON, for a program, which has no budget of tokens.
-    pub(super) async fn extract_whole(&mut self, what: &str) -> Result<String> {
+    pub(super) async fn extract_whole(&mut self, what: String) -> Result<String> {
         self.extensions.refresh().await;
         self.attach().await?;
-        let (page, job) = (self.look().await?, self.job(what, true).await?);
+        let (page, job) = (self.look().await?, self.job(&what, true).await?);
         Ok(Data::new(job.extractor.name(), self.read(&job, &page, None).await?.0).file(Format::Json, usize::MAX))
     }
 

@@ -5,10 +5,11 @@
 use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
+use futures::future::BoxFuture;
 use kashsearch_core::notice::Notice;
 
 use super::session::Session;
-use crate::{Command, Error, Outcome, Result};
+use crate::{Command, Error, Result};
 
 /// What a command may leave behind if it is cut off.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub(super) enum Unfinished {
 }
 
 impl Unfinished {
-    fn of(command: &Command) -> Self {
+    pub fn of(command: &Command) -> Self {
         match command {
             Command::Inject { .. } => Self::Script,
             Command::Act { .. } | Command::Replay { .. } => Self::Action,
@@ -32,17 +33,21 @@ impl Unfinished {
 }
 
 impl Session {
-    /// Runs a command. Dropping the future cancels it.
-    pub(super) async fn run_guarded(&mut self, command: Command) -> Result<Outcome> {
+    /// Does the work of one command. Dropping the future cancels it.
+    pub(super) async fn guard<T>(
+        &mut self,
+        unfinished: Unfinished,
+        work: impl for<'s> FnOnce(&'s mut Self) -> BoxFuture<'s, Result<T>>,
+    ) -> Result<T> {
         self.begin_command();
-        if let Some(unfinished) = self.unfinished {
-            self.tidy_up(unfinished).await;
-            if unfinished != Unfinished::Reading {
+        if let Some(earlier) = self.unfinished {
+            self.tidy_up(earlier).await;
+            if earlier != Unfinished::Reading {
                 self.notices.push(Notice::Note("an earlier call was cancelled and may have taken effect".into()));
             }
         }
-        let unfinished = *self.unfinished.insert(Unfinished::of(&command));
-        let ended = AssertUnwindSafe(self.run_and_record(command)).catch_unwind().await;
+        self.unfinished = Some(unfinished);
+        let ended = AssertUnwindSafe(work(self)).catch_unwind().await;
         if ended.is_err() {
             self.tidy_up(unfinished).await;
             self.forget_pages().await;

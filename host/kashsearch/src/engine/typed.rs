@@ -3,6 +3,8 @@
 use kashsearch_core::condition::Verdict;
 use serde::de::DeserializeOwned;
 
+use super::admission::admit_words;
+use super::recovery::Unfinished;
 use crate::{Answer, Command, Engine, Error, Outcome, Replay, Result};
 
 impl Engine {
@@ -36,7 +38,9 @@ impl Engine {
 
     /// Extracts data, such as `links in the footer`, as any type that its JSON fits. That is all of it, however long.
     pub async fn extract<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
-        let data = self.session.lock().await.extract_whole(what).await?;
+        admit_words("what", what)?;
+        let (mut session, what) = (self.session.lock().await, what.to_owned());
+        let data = session.guard(Unfinished::Reading, |session| Box::pin(session.extract_whole(what))).await?;
         serde_json::from_str(&data).map_err(Error::Shape)
     }
 

@@ -56,7 +56,11 @@ fn it_loads_as_any_editor_saves_it() {
 #[test]
 fn a_broken_file_gives_the_line_and_the_cause() {
     check_fault("", expect!["line 1: EOF while parsing a value"]);
-    check_fault("{\n\"steps\": []\n}", expect!["line 3: missing field `version`"]);
+    check_fault(
+        "{\n\"steps\": []\n}",
+        expect!["line 3: expected an object with `version`, a whole number, and `steps`"],
+    );
+    check_fault("[\"private\"]", expect!["line 1: expected an object with `version`, a whole number, and `steps`"]);
     check_fault(
         "{\"version\": 1,\n\"step\": []}",
         expect!["line 2: unknown field `step`, expected one of `version`, `note`, `values`, `secrets`, `steps`"],
