@@ -72,8 +72,11 @@ pub fn remove(name: &str, folder: &Path) -> Result<Vec<PathBuf>, InstallError> {
     Ok(files)
 }
 
-/// Writes a file in one step, so that nobody ever reads half of it.
+/// Writes a file in one step, so that nobody ever reads half of it. A pipe or a device is written to, not replaced.
 pub(crate) fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return std::fs::write(path, content);
+    }
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
     // Made as any other file is, since a temporary one would be its owner's alone.
@@ -81,4 +84,21 @@ pub(crate) fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
     file.write_all(content)?;
     file.persist(path)?;
     Ok(())
+}
+
+#[cfg(test)]
+#[cfg(target_os = "linux")]
+mod tests {
+    #[test]
+    fn a_pipe_is_written_to() {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = &folder.path().join("pipe");
+        rustix::fs::mkfifoat(rustix::fs::CWD, pipe, rustix::fs::Mode::RWXU).unwrap();
+        std::thread::scope(|scope| {
+            let reader = scope.spawn(|| std::fs::read(pipe).unwrap());
+            super::write_whole(pipe, b"plugin").unwrap();
+            assert!(!pipe.is_file());
+            assert_eq!(reader.join().unwrap(), b"plugin");
+        });
+    }
 }

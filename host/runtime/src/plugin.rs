@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use kashsearch_core::extract::{self, NODE_FIELD};
 use kashsearch_core::page::{NodeId, Page};
 use kashsearch_core::resolve::{self, Candidate};
 use kashsearch_core::text::clip;
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tokio::sync::SetOnce;
@@ -97,7 +98,7 @@ impl Plugin {
 
     /// The thread is detached, so that the process need not wait for it to exit.
     fn spawn_compiler(&self) {
-        let Some(binary) = self.binary.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
+        let Some(binary) = self.binary.lock().take() else { return };
         let (sandbox, manifest, compiled) = (self.sandbox.clone(), self.manifest.clone(), Arc::clone(&self.compiled));
         std::thread::spawn(move || {
             let compile = std::panic::AssertUnwindSafe(|| sandbox.compile(&binary, &manifest).map(Arc::new));

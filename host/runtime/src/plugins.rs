@@ -7,7 +7,9 @@
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::bundled;
 use crate::folder::Folder;
@@ -62,19 +64,15 @@ impl Plugins {
 }
 
 impl Shelves {
-    fn folders(&self) -> MutexGuard<'_, Vec<Folder>> {
-        self.folders.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn load_changes(&self) {
-        for folder in self.folders().iter_mut() {
+        for folder in self.folders.lock().iter_mut() {
             // The roster tells of a folder that cannot be read.
             folder.load_changes(&self.sandbox).ok();
         }
     }
 
     fn roster(&self) -> Roster {
-        let mut folders = self.folders();
+        let mut folders = self.folders.lock();
         let own = folders.iter_mut().flat_map(|folder| folder.entries(&self.sandbox));
         Roster::new(own.chain(self.bundled.iter().cloned()))
     }
