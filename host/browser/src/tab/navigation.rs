@@ -46,8 +46,10 @@ impl Tab {
         self.state.lock().effects.asked_for_download |= is_download;
         match error_text.filter(|code| ![ABORTED, EMPTY_ERROR_PAGE, ""].contains(&&**code)) {
             Some(code) => {
+                let redirected_to = self.state.lock().network.redirected_to.take();
                 self.settle().await?;
-                Err(Error::Navigation { url: url.to_string(), reason: self.describe_failure(&code) })
+                let url = redirected_to.map_or_else(|| url.to_string(), |to| format!("{to}, where {url} redirects"));
+                Err(Error::Navigation { url, reason: self.describe_failure(&code) })
             }
             None => Ok(()),
         }

@@ -21,6 +21,8 @@ const STREAMS: [&str; 2] = ["text/event-stream", "multipart/x-mixed-replace"];
 #[derive(Default)]
 pub(super) struct Network {
     open: FxHashMap<String, Open>,
+    /// Where the latest request for a page was sent on to, if it was.
+    pub redirected_to: Option<String>,
 }
 
 struct Open {
@@ -73,6 +75,7 @@ impl Tab {
 
         let is_redirect = state.network.open.contains_key(&id);
         if is_page {
+            state.network.redirected_to = is_redirect.then(|| url[..Position::AfterPath].into());
             state.observe(Signal::NavigationBegan);
         } else if AWAITED_KINDS.contains(&&*kind) && !is_redirect {
             state.observe(Signal::RequestBegan(Request {
