@@ -1,6 +1,7 @@
 //! The program, with each command as its own process.
 
 mod manual;
+mod outputs;
 mod sessions;
 
 use std::fs;
@@ -172,4 +173,16 @@ async fn doctor_gives_the_fix_for_each_fault() {
              Build it again with kashsearch plugin build, or delete the file.
         FAIL claude: .claude/settings.json does not start the server
              Run: kashsearch init --client claude"#]].assert_eq(&lines.join("\n"));
+
+    let text = shell.run("doctor --allow-origin localhost:3000/cart --plugins absent").await.1;
+    assert!(text.contains("FAIL settings: cannot use --allow-origin") && !text.contains("Install Chrome"), "{text}");
+    assert!(text.contains("FAIL plugins: $PWD/absent is no folder"), "{text}");
+}
+
+#[tokio::test]
+async fn an_empty_variable_is_unset() {
+    let shell = Shell::new().await;
+    let variables = ["PROXY", "CDP", "CHROME", "SESSION", "IDLE"].map(|name| (format!("KASHSEARCH_{name}"), ""));
+    let (_, text) = shell.finish(shell.command("tabs --once").envs(variables)).await;
+    assert_eq!(text, "error: no page is open; call navigate first");
 }

@@ -21,5 +21,6 @@ mod recordings;
 mod safety;
 mod settling;
 mod support;
+mod values;
 mod verbs;
 mod widgets;

@@ -1,5 +1,8 @@
 //! `record` and `replay`.
 
+mod making;
+mod running;
+
 use std::fs;
 
 use expect_test::expect;
@@ -81,11 +84,13 @@ async fn a_flow_runs_again_in_a_new_browser_with_other_values() {
     agent.engine.close().await;
     expect![[r#"
         replayed 8 steps
+        skipped: step 4 click "Nothing" if present
         extractor: text, 2 paragraphs
         ## Prices
 
         Rate 7
         request: GET /rate 200 mocked
+        note: still mocked or blocked, until intercept stops it: "/rate"
         scope: Prices
         http://127.0.0.1/
         [input: City(e2)="Lima"] [btn: Send(e3)]
@@ -144,7 +149,7 @@ async fn a_password_goes_only_into_the_private_file() {
     );
 
     fs::remove_file(agent.file("flow.secrets.json")).unwrap();
-    expect!["error: the recording needs a value for password; pass password=... in values, or set KASHSEARCH_SECRET_password"].assert_eq(&agent.replay("flow", &[]).await);
+    expect!["error: the recording needs a value for password; pass password=... in values, or set KASHSEARCH_SECRET_PASSWORD"].assert_eq(&agent.replay("flow", &[]).await);
     agent.replay("flow", &["password=other"]).await;
     assert_eq!(agent.site.hits(), ["p=hunter2", "p=hunter2", "p=other"]);
 }

@@ -128,6 +128,11 @@ impl Context {
         self.journal.take()
     }
 
+    /// The rules of interception.
+    pub fn rules(&self) -> Rules {
+        self.journal.traffic.lock().rules.clone()
+    }
+
     /// Changes the rules of interception, for the open tabs and for all later ones.
     pub async fn change_rules<T>(&self, change: impl FnOnce(&mut Rules) -> T) -> T {
         let outcome = change(&mut self.journal.traffic.lock().rules);

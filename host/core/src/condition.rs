@@ -17,9 +17,12 @@ use regex::Regex;
 
 pub(crate) use self::presence::number_of;
 pub(crate) use self::state::State;
+use crate::intent::Text;
 use crate::page::Page;
 use crate::reading::MAX_INPUT;
+use crate::reading::words::FENCE;
 use crate::refs::Refs;
+use crate::secrets::Secrets;
 use crate::text::squash;
 
 /// Something that is true of a page or not, such as `title contains Inbox and Send is enabled`.
@@ -131,6 +134,22 @@ impl Finding {
 }
 
 impl Condition {
+    /// The condition that `text` states of a page whose model hides `secrets`.
+    ///
+    /// A value is literal text or a number: never a keyword, a quote, a ref or a pattern.
+    pub fn new(text: &Text, secrets: &Secrets) -> Result<Self, ConditionError> {
+        if text.value().chars().nth(MAX_INPUT).is_some() {
+            return Err(ConditionError::TooLong);
+        }
+        let values = text.map_values(|value| match squash(value) {
+            number if !number.is_empty() && number.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c)) => number,
+            words => format!("{FENCE}{words}{FENCE}"),
+        });
+        let fenced = Text::filled(&squash(text.template()), &values);
+        let source = secrets.redact(fenced.value());
+        Ok(Self { any_of: parse::condition(&source)?, source: squash(&source) })
+    }
+
     /// Judges `page`. The elements that the verdict names get refs.
     pub fn evaluate(&self, page: &Page, refs: &mut Refs) -> Verdict {
         let mut faults = Vec::new();
@@ -162,11 +181,7 @@ impl FromStr for Condition {
     type Err = ConditionError;
 
     fn from_str(text: &str) -> Result<Self, ConditionError> {
-        if text.chars().nth(MAX_INPUT).is_some() {
-            return Err(ConditionError::TooLong);
-        }
-        let source = squash(text);
-        Ok(Self { any_of: parse::condition(&source)?, source })
+        Self::new(&text.to_owned().into(), &Secrets::default())
     }
 }
 

@@ -18,7 +18,7 @@ pub use self::descriptor::Descriptor;
 pub use self::draft::Draft;
 pub use self::format::{FormatError, MAX_BYTES, VERSION, decode};
 pub use self::heal::{Found, Lost};
-use crate::intent::{Action, Values};
+use crate::intent::{Action, Values, placeholders};
 
 /// Values by name, as they are stored.
 pub type Defaults = BTreeMap<String, String>;
@@ -37,8 +37,9 @@ pub struct Recording {
 impl Recording {
     /// The values with which `step` runs: the recorded ones, unless `given` has others.
     pub fn values_for(&self, step: &Step, given: &Values) -> Values {
-        let mut values = given.clone();
-        for name in step.parameters().iter().filter(|name| given.get(name).is_none()) {
+        let (mut values, parameters) = (given.clone(), self.parameters_of(step));
+        values.retain(|name| parameters.contains(name));
+        for name in parameters.iter().filter(|name| given.get(name).is_none()) {
             if let Some(value) = step.values.get(name).or(self.values.get(name)) {
                 values.insert(name, value);
             }
@@ -48,7 +49,13 @@ impl Recording {
 
     /// The names of the values that its steps need.
     pub fn parameters(&self) -> BTreeSet<String> {
-        self.steps.iter().flat_map(Step::parameters).collect()
+        self.steps.iter().flat_map(|step| self.parameters_of(step)).collect()
+    }
+
+    /// The names of the values that `step` needs. A mock may answer with a template, so in its body only secrets count.
+    pub fn parameters_of(&self, step: &Step) -> BTreeSet<String> {
+        let in_body = placeholders(step.body()).map(|(_, name)| name).filter(|name| self.secrets.contains(*name));
+        step.parameters().into_iter().chain(in_body.map(String::from)).collect()
     }
 }
 
@@ -91,4 +98,4 @@ pub enum Deed {
 pub const TOOLS: [&str; 7] = ["navigate", "assert", "watch", "scope", "extract", "intercept", "switch_tab"];
 
 /// The arguments of those tools in which `{{name}}` is a parameter.
-pub const TEXT_ARGUMENTS: [&str; 7] = ["url", "condition", "region", "what", "next", "save", "pattern"];
+const TEXT_ARGUMENTS: [&str; 7] = ["url", "condition", "region", "what", "next", "save", "pattern"];

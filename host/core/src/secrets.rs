@@ -11,6 +11,7 @@ mod tests;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use serde_json::Value;
@@ -22,7 +23,7 @@ use crate::page::{Node, Page};
 use crate::text::fold;
 
 /// What stands in place of a typed password.
-const PASSWORD_MASK: &str = "***";
+pub(crate) const PASSWORD_MASK: &str = "***";
 /// Shorter text turns up by chance within other words and numbers.
 const MIN_DISTINCTIVE: usize = 6;
 /// How many passwords and altered secrets are remembered. The oldest go first.
@@ -59,8 +60,12 @@ impl Known {
         self.revision += 1;
     }
 
+    fn needles(&self) -> impl Iterator<Item = &Needle> + Clone {
+        self.named.iter().map(|(_, needle)| needle).chain(&self.learned)
+    }
+
     fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        search::replace(text, self.named.iter().map(|(_, needle)| needle).chain(&self.learned))
+        search::replace(text, self.needles())
     }
 
     fn redact_in_place<T: AsRef<str> + From<String>>(&self, text: &mut T) {
@@ -153,6 +158,11 @@ impl Secrets {
     /// `text` with a mask in place of each secret, be it plain, or encoded for a URL, JSON, HTML or CSV.
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.read().redact(text)
+    }
+
+    /// What [`Self::redact`] would replace, and with which masks.
+    pub(crate) fn find(&self, text: &str) -> Vec<(Range<usize>, String)> {
+        search::find(text, self.read().needles()).into_iter().map(|(range, mask)| (range, mask.into())).collect()
     }
 
     /// Like [`Self::redact`], in place.

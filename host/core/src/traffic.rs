@@ -91,6 +91,11 @@ impl std::str::FromStr for Pattern {
 }
 
 impl Pattern {
+    /// As it was written.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// Whether it matches `url`, as it is sent or as a person would write it.
     pub fn matches(&self, url: &str) -> bool {
         self.regex.is_match(url) || self.regex.is_match(&percent_encoding::percent_decode_str(url).decode_utf8_lossy())
@@ -150,7 +155,12 @@ impl Rules {
 
     /// Whether any rule keeps requests from their server.
     pub fn interferes(&self) -> bool {
-        self.0.iter().any(|(_, treatment)| *treatment != Treatment::Monitor)
+        self.interfering().next().is_some()
+    }
+
+    /// The blocks and mocks, the oldest first.
+    pub fn interfering(&self) -> impl Iterator<Item = &(Pattern, Treatment)> {
+        self.0.iter().filter(|(_, treatment)| *treatment != Treatment::Monitor)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Reads an address as people type it.
 
+use std::path::Path;
+
 use kashsearch_browser::Origin;
 use kashsearch_core::notation::{list, quote};
 use url::{Host, Position, Url};
@@ -9,6 +11,7 @@ use crate::{Error, Result};
 
 /// Chrome's own limit.
 const MAX_BYTES: usize = 2 << 20;
+const FILE_ADVICE: &str = "a file opens as file:///FULL/PATH, once --allow-dir grants its folder";
 
 /// The URL that `text` means. A path or a fragment alone is taken from `current`.
 pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
@@ -17,8 +20,12 @@ pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
         return Err(invalid(&format!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
     }
     let text = unwrapped(text);
+    if ["./", "../", "~/"].iter().any(|start| text.starts_with(start)) {
+        return Err(invalid(&format!("it is a path; {FILE_ADVICE}")));
+    }
     let url = if is_relative(text) {
-        Url::options().base_url(current.and_then(|url| url.parse().ok()).as_ref()).parse(text)
+        let joined = current.and_then(|url| Url::parse(url).ok()?.join(text).ok());
+        Ok(joined.ok_or_else(|| invalid(&format!("no page is open that it could be a part of; {FILE_ADVICE}")))?)
     } else if has_scheme(text) {
         text.parse()
     } else {
@@ -32,6 +39,16 @@ pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
         "about" if url.path() == "blank" => Ok(url),
         scheme => Err(invalid(&format!("{scheme}: pages are not opened; use http or https"))),
     }
+}
+
+/// Refuses the path of a granted file, which would otherwise be asked of the open page's site.
+pub(crate) fn refuse_file(text: &str, url: &Url, folders: &Folders) -> Result<()> {
+    let path = Path::new(unwrapped(text));
+    if url.scheme() != "file" && path.has_root() && folders.browsable(path).is_ok_and(|file| file.is_file()) {
+        let reason = format!("it is a file; open file://{}, or give the site's whole address", path.display());
+        return Err(Error::Address { address: quote(text, 80), reason });
+    }
+    Ok(())
 }
 
 /// Whether `text` is a path, a query or a fragment alone.
@@ -96,6 +113,7 @@ mod tests {
             "[::1]:8",
             "/pricing",
             "#top",
+            "./p.html",
             "http://",
             "two words",
             "javascript:alert(1)",
@@ -112,10 +130,12 @@ mod tests {
             http://[::1]:8/
             https://shop.test/pricing
             https://shop.test/cart#top
+            cannot open "./p.html": it is a path; a file opens as file:///FULL/PATH, once --allow-dir grants its folder
             cannot open "http://": empty host
             cannot open "two words": invalid international domain name
             cannot open "javascript:alert(1)": javascript: pages are not opened; use http or https
             cannot open "view-source:file:///etc/hosts": view-source: pages are not opened; use http or https"#]]
         .assert_eq(&typed.map(read).join("\n"));
+        assert!(super::parse("/tmp/a.txt", None).unwrap_err().to_string().contains("file:///"));
     }
 }

@@ -5,9 +5,11 @@ mod doctor;
 mod errand;
 mod examples;
 mod init;
+mod outputs;
 mod plugin;
 mod report;
 mod session;
+mod settings;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -17,8 +19,8 @@ use std::{env, io};
 use self::arguments::{Invocation, Mode};
 use self::report::{Fault, Report};
 use self::session::Client;
-use crate::Engine;
 use crate::mcp::{self, HttpOptions, HttpServer};
+use crate::{Command, Engine};
 
 /// How long a browser gets to close in good order.
 const GRACE: Duration = Duration::from_secs(10);
@@ -58,17 +60,17 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
             }
         }
         Mode::Tool(command) => {
-            let errand = invocation.errand(command.clone())?;
-            if invocation.once {
-                with_engine(Engine::new(config), async |engine| Ok(errand.run(engine).await)).await
-            } else {
-                Client::new(&invocation)?.send(errand).await
-            }
+            let report = run_tool(&invocation, command.clone()).await.unwrap_or_else(Report::from);
+            invocation.outputs(command).write(report)
         }
         Mode::Plugin(command) => Ok(Report::text(command.clone().run(config).await?)),
         Mode::Close => Client::new(&invocation)?.close().await,
         Mode::Session => session::host(&invocation).await,
-        Mode::Init { client } => Ok(Report::text(init::run(*client, &env::current_dir()?, &init::own_command()?)?)),
+        Mode::Init { client } => {
+            config.check()?;
+            let launch = init::Launch::here()?.with_flags(invocation.settings.typed(), &config.all_secrets());
+            Ok(Report::text(init::run(*client, &launch)?))
+        }
         Mode::Doctor => {
             with_engine(Engine::new(config.clone()), async |engine| doctor::run(engine, &config).await).await
         }
@@ -77,6 +79,15 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
             clap_complete::generate(*shell, &mut arguments::grammar(), "kashsearch", &mut script);
             Ok(Report::text(String::from_utf8_lossy(&script)))
         }
+    }
+}
+
+async fn run_tool(invocation: &Invocation, command: Command) -> Result<Report, Fault> {
+    let errand = invocation.errand(command)?;
+    if invocation.once {
+        with_engine(Engine::new(invocation.settings.config.clone()), async |engine| Ok(errand.run(engine).await)).await
+    } else {
+        Client::new(invocation)?.send(errand).await
     }
 }
 

@@ -3,11 +3,15 @@
 //! This is the one definition of the tools. The first paragraph of a variant's comment is its description over MCP,
 //! where every token counts; the comments of its fields are for the command line's help.
 
+mod call;
+
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kashsearch_core::extract::Format;
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::call::SIGNATURES;
 
 /// A call of one tool.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, clap::Subcommand)]

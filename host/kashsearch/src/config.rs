@@ -2,6 +2,7 @@
 
 mod browser;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use kashsearch_browser::Viewport;
@@ -30,7 +31,7 @@ pub struct Config {
     /// The folder for plugins, recordings, profiles and downloads [default: the platform's data folder].
     #[arg(long, global = true, env = "KASHSEARCH_HOME", value_name = "DIR")]
     pub home: Option<PathBuf>,
-    /// A folder in which files may be used, beside the working directory. Repeatable.
+    /// A folder whose files may be opened as pages. Uploads and saves may use it, and the working directory. Repeatable.
     #[arg(long = "allow-dir", global = true, value_name = "DIR", value_parser = parse_folder)]
     pub allow_dirs: Vec<PathBuf>,
     /// Also load the plugins in this folder, and reload them when they change. Repeatable.
@@ -98,20 +99,29 @@ impl Config {
 
     /// The secrets of the environment and of these settings.
     pub(crate) fn all_secrets(&self) -> Secrets {
-        let mut all = std::collections::BTreeMap::new();
+        let mut all = BTreeMap::new();
         all.extend(std::env::vars_os().filter_map(|(variable, value)| {
             Some((variable.to_str()?.strip_prefix(SECRET_PREFIX)?.to_owned(), value.into_string().ok()?))
         }));
         all.extend(self.secrets.iter().map(|(name, value)| (name.to_owned(), value.to_owned())));
+        // CI gives an empty variable for a secret that it lacks.
+        all.retain(|_, value| !value.is_empty());
         Secrets::new(all)
     }
 
-    /// The same settings, with the defaults spelled out.
-    pub(crate) fn with_defaults(self) -> Self {
+    /// The same settings, written so that two which mean the same are equal.
+    pub(crate) fn normalized(mut self) -> Self {
+        if let Ok(origins) = self.origins() {
+            self.allow_origins = origins.iter().map(ToString::to_string).collect();
+        }
         Self {
             home: Some(self.home()),
             viewport: Some(self.viewport.unwrap_or_default()),
             view_tokens: Some(self.view_budget()),
+            profile: self.profile.map(|name| name.trim().to_lowercase()),
+            allow_origins: as_set(self.allow_origins),
+            allow_dirs: as_set(self.allow_dirs),
+            proxy_bypass: as_set(self.proxy_bypass),
             ..self
         }
     }
@@ -127,6 +137,10 @@ pub(crate) fn viewport(width: u32, height: u32) -> Result<Viewport, String> {
         return Ok(Viewport { width, height });
     }
     Err(format!("each side must be from {} to {} pixels", VIEWPORT_SIDES.start(), VIEWPORT_SIDES.end()))
+}
+
+fn as_set<T: Ord>(items: Vec<T>) -> Vec<T> {
+    BTreeSet::from_iter(items).into_iter().collect()
 }
 
 fn parse_folder(text: &str) -> Result<PathBuf, String> {

@@ -18,10 +18,12 @@ mod session;
 mod shared;
 mod tabs;
 mod typed;
+mod values;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use kashsearch_core::intent::{Text, Values};
 use kashsearch_core::secrets::Secrets;
 use tokio::sync::Mutex;
 
@@ -79,7 +81,8 @@ impl Engine {
         let mut session = self.session.lock().await;
         session.folders = Folders::new(&session.config, directory.as_ref());
         admission::admit(&command, &session.config)?;
-        session.guard(Unfinished::of(&command), |session| Box::pin(session.run_and_record(command))).await
+        let values = session.values(&[])?;
+        session.guard(Unfinished::of(&command), |session| Box::pin(session.run_and_record(command, values))).await
     }
 
     /// Whether the settings leave the tool of this name on offer.
@@ -108,26 +111,35 @@ impl Engine {
         self.session.lock().await.context().is_ok()
     }
 
+    /// Saves the recording that is under way, if there is one, and says what became of it.
+    pub(crate) async fn rescue_recording(&self) -> Option<String> {
+        self.session.lock().await.rescue_recording()
+    }
+
     /// Ends the browser, once its profile is written; one that was attached to goes on. A later command starts another.
     ///
-    /// An [isolated](Self::isolated) engine ends only its own tabs and cookies.
+    /// A recording that is under way is saved. An [isolated](Self::isolated) engine ends only its own tabs and cookies.
     pub async fn close(&self) {
+        if let Some(news) = self.rescue_recording().await {
+            tracing::warn!("{news}");
+        }
         self.session.lock().await.shut_down().await;
     }
 }
 
 impl Session {
-    async fn run(&mut self, command: Command) -> Result<Outcome> {
+    /// Runs `command`, in whose arguments `{{name}}` stands for one of `values`.
+    async fn run(&mut self, command: Command, values: &Values) -> Result<Outcome> {
         self.extensions.refresh().await;
         self.attach().await?;
-        match command {
+        match self.bind(command, values) {
             Command::Navigate { url } => self.navigate(&url).await,
             Command::Act { intent, values } => self.act(&intent, &values).await,
             Command::Scope { region } => self.scope(&region).await,
             Command::Query { question } => self.query(&question).await,
-            Command::Assert { condition } => self.assert(&condition).await,
-            Command::Watch { condition, timeout } => self.watch(&condition, timeout).await,
-            Command::Extract(extraction) => self.extract(extraction).await,
+            Command::Assert { condition } => self.assert(&Text::filled(&condition, values)).await,
+            Command::Watch { condition, timeout } => self.watch(&Text::filled(&condition, values), timeout).await,
+            Command::Extract(extraction) => self.extract(extraction, values).await,
             Command::Find { keyword, skip, url, citation_id } => {
                 self.find(&keyword, skip.unwrap_or(0), url, citation_id).await
             }

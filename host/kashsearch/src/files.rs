@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -17,6 +17,9 @@ pub(crate) enum Access {
 
 /// Makes `bytes` the content of `path`, creating its folder. A link stays a link, and its target changes.
 pub(crate) fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
+    if is_special(path) {
+        return fs::write(path, bytes);
+    }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     draft(&path, bytes, access)?.persist(path)?;
     Ok(())
@@ -26,6 +29,17 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<(
 pub(crate) fn create(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
     draft(path, bytes, access)?.persist_noclobber(path)?;
     Ok(())
+}
+
+/// Whether `path` is something, such as a pipe or a device, that a file must not take the place of.
+pub(crate) fn is_special(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| !found.is_file())
+}
+
+/// What `path` means to a caller in `working`. No shell has expanded the `~` in a tool's argument.
+pub(crate) fn locate(working: &Path, path: &Path) -> PathBuf {
+    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    in_home.map_or_else(|| working.join(path), |(rest, home)| home.join(rest))
 }
 
 /// A whole file beside `path`, ready to take its place.
@@ -50,8 +64,14 @@ fn draft(path: &Path, bytes: &[u8], access: Access) -> io::Result<NamedTempFile>
 
 /// `name`, if it can stand in a file's name on any system; otherwise the rule that it breaks.
 pub(crate) fn plain_name(name: &str) -> Result<&str, &'static str> {
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-    (is_plain && (1..=64).contains(&name.len())).then_some(name).ok_or("use up to 64 letters, digits, - and _")
+    plain_name_with(name, &[])
+}
+
+/// Like [`plain_name`], for a name that may hold `marks` after its first character.
+pub(crate) fn plain_name_with<'a>(name: &'a str, marks: &[char]) -> Result<&'a str, &'static str> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_') || marks.contains(&c));
+    let is_name = is_plain && !name.starts_with(marks) && (1..=64).contains(&name.chars().count());
+    is_name.then_some(name).ok_or("use up to 64 letters, digits, - and _")
 }
 
 #[cfg(test)]
@@ -72,5 +92,11 @@ mod tests {
         assert!(link.is_symlink());
         assert_eq!(fs::read(&file).unwrap(), b"new");
         assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_tilde_is_the_home_folder() {
+        let located = ["~/a", "~a"].map(|path| locate("/work".as_ref(), path.as_ref()));
+        assert_eq!(located, [std::env::home_dir().unwrap().join("a"), "/work/~a".into()]);
     }
 }

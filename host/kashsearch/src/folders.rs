@@ -27,7 +27,7 @@ pub enum FileError {
     #[error("{} is KashSearch's own state, which no grant covers", shown(.0))]
     Private(PathBuf),
     /// It exists, and holds something that KashSearch did not save there.
-    #[error("{} exists and is not as KashSearch saved it, so it was left alone; choose another name", shown(.0))]
+    #[error("{} exists and is not as KashSearch saved it, so it was left alone; delete it, or choose another name", shown(.0))]
     Foreign(PathBuf),
     /// It is a folder or a device, or its path has no file name.
     #[error("{} is not a file", shown(.0))]
@@ -112,7 +112,7 @@ impl Folders {
     fn admit(&self, path: &Path, also: Option<&PathBuf>) -> Result<PathBuf, FileError> {
         // The refusal must not tell what lies outside, so it names the path as it was given.
         let is_granted = |real: &PathBuf| self.granted.iter().chain(also).any(|folder| real.starts_with(folder));
-        let real = resolve(&self.working.join(path)).ok().filter(is_granted);
+        let real = resolve(&files::locate(&self.working, path)).ok().filter(is_granted);
         let real = real.ok_or_else(|| FileError::Outside(path.into()))?;
         let is_private = PRIVATE.iter().any(|part| real.starts_with(self.home.join(part)));
         if is_private { Err(FileError::Private(real)) } else { Ok(real) }
@@ -120,7 +120,7 @@ impl Folders {
 
     fn receipt(&self, real: &Path) -> PathBuf {
         let digest = Sha256::digest(real.as_os_str().as_encoded_bytes());
-        self.home.join(RECEIPTS).join(digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+        self.home.join(RECEIPTS).join(format!("{digest:x}"))
     }
 
     fn is_as_saved(&self, real: &Path) -> bool {

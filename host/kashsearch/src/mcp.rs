@@ -2,7 +2,7 @@
 
 mod http;
 mod order;
-pub(crate) mod tools;
+mod tools;
 
 use std::io;
 use std::panic::AssertUnwindSafe;
@@ -79,8 +79,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call =
-            async { self.run(tools::command(&request.name, request.arguments.unwrap_or_default())?, &context).await };
+        let call = async {
+            self.run(Command::from_call(&request.name, request.arguments.unwrap_or_default())?, &context).await
+        };
         // By itself, rmcp neither stops a call that is cancelled nor answers one that panics.
         let ended = tokio::select! {
             biased;

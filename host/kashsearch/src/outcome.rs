@@ -147,6 +147,20 @@ pub struct Done {
     pub remarks: Vec<String>,
 }
 
+impl Done {
+    const SKIPPED: &str = "skipped: not present";
+
+    /// A step that was to run only if its target was present.
+    pub(crate) fn skipped(verb: &'static str) -> Self {
+        Self { verb, targets: Vec::new(), remarks: vec![Self::SKIPPED.into()] }
+    }
+
+    /// Whether it ended in `if present`, and its target was not there.
+    pub fn is_skipped(&self) -> bool {
+        self.remarks == [Self::SKIPPED]
+    }
+}
+
 impl fmt::Display for Done {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.verb)?;

@@ -28,11 +28,14 @@ impl fmt::Display for Replay {
         let ran = self.steps.iter().take_while(|step| step.status != StepStatus::Failed).count();
         let part = if ran < self.steps.len() { format!("{ran} of ") } else { String::new() };
         write!(f, "replayed {part}{}", count(self.steps.len(), "step"))?;
-        for (label, status) in [("healed", StepStatus::Healed), ("note", StepStatus::Passed)] {
-            let steps =
-                self.steps.iter().zip(1..).filter(|(step, _)| step.status == status && !step.remarks.is_empty());
-            let steps =
-                steps.map(|(step, number)| format!("step {number} {} ({})", step.what, step.remarks.join("; ")));
+        for (label, status) in
+            [("healed", StepStatus::Healed), ("skipped", StepStatus::Skipped), ("note", StepStatus::Passed)]
+        {
+            let steps = self.steps.iter().zip(1..).filter(|(step, _)| step.status == status);
+            let steps = steps.filter_map(|(step, number)| match &step.remarks[..] {
+                [] => (status == StepStatus::Skipped).then(|| format!("step {number} {}", step.what)),
+                remarks => Some(format!("step {number} {} ({})", step.what, remarks.join("; "))),
+            });
             match list(steps, MAX_REMARKED, "step") {
                 steps if steps.is_empty() => {}
                 steps => write!(f, "\n{label}: {steps}")?,
@@ -151,7 +154,7 @@ pub enum RecordingError {
         cause: FormatError,
     },
     /// The parameter of this name has no value.
-    #[error("the recording needs a value for {0}; pass {0}=... in values, or set KASHSEARCH_SECRET_{0}")]
+    #[error("the recording needs a value for {0}; pass {0}=... in values, or set KASHSEARCH_SECRET_{upper}", upper = .0.to_uppercase())]
     NoValue(String),
     /// A value was given that no step uses.
     #[error("the recording has no parameter {name}; it has {}", if known.is_empty() { "none" } else { known })]

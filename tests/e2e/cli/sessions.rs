@@ -5,6 +5,7 @@ use std::fs;
 use expect_test::expect;
 
 use super::Shell;
+use crate::support::{Route, until};
 
 #[tokio::test]
 async fn two_first_commands_share_one_browser_and_another_session_has_its_own() {
@@ -37,13 +38,15 @@ async fn paths_follow_the_caller_and_settings_the_first_command() {
 }
 
 #[tokio::test]
-async fn an_idle_session_ends() {
+async fn an_idle_session_ends_and_the_next_command_tells_of_its_recording() {
     let shell = Shell::new().await;
-    shell.ok("navigate about:blank --idle 1").await;
+    shell.ok("record start flow --idle 2").await;
+    shell.ok("navigate about:blank").await;
     let lock = fs::File::open(shell.home.path().join("sessions/default.lock")).unwrap();
     let freed = tokio::task::spawn_blocking(move || lock.lock().unwrap());
     tokio::time::timeout(std::time::Duration::from_secs(60), freed).await.unwrap().unwrap();
-    assert!(shell.run("tabs").await.1.contains("no page is open"));
+    let text = shell.run("tabs").await.1;
+    assert!(text.contains("no page is open") && text.contains("flow was still being recorded; saved 1 step"), "{text}");
 }
 
 #[cfg(unix)]
@@ -68,5 +71,56 @@ async fn a_session_is_its_owners_alone_and_one_that_was_killed_is_replaced() {
     session.kill().await.unwrap();
     shell.ok("navigate about:blank").await;
     assert!(!fs::exists(socket_folder).unwrap());
+    shell.ok("close").await;
+}
+
+#[tokio::test]
+async fn the_guards_outlast_a_refused_first_command() {
+    let shell = Shell::new().await;
+    shell.site.route("/away", Route::text(302, "").header("location", "%origin%/there"));
+    assert_eq!(shell.run("navigate ./page.html --allow-origin localhost:3000 --deny-inject").await.0, 2);
+    assert!(shell.run("inject 1").await.1.contains("--deny-inject"));
+    let text = shell.run("navigate localhost:3000/away").await.1.replace(&shell.site.url(""), "ELSEWHERE");
+    expect![
+        "error: could not load ELSEWHERE/there, where http://localhost:3000/away redirects: blocked by --allow-origin"
+    ]
+    .assert_eq(&text);
+    shell.ok("close").await;
+}
+
+#[tokio::test]
+async fn close_cuts_a_command_short_and_saves_the_recording() {
+    let shell = Shell::new().await;
+    shell.site.page("/", "<script>hit('open')</script>");
+    assert_eq!(shell.run("record start flow --once").await.0, 2);
+    shell.ok("record start flow").await;
+    shell.ok("navigate about:blank").await;
+    let close = async {
+        until(async || !shell.site.hits().is_empty()).await;
+        shell.ok("close").await
+    };
+    let (watched, closed) =
+        tokio::join!(shell.run("watch 'Sent visible' --timeout 600000 --url localhost:3000"), close);
+    assert_eq!(watched.0, 2);
+    assert!(closed.starts_with("closed\nflow was still being recorded; saved "), "{closed}");
+
+    shell.ok("record start flow").await;
+    shell.ok("navigate about:blank").await;
+    assert!(shell.ok("close").await.ends_with("/flow-unfinished.json"));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_stopped_session_is_an_error_that_names_its_process() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let shell = Shell::new().await;
+    shell.run("tabs").await;
+    let id = fs::read_to_string(shell.home.path().join("sessions/default.pid")).unwrap();
+    let process = Pid::from_raw(id.parse().unwrap()).unwrap();
+    kill_process(process, Signal::STOP).unwrap();
+    let (code, text) = shell.run("tabs").await;
+    kill_process(process, Signal::CONT).unwrap();
+    assert!(code == 2 && text.contains(&format!("kill process {id}")), "{text}");
     shell.ok("close").await;
 }

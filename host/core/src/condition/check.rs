@@ -70,7 +70,7 @@ impl Operator {
     fn holds(self, operand: &str, text: &str) -> bool {
         let phrase = Phrase::new(operand);
         match self {
-            Self::Is => phrase.is(text) || (operand.is_empty() && text.is_empty()),
+            Self::Is => phrase.is(text) || (text.is_empty() && squash(operand).is_empty()),
             Self::Contains => phrase.find_in(text).next().is_some(),
             Self::StartsWith => phrase.find_in(text).next().is_some_and(|found| found.start == 0),
             Self::EndsWith => phrase.ends(text),

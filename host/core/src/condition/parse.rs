@@ -5,8 +5,8 @@ use regex::RegexBuilder;
 use super::{Claim, Clause, Comparison, ConditionError, Operator, Source, State, Test};
 use crate::reading::kind::Kind;
 use crate::reading::subject::Subject;
-use crate::reading::words::{after, around, before, gaps, is_one_of, unquote, without_article};
-use crate::text::clip;
+use crate::reading::words::{FENCE, after, around, before, gaps, is_one_of, unquote, without_article};
+use crate::text::{clip, squash};
 
 const SHOWN: &str = "visible|shown|displayed|present|showing|appears|appear|appeared|exists|exist";
 const GONE: &str = "hidden|invisible|gone|absent|disappears|disappear|disappeared";
@@ -43,7 +43,8 @@ pub(super) fn condition(text: &str) -> Result<Vec<Vec<Clause>>, ConditionError> 
         let cut = around(rest, "and|&&|or|but")
             .find(|(left, right)| is_clause(left.trim_end_matches(',')) && is_clause(right));
         let words = cut.map_or(rest, |(left, _)| left.trim_end_matches(','));
-        let parsed = clause(words)?.ok_or_else(|| ConditionError::NotUnderstood(clip(words, 80).into_owned()))?;
+        let parsed =
+            clause(words)?.ok_or_else(|| ConditionError::NotUnderstood(clip(&squash(words), 80).into_owned()))?;
         any_of.last_mut().into_iter().for_each(|all_of: &mut Vec<_>| all_of.push(parsed.clone()));
         let Some((left, right)) = cut else { return Ok(any_of) };
         if after(rest[left.len()..].trim_start(), "or").is_some() {
@@ -82,7 +83,7 @@ fn predicate(text: &str) -> Option<(bool, Claim)> {
             (subject, is_negated) = (rest, is_negated != (words == NEGATIONS));
         }
     }
-    if unquote(subject).trim().is_empty() || is_one_of(subject, LINKS) || is_one_of(subject, NEGATIONS) {
+    if squash(unquote(subject)).is_empty() || is_one_of(subject, LINKS) || is_one_of(subject, NEGATIONS) {
         return None;
     }
     let claim = match state.filter(|_| presence.is_none()) {
@@ -151,7 +152,7 @@ fn comparison_of_text(text: &str) -> Result<Option<(bool, Claim)>, ConditionErro
         (Some(Operator::Is), _) if matches!(source, Source::Page) && !text.to_lowercase().contains("text") => {
             return Ok(None);
         }
-        (Some(operator), _) if operator != Operator::Is && unquote(value).trim().is_empty() => return Ok(None),
+        (Some(operator), _) if operator != Operator::Is && squash(unquote(value)).is_empty() => return Ok(None),
         (Some(operator), _) => Test::Literal(operator, value.to_owned()),
     };
     Ok(Some((is_negated, Claim::Text(source, test))))
@@ -192,8 +193,11 @@ fn pattern(text: &str) -> Result<regex::Regex, ConditionError> {
     // Slashes may be a script's delimiters or a path's own; a path keeps one between its parts.
     let delimited = text.strip_prefix('/').and_then(|rest| rest.strip_suffix("/i").or(rest.strip_suffix('/')));
     let source = delimited.filter(|inner| !inner.is_empty() && !inner.replace("\\/", "").contains('/')).unwrap_or(text);
-    RegexBuilder::new(source).case_insensitive(true).build().map_err(|error| ConditionError::BadPattern {
-        pattern: clip(text, 80).into_owned(),
+    let is_value = [false, true].into_iter().cycle();
+    let piece = |(piece, is_value): (&str, bool)| if is_value { regex::escape(piece) } else { piece.into() };
+    let source: String = source.split(FENCE).zip(is_value).map(piece).collect();
+    RegexBuilder::new(&source).case_insensitive(true).build().map_err(|error| ConditionError::BadPattern {
+        pattern: clip(&squash(text), 80).into_owned(),
         cause: error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned(),
     })
 }

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::fixture;
+use crate::intent::Values;
 
 const PAGE: &str = r#"<title>Team Dashboard</title><nav><a href=/a>Reports</a> <a href=/b>Billing</a></nav>
     <main><h1>Overview</h1><a href=/c>Terms and Conditions</a><dl><dt>Balance<dd>$1,204.50<dt>Sync<dd>Off</dl>
@@ -88,6 +89,56 @@ fn a_failure_gives_the_actual_state() {
         FAIL: several have that name: btn: Delete(e0) is enabled | btn: Delete(e1) is disabled; name one by its ref or row
         FAIL: no control or value is labelled "Mail"; closest: input: Email *(e0)="ada@example.test"
         FAIL: 3 links"#]].assert_eq(&replies.join("\n"));
+}
+
+#[test]
+fn a_value_is_never_read_as_a_part_of_the_condition() {
+    let page = fixture::page(
+        r#"<title>a.b</title><label>User <input value='27" monitor'></label><label>Note <input></label>
+        <p>Trip</p><p>Salt and Pepper</p><p>the 27" screen</p><button>Save</button>"#,
+    );
+    let cases = [
+        ("User is {{u}}", "Bob or Trip visible"),
+        ("User is {{u}}", "not Bob"),
+        ("Note is {{u}}", "empty"),
+        ("{{u}} visible", "not Zeppelin"),
+        ("{{u}} visible", "button"),
+        ("{{u}} visible", "Save button"),
+        ("title matches {{u}}", "a.*"),
+        ("User is \"{{u}}\"", "27\" monitor"),
+        ("\"the {{u}} screen\" visible and Trip visible", "27\""),
+        ("{{u}} visible", "Salt and Pepper"),
+        ("{{u}} is enabled", "Save"),
+        ("{{u}} button visible", "Save"),
+        ("title matches ^{{u}}$", "a.b"),
+        ("Note is {{u}}", ""),
+        ("at least {{u}} buttons", "1"),
+        ("{{u}} not visible", " "),
+    ];
+    let judge = |(template, value)| {
+        let mut values = Values::default();
+        values.insert("u", value);
+        let condition = Condition::new(&Text::filled(template, &values), &Secrets::default());
+        condition.map_or("refused".into(), |condition| condition.evaluate(&page, &mut Refs::default()).to_string())
+    };
+    expect![[r#"
+        FAIL: input: User(e0) is "27\" monitor"
+        FAIL: input: User(e0) is "27\" monitor"
+        FAIL: input: Note(e0) is ""
+        FAIL: no "not Zeppelin" on the page
+        FAIL: no "button" on the page
+        FAIL: no "Save button" on the page
+        FAIL: title is "a.b"
+        PASS
+        PASS
+        PASS
+        PASS
+        PASS
+        PASS
+        PASS
+        PASS
+        refused"#]]
+    .assert_eq(&cases.map(judge).join("\n"));
 }
 
 proptest! {

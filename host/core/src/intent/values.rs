@@ -65,6 +65,11 @@ impl Values {
         self.0.iter().map(|(name, value)| (name.as_str(), &*value.text))
     }
 
+    /// Keeps those whose names are wanted.
+    pub(crate) fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.0.retain(|name, _| is_wanted(name));
+    }
+
     /// Those that `template` names.
     pub(super) fn used_by(&self, template: &str) -> Self {
         let used = placeholders(template).filter_map(|(_, name)| self.0.get_key_value(name));
@@ -122,6 +127,7 @@ pub(crate) fn placeholders(template: &str) -> impl Iterator<Item = (Range<usize>
 pub struct Text {
     template: String,
     value: String,
+    values: Values,
 }
 
 impl Text {
@@ -134,9 +140,16 @@ impl Text {
         Ok(Self::filled(template, values))
     }
 
-    /// Like [`Self::new`], for a template that has been checked.
-    pub(super) fn filled(template: &str, values: &Values) -> Self {
-        Self { template: template.into(), value: values.fill(template) }
+    /// Like [`Self::new`], but a name that has no value stays as it is written.
+    pub fn filled(template: &str, values: &Values) -> Self {
+        Self { template: template.into(), value: values.fill(template), values: values.used_by(template) }
+    }
+
+    /// Its values, each as `change` makes it.
+    pub fn map_values(&self, change: impl Fn(&str) -> String) -> Values {
+        let mut changed = Values::default();
+        self.values.iter().for_each(|(name, value)| changed.insert(name, &change(value)));
+        changed
     }
 
     /// The text with its values filled in.
@@ -158,7 +171,7 @@ impl Text {
 /// Text whose placeholders, if it has any, are yet to be filled in.
 impl From<String> for Text {
     fn from(template: String) -> Self {
-        Self { value: template.clone(), template }
+        Self { value: template.clone(), template, values: Values::default() }
     }
 }
 

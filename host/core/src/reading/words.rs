@@ -1,6 +1,9 @@
-//! Takes the caller's sentences apart. Keywords match in any case, and never within quotes.
+//! Takes the caller's sentences apart. Keywords match in any case, and never within quotes or fences.
 
 const QUOTES: [(char, char); 5] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('`', '`')];
+/// Stands on both sides of a value, which is then one word, whatever it holds. It is invisible, so no text is compared
+/// or shown with it.
+pub const FENCE: char = '\u{2060}';
 
 /// What follows the first of `prefixes` that `text` starts with as whole words. Prefixes are parted by `|`.
 pub fn after<'a>(text: &'a str, prefixes: &str) -> Option<&'a str> {
@@ -39,19 +42,22 @@ pub fn unquote(text: &str) -> &str {
     quoted(text).unwrap_or(text)
 }
 
-/// Each way to cut `text` at a space outside quotes.
+/// Each way to cut `text` at a space outside quotes and fences.
 pub fn gaps(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut quoted_until = 0;
+    let (mut quoted_until, mut is_fenced) = (0, false);
+    let has_fences = text.contains(FENCE);
     text.char_indices().filter_map(move |(at, c)| {
-        if at < quoted_until {
+        is_fenced ^= c == FENCE;
+        if is_fenced || at < quoted_until {
             return None;
         }
         let starts_word = at == 0 || text[..at].ends_with(' ');
         if let Some((_, close)) = QUOTES.iter().find(|(open, _)| starts_word && *open == c) {
             let inside = at + c.len_utf8();
             let ends_word = |end: &usize| !text[*end..].starts_with(char::is_alphanumeric);
-            let mut ends = text[inside..].match_indices(*close).map(|(end, mark)| inside + end + mark.len());
-            quoted_until = ends.find(ends_word).unwrap_or(0);
+            let is_outside = |end: &usize| !has_fences || text[inside..*end].matches(FENCE).count().is_multiple_of(2);
+            let ends = text[inside..].match_indices(*close).map(|(end, mark)| inside + end + mark.len());
+            quoted_until = ends.filter(ends_word).find(is_outside).unwrap_or(0);
         }
         (c == ' ').then(|| (&text[..at], &text[at + 1..]))
     })

@@ -1,29 +1,37 @@
 //! A recording while it is being made. Here values become parameters, and passwords are set aside.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::Value;
 
+use super::step::PAGE_WORDS;
 use super::{Deed, Defaults, Descriptor, Recording, Step};
 use crate::intent::{Action, Values, placeholders};
 use crate::notation::pattern;
 use crate::page::Page;
 use crate::refs::{Refs, StaleRef};
-use crate::secrets::Secrets;
+use crate::secrets::{PASSWORD_MASK, Secrets, mask};
 
 /// Quoted text, which is literal, or else a ref.
 static REF: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|“[^”]*”|(?:^|\s)(e\d+)\b"#));
 static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:\w+://)?[^/:@]*:([^/@]+)@"));
+/// Where a secret had to be escaped for these, its plain text would mean something else.
+const ESCAPED: [char; 6] = ['&', '#', '+', '%', '"', '\\'];
 
 /// The steps so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Draft {
     recording: Recording,
     /// The names under which the environment holds secrets.
     secrets: BTreeSet<String>,
     passwords: Defaults,
+    /// The texts that other recordings keep private.
+    inherited: BTreeSet<String>,
 }
 
 impl Draft {
@@ -32,11 +40,17 @@ impl Draft {
         Self { secrets: secrets.into_iter().collect(), ..Self::default() }
     }
 
+    /// Keeps a value out of the shared file, under whatever name a step uses it.
+    pub fn keep_private(&mut self, value: &str) {
+        self.inherited.insert(value.into());
+    }
+
     /// Adds a step that ran with `values`. If it `types_password`, the last of its texts is one.
     pub fn push(&mut self, mut step: Step, values: &Values, types_password: bool) {
+        let values = &self.with_literal_braces(&step, values);
         match &mut step.deed {
             Deed::Act(action) => {
-                *action = action.map(|target, _| self.shareable(target));
+                *action = action.map(|target, _| self.shareable(target, values));
                 if let Action::GoTo { url, .. } = action {
                     *url = self.without_url_password(url.template(), values).into();
                 }
@@ -50,9 +64,10 @@ impl Draft {
                 }
             }
         }
-        for name in step.parameters().into_iter().filter(|name| !self.secrets.contains(name)) {
+        let mut names = step.parameters();
+        names.extend(placeholders(step.body()).map(|(_, name)| name.into()));
+        for name in names.into_iter().filter(|name| !self.secrets.contains(name)) {
             let Some(value) = values.get(&name) else { continue };
-
             let known = self.passwords.get(&name);
             if known.unwrap_or_else(|| self.recording.values.entry(name.clone()).or_insert(value.into())) != value {
                 step.values.insert(name, value.into());
@@ -62,33 +77,72 @@ impl Draft {
     }
 
     /// The recording, and the passwords that go with it.
-    ///
-    /// What is hidden may also have been written out somewhere else. There its placeholder takes its place.
     pub fn finish(&self, secrets: &Secrets) -> (Recording, Defaults) {
-        let (mut recording, mut passwords) = (self.recording.clone(), self.passwords.clone());
-        let mut known = Values::default();
-        passwords.iter().for_each(|(name, value)| known.insert(name, value));
-        secrets.add_to(&mut known);
-        let is_hidden = |text: &str| secrets.redact(text) != text;
-        let hidden: Vec<_> = known.iter().filter(|(_, value)| is_hidden(value)).collect();
-        for step in &mut recording.steps {
-            step.rewrite_texts(|_, text| {
-                hidden.iter().fold(text.into(), |text, (name, value)| text.replace(value, &format!("{{{{{name}}}}}")))
-            });
-            step.values.retain(|name, value| passwords.get(name) != Some(value));
+        let is_private = |value: &str| self.inherited.contains(value) || secrets.redact(value) != value;
+        let mut this = self.clone();
+        let mut steps = std::mem::take(&mut this.recording.steps);
+        for step in &mut steps {
+            step.rewrite_texts(|_, text| this.without_hidden(text, secrets));
+            step.values.retain(|name, value| self.passwords.get(name) != Some(value));
+            for (name, value) in Vec::from_iter(step.values.extract_if(.., |_, value| is_private(value))) {
+                step.rename(&name, &this.private_name(&name, &value));
+            }
         }
-        let is_private = |name: &String, value: &mut String| self.passwords.contains_key(name) || is_hidden(value);
-        passwords.extend(recording.values.extract_if(.., is_private));
-        recording.secrets = recording.parameters();
-        recording.secrets.retain(|name| self.secrets.contains(name) || passwords.contains_key(name));
+        let Self { mut recording, mut passwords, .. } = this;
+        let is_kept_apart = |name: &String, value: &mut String| passwords.contains_key(name) || is_private(value);
+        let kept_apart = Vec::from_iter(recording.values.extract_if(.., is_kept_apart));
+        passwords.extend(kept_apart);
+
+        recording.steps = steps;
+        recording.secrets = self.secrets.iter().chain(passwords.keys()).cloned().collect();
+        recording.secrets = &recording.secrets & &recording.parameters();
         (recording, passwords)
     }
 
+    /// A page may show `{{name}}`, and a call that had no value for it meant just that text.
+    fn with_literal_braces(&self, step: &Step, values: &Values) -> Values {
+        let mut values = values.clone();
+        for text in step.texts() {
+            for (range, name) in placeholders(&text) {
+                if values.get(name).is_none() && !self.secrets.contains(name) {
+                    values.insert(name, &text[range]);
+                }
+            }
+        }
+        values
+    }
+
+    /// `text` with a placeholder wherever something hidden is written out.
+    ///
+    /// Text that equals a password gets a name of its own, so that a new password goes only where the old one was typed.
+    fn without_hidden(&mut self, text: &str, secrets: &Secrets) -> String {
+        let mut named = Values::default();
+        secrets.add_to(&mut named);
+        let (mut stored, mut done) = (String::new(), 0);
+        for (range, found_mask) in secrets.find(text) {
+            let hidden = &text[range.clone()];
+            let is_in_name = placeholders(text).any(|(name, _)| name.start < range.end && range.start < name.end);
+            if is_in_name || hidden == found_mask {
+                continue;
+            }
+            stored += &text[done..range.start];
+            stored += &match named.iter().find(|(name, _)| mask(name) == found_mask) {
+                Some((name, value)) if value == hidden || !value.contains(ESCAPED) => format!("{{{{{name}}}}}"),
+                None if found_mask == PASSWORD_MASK => self.password("private", hidden),
+                _ => found_mask,
+            };
+            done = range.end;
+        }
+        stored + &text[done..]
+    }
+
     /// Words are kept only for the parameters in them. An element named by a secret is known by nothing else.
-    fn shareable(&self, target: &Descriptor) -> Descriptor {
+    fn shareable(&self, target: &Descriptor, values: &Values) -> Descriptor {
         let words = target.words.as_deref().unwrap_or_default();
         let own: Vec<String> = placeholders(words).map(|(_, name)| name.into()).collect();
-        if own.iter().any(|name| self.secrets.contains(name) || self.passwords.contains_key(name)) {
+        let is_inherited = |name: &str| values.get(name).is_some_and(|value| self.inherited.contains(value));
+        if own.iter().any(|name| self.secrets.contains(name) || self.passwords.contains_key(name) || is_inherited(name))
+        {
             Descriptor { words: target.words.clone(), ..Descriptor::default() }
         } else if own.is_empty() && target.has_clues() {
             Descriptor { words: None, ..target.clone() }
@@ -116,11 +170,13 @@ impl Draft {
         stored + &self.password("password", &template[done..])
     }
 
-    /// The placeholder for `value`: `name`, with a number if that stands for something else.
+    /// The placeholder for `value`, once that is among the passwords.
     fn password(&mut self, name: &str, value: &str) -> String {
-        if value.is_empty() {
-            return String::new();
-        }
+        if value.is_empty() { String::new() } else { format!("{{{{{}}}}}", self.private_name(name, value)) }
+    }
+
+    /// Puts `value` among the passwords as `name`, with a number if that stands for something else.
+    fn private_name(&mut self, name: &str, value: &str) -> String {
         let is_free = |name: &String| {
             let known = self.passwords.get(name).or(self.recording.values.get(name));
             !self.secrets.contains(name) && known.is_none_or(|known| known == value)
@@ -128,7 +184,7 @@ impl Draft {
         let mut names = std::iter::once(name.into()).chain((2..).map(|number| format!("{name}{number}")));
         let name = names.find(is_free).unwrap_or_default();
         self.passwords.insert(name.clone(), value.into());
-        format!("{{{{{name}}}}}")
+        name
     }
 }
 
@@ -149,69 +205,8 @@ impl Step {
             };
             REF.replace_all(text, described).into_owned()
         };
-        self.rewrite_texts(|key, text| {
-            if matches!(key, "condition" | "region" | "what" | "next") { replace(text) } else { text.into() }
-        });
+        self.rewrite_texts(|key, text| if PAGE_WORDS.contains(&key) { replace(text) } else { text.into() });
         self.elements = elements;
         stale.map_or(Ok(()), Err)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use expect_test::expect;
-    use serde_json::{Map, json};
-
-    use super::*;
-    use crate::fixture::page;
-
-    fn fill(words: &str, text: &str) -> Step {
-        let target = Descriptor { words: Some(words.into()), ..Descriptor::default() };
-        Deed::Act(Action::Fill { target: Some(target), text: text.to_owned().into() }).into()
-    }
-
-    fn call(tool: &str, key: &str, text: &str) -> Step {
-        Deed::Call { tool: tool.into(), arguments: Map::from_iter([(key.into(), text.into())]) }.into()
-    }
-
-    #[test]
-    fn values_stay_parameters_and_passwords_go_elsewhere() {
-        let values = |pairs: &str| Values::parse(pairs.split(' ')).unwrap();
-        let mut draft = Draft::new(vec!["KEY".into()]);
-        draft.push(call("navigate", "url", "https://ada:s3same@a.test/x:y@z"), &Values::default(), false);
-        draft.push(fill("City", "{{city}}"), &values("city=Oslo unused=1"), false);
-        draft.push(fill("City", "{{city}} {{KEY}}"), &values("city=Lima KEY=k3y"), false);
-        draft.push(fill("Hint", "{{pw}}"), &values("pw=0ld"), false);
-        draft.push(fill("Old", "{{pw}}"), &values("pw=0ld"), true);
-        draft.push(fill("New", "{{pw}}"), &values("pw=n3w"), true);
-        draft.push(fill("Token", "{{KEY}}9876"), &values("KEY=k3y"), true);
-        draft.push(fill("Note", "my k3y-s3cret"), &Values::default(), false);
-        draft.push(fill("Token", ""), &Values::default(), true);
-
-        let (recording, passwords) = draft.finish(&Secrets::new([("KEY".into(), "k3y-s3cret".into())]));
-        assert_eq!(json!(passwords), json!({"password": "s3same", "password2": "9876", "pw": "0ld", "pw2": "n3w"}));
-        expect![[r#"
-            {"version":1,"values":{"city":"Oslo"},"secrets":["KEY","password","password2","pw","pw2"],"steps":[
-            {"do":"navigate","url":"https://ada:{{password}}@a.test/x:y@z"},
-            {"do":"fill","target":{"words":"City"},"text":"{{city}}"},
-            {"do":"fill","target":{"words":"City"},"text":"{{city}} {{KEY}}","values":{"city":"Lima"}},
-            {"do":"fill","target":{"words":"Hint"},"text":"{{pw}}"},
-            {"do":"fill","target":{"words":"Old"},"text":"{{pw}}"},
-            {"do":"fill","target":{"words":"New"},"text":"{{pw2}}"},
-            {"do":"fill","target":{"words":"Token"},"text":"{{KEY}}{{password2}}"},
-            {"do":"fill","target":{"words":"Note"},"text":"my {{KEY}}"},
-            {"do":"fill","target":{"words":"Token"},"text":""}]}"#]]
-        .assert_eq(&recording.to_json().to_string().replace("{\"do", "\n{\"do"));
-    }
-
-    #[test]
-    fn refs_in_text_become_descriptions() {
-        let (page, mut refs) = (page("<input type=checkbox aria-label=Terms>"), Refs::default());
-        let id = refs.of(page.controls().next().unwrap());
-        let mut step = call("assert", "condition", &format!("{id} is checked and not \"an {id} b\" visible"));
-        step.describe_refs(&page, &mut refs).unwrap();
-        let recording = Recording { steps: vec![step], ..Recording::default() };
-        expect![[r#"{"do":"assert","condition":"{{element1}} is checked and not \"an e0 b\" visible","elements":{"element1":{"role":"checkbox","name":"Terms"}}}"#]].assert_eq(&recording.to_json()["steps"][0].to_string());
-        assert!(call("scope", "region", "e99").describe_refs(&page, &mut refs).is_err());
     }
 }

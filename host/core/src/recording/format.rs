@@ -136,6 +136,9 @@ fn read_step(raw: &RawValue, line: usize) -> serde_json::Result<Step> {
         None if verb.is_empty() => return Err(serde_json::Error::missing_field("do")),
         None => {
             fields.insert("do".into(), verb.clone().into());
+            if verb == "check" {
+                fields.entry("on").or_insert(true.into());
+            }
             Deed::Act(serde_json::from_value(fields.into()).map_err(|error| {
                 let unknown = format!("unknown variant `{verb}`, expected one of ");
                 let known = format!("`{verb}` is no step; use `{}`, ", TOOLS.join("`, `").replace('_', "-"));

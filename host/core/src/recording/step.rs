@@ -5,19 +5,56 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::{Deed, Step, TEXT_ARGUMENTS};
-use crate::intent::{Action, placeholders};
+use super::{Deed, Descriptor, Step, TEXT_ARGUMENTS};
+use crate::intent::{Action, Text, Values, placeholders};
 use crate::notation::quote;
+use crate::secrets::PASSWORD_MASK;
+
+/// The arguments whose words are looked for on the page, where refs and masks mean something.
+pub(super) const PAGE_WORDS: [&str; 4] = ["condition", "region", "what", "next"];
 
 impl Step {
     /// The names of the values that it needs.
-    pub fn parameters(&self) -> BTreeSet<String> {
+    pub(super) fn parameters(&self) -> BTreeSet<String> {
         let mut texts = self.texts();
         if let Deed::Act(action) = &self.deed {
             texts.extend(action.targets().into_iter().filter_map(|(target, _)| target.words.clone()));
         }
         let names = texts.iter().flat_map(|text| placeholders(text)).map(|(_, name)| name);
         names.filter(|name| !self.elements.contains_key(*name)).map(String::from).collect()
+    }
+
+    /// Writes each of `texts` in place of the `{{name}}` of its name, to be read as the rest is.
+    pub fn substitute(&mut self, texts: &Values) {
+        let fill = |template: &str| Text::filled(template, texts).value().to_owned();
+        self.rewrite_texts(|_, text| fill(text));
+        if let Deed::Act(action) = &mut self.deed {
+            *action = action.map(|target, _| Descriptor { words: target.words.as_deref().map(fill), ..target.clone() });
+        }
+    }
+
+    /// Gives a parameter another name.
+    pub fn rename(&mut self, name: &str, new_name: &str) {
+        let mut placeholder = Values::default();
+        placeholder.insert(name, &format!("{{{{{new_name}}}}}"));
+        self.substitute(&placeholder);
+    }
+
+    /// Whether it would type, open or answer with a mask, where the text that this hides was probably meant.
+    pub fn sends_a_mask(&self) -> bool {
+        let masks = ["{{secret ".into(), format!("={PASSWORD_MASK}"), format!("\"{PASSWORD_MASK}\"")];
+        let mut is_found = false;
+        self.clone().rewrite_texts(|key, text| {
+            is_found |= !PAGE_WORDS.contains(&key) && masks.iter().any(|mask| text.contains(mask));
+            String::new()
+        });
+        is_found
+    }
+
+    /// What it answers requests with; empty unless it is a mock.
+    pub(super) fn body(&self) -> &str {
+        let Deed::Call { arguments, .. } = &self.deed else { return "" };
+        arguments.get("body").and_then(Value::as_str).unwrap_or_default()
     }
 
     /// Replaces each text by what `rewrite` makes of its argument's name and of it.
@@ -28,7 +65,7 @@ impl Step {
                 action.texts_mut().iter_mut().for_each(|text| *text = rewrite(key, text.template()).into());
             }
             Deed::Call { arguments, .. } => {
-                for key in TEXT_ARGUMENTS {
+                for key in TEXT_ARGUMENTS.into_iter().chain(["body"]) {
                     if let Some(Value::String(text)) = arguments.get_mut(key) {
                         *text = rewrite(key, text);
                     }
@@ -37,7 +74,7 @@ impl Step {
         }
     }
 
-    fn texts(&self) -> Vec<String> {
+    pub(super) fn texts(&self) -> Vec<String> {
         match &self.deed {
             Deed::Act(action) => action.clone().texts_mut().iter().map(|text| text.template().into()).collect(),
             Deed::Call { arguments, .. } => {

@@ -89,26 +89,36 @@ impl Needle {
     }
 }
 
-/// `text` with its mask in place of each needle. Where two overlap, nothing of either is left.
-pub(super) fn replace<'a, 'n>(text: &'a str, needles: impl Iterator<Item = &'n Needle> + Clone) -> Cow<'a, str> {
+/// Where the needles stand in `text`, in order, each with its mask. Two that overlap are one.
+pub(super) fn find<'n>(text: &str, needles: impl Iterator<Item = &'n Needle> + Clone) -> Vec<(Range<usize>, &'n str)> {
     let mut found = Vec::new();
     needles.clone().for_each(|needle| needle.find(text, &mut found));
     if found.is_empty() {
-        return text.into();
+        return found;
     }
     // Text is redacted more than once on its way, and a mask may itself hold a secret such as `secret`.
     for needle in needles {
         found.extend(text.match_indices(&needle.mask).map(|(at, _)| (at..at + needle.mask.len(), &*needle.mask)));
     }
     found.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
-    let (mut redacted, mut done) = (String::new(), 0);
-    for (range, mask) in found {
-        if range.start >= done {
-            redacted.extend([&text[done..range.start], mask]);
+    found.dedup_by(|(next, _), (kept, _)| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
         }
-        done = done.max(range.end);
+        overlaps
+    });
+    found
+}
+
+/// `text` with its mask in place of each needle.
+pub(super) fn replace<'a, 'n>(text: &'a str, needles: impl Iterator<Item = &'n Needle> + Clone) -> Cow<'a, str> {
+    let (mut redacted, mut done) = (String::new(), 0);
+    for (range, mask) in find(text, needles) {
+        redacted.extend([&text[done..range.start], mask]);
+        done = range.end;
     }
-    (redacted + &text[done..]).into()
+    if done == 0 { text.into() } else { (redacted + &text[done..]).into() }
 }
 
 /// Whether the letter or digit that ends `text` is part of an escape such as `%3D` or `\n`.

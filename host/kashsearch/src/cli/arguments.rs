@@ -1,19 +1,19 @@
-//! What can be typed. The tools come from [`Command`] and the settings from [`Config`], so neither is listed here.
+//! What can be typed. The tools come from [`Command`] and the settings from [`Settings`], so neither is listed here.
 
-use std::any::TypeId;
+use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::path::PathBuf;
 
-use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
-use serde_json::{Value, json};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 
 use super::errand::Errand;
+use super::outputs::Outputs;
 use super::plugin::PluginCommand;
+use super::report::Fault;
+use super::settings::Settings;
 use super::{examples, init};
 use crate::mcp::HttpOptions;
-use crate::{Command, Config};
+use crate::{Command, Error};
 
 /// A browser for AI agents: say what you want, and read back only what changed.
 ///
@@ -51,7 +51,7 @@ pub(super) enum Mode {
     Tool(Command),
     /// End the background browser.
     Close,
-    /// Register the server with an MCP client, for the project in this folder.
+    /// Register the server with an MCP client, for the project in this folder, with the settings that are given.
     Init {
         /// The client.
         #[arg(long, default_value = "claude", ignore_case = true)]
@@ -76,20 +76,32 @@ pub(super) enum Mode {
 pub(super) fn grammar() -> clap::Command {
     let url = Arg::new("first_url").long("url").value_name("URL").help("A page to open first");
     let file = |name| Arg::new(name).long(name).value_name("FILE").value_parser(value_parser!(PathBuf));
-    let grammar = Invocation::command().arg(url.clone()).next_help_heading("Settings");
+    let grammar = Invocation::command().arg(url.clone());
     let about =
         (grammar.get_about().cloned().unwrap_or_default(), grammar.get_long_about().cloned().unwrap_or_default());
-    Config::augment_args(grammar).about(about.0).long_about(about.1).mut_subcommands(|command| {
-        let name = command.get_name().to_owned();
-        let takes_url = Command::has_subcommand(&name) && command.get_arguments().all(|it| it.get_id() != "url");
-        let extra = match &*name {
-            "screenshot" => Some(file("output").help("Where to write it [default: a new file in the home folder]")),
-            "replay" => Some(file("junit").help("Write a JUnit report, and beside it a screenshot of a failed step")),
-            "record" => Some(Arg::new("name").value_name("NAME").help("The recording, if COMMAND does not name it")),
-            _ => None,
-        };
-        examples::add_to(command.args(extra).args(takes_url.then(|| url.clone())))
-    })
+    Settings::add_to(grammar).about(about.0).long_about(about.1).mut_args(without_empty_variable).mut_subcommands(
+        |command| {
+            let name = command.get_name().to_owned();
+            let takes_url = Command::has_subcommand(&name) && command.get_arguments().all(|it| it.get_id() != "url");
+            let extra = match &*name {
+                "screenshot" => Some(file("output").help("Where to write it [default: a new file in the home folder]")),
+                "replay" => {
+                    Some(file("junit").help("Write a JUnit report, and beside it a screenshot of a failed step"))
+                }
+                "record" => {
+                    Some(Arg::new("name").value_name("NAME").help("The recording, if COMMAND does not name it"))
+                }
+                _ => None,
+            };
+            examples::add_to(command.args(extra).args(takes_url.then(|| url.clone())))
+        },
+    )
+}
+
+/// Scripts and CI clear a variable by emptying it.
+fn without_empty_variable(argument: Arg) -> Arg {
+    let is_empty = argument.get_env().and_then(env::var_os).is_some_and(|value| value.is_empty());
+    if is_empty { argument.env(None) } else { argument }
 }
 
 impl Invocation {
@@ -99,18 +111,32 @@ impl Invocation {
     }
 
     /// `command` with what the command line adds to it.
-    pub(super) fn errand(&self, mut command: Command) -> io::Result<Errand> {
-        if let (Command::Record { command }, Some(name)) = (&mut command, self.extra::<String>("name")) {
-            *command = format!("{command} {name}");
+    pub(super) fn errand(&self, mut command: Command) -> Result<Errand, Fault> {
+        if let Command::Record { command } = &mut command {
+            command.extend(self.extra::<String>("name").map(|name| format!(" {name}")));
+            if self.once && command.trim_start().to_lowercase().starts_with("start") {
+                let reason = "a recording takes several commands, and --once ends after one; leave --once out";
+                return Err(Error::Arguments(reason.into()).into());
+            }
         }
         Ok(Errand {
             command,
-            home: self.settings.config.home(),
             directory: env::current_dir()?,
             first_url: self.extra("first_url"),
-            output: self.extra("output"),
-            junit: self.extra("junit"),
+            pictures_failure: self.extra::<PathBuf>("junit").is_some(),
+            sets_data_apart: !self.json,
         })
+    }
+
+    /// The files that `command` is to write.
+    pub(super) fn outputs(&self, command: &Command) -> Outputs {
+        let suite = if let Command::Replay { id, .. } = command { id.clone() } else { String::new() };
+        Outputs {
+            home: self.settings.config.home(),
+            screenshot: self.extra("output"),
+            junit: self.extra("junit"),
+            suite,
+        }
     }
 
     fn extra<T: Clone + Send + Sync + 'static>(&self, id: &str) -> Option<T> {
@@ -119,57 +145,9 @@ impl Invocation {
     }
 }
 
-/// The configuration, and how much of it the caller asked for.
-#[derive(Default)]
-pub(super) struct Settings {
-    /// Its paths are absolute, since a background browser serves callers in many directories.
-    pub config: Config,
-    /// The field and the flag of each setting that was given.
-    given: Vec<(String, String)>,
-}
-
-impl Settings {
-    fn read(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut config = json!(Config::from_arg_matches(matches)?);
-        let mut given = Vec::new();
-        for setting in Config::augment_args(clap::Command::new("")).get_arguments() {
-            let id = setting.get_id().as_str();
-            if matches.value_source(id).is_none_or(|source| source == ValueSource::DefaultValue) {
-                continue;
-            }
-            given.push((id.into(), setting.get_long().unwrap_or(id).into()));
-            // A program's bare name is looked up on PATH.
-            let is_bare = id == "chrome" && config[id].as_str().is_some_and(|name| Path::new(name).iter().count() == 1);
-            if setting.get_value_parser().type_id() == TypeId::of::<PathBuf>() && !is_bare {
-                make_absolute(&mut config[id])?;
-            }
-        }
-        Ok(Self { config: serde_json::from_value(config).map_err(io::Error::from)?, given })
-    }
-
-    /// The flags that were given with other values than `running` has.
-    pub(super) fn differing_from(&self, running: &Config) -> Vec<String> {
-        let [own, running] = [&self.config, running].map(|config| json!(config.clone().with_defaults()));
-        self.given.iter().filter(|(id, _)| own[id] != running[id]).map(|(_, flag)| format!("--{flag}")).collect()
-    }
-}
-
-fn make_absolute(paths: &mut Value) -> io::Result<()> {
-    match paths {
-        Value::Array(paths) => return paths.iter_mut().try_for_each(make_absolute),
-        Value::String(path) => *paths = json!(std::path::absolute(path)?.components().collect::<PathBuf>()),
-        _ => {}
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn settings(flags: &str) -> Settings {
-        Invocation::parse(format!("kashsearch tabs {flags}").split_whitespace()).unwrap().settings
-    }
 
     #[test]
     fn the_grammar_is_sound() {
@@ -177,11 +155,14 @@ mod tests {
     }
 
     #[test]
-    fn only_a_setting_that_was_given_can_differ() {
-        let running = settings("--headed --home state --view-tokens 500").config;
-        let differing = |flags| settings(flags).differing_from(&running);
-        assert!(running.home.as_ref().unwrap().is_absolute());
-        assert!(differing("--home ./state/ --viewport 1280x720 --view-tokens 500").is_empty());
-        assert_eq!(differing("--home state --viewport 400x800 --view-tokens 900"), ["--viewport", "--view-tokens"]);
+    fn the_manual_lists_every_setting() {
+        let manual = include_str!("../../../../docs/cli.md");
+        let grammar = grammar();
+        for setting in grammar.get_arguments().chain(grammar.find_subcommand("serve").unwrap().get_arguments()) {
+            let flag = setting.get_long().unwrap();
+            let row = manual.lines().find(|line| line.starts_with(&format!("| `--{flag}")));
+            let variable = setting.get_env().unwrap_or_default().to_str().unwrap();
+            assert!(row.is_some_and(|row| row.contains(variable)), "--{flag}");
+        }
     }
 }

@@ -1,14 +1,14 @@
 //! Tries each thing that KashSearch depends on, and gives the fix for whatever is wrong.
 
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 use clap::ValueEnum;
 use kashsearch_core::text::count;
 use serde::Serialize;
 use serde_json::json;
 
-use super::init::{self, Client};
+use super::init::{self, Client, Launch};
 use super::plugin;
 use super::report::{Fault, Report, Status};
 use crate::{Answer, Command, Config, Engine};
@@ -27,9 +27,16 @@ impl Finding {
 }
 
 pub(super) async fn run(engine: &Engine, config: &Config) -> Result<Report, Fault> {
-    let mut findings = vec![Finding::new("home", home(&config.home())), Finding::new("browser", browser(engine).await)];
+    let mut findings = vec![Finding::new("home", home(&config.home()))];
+    findings.push(match config.check() {
+        Ok(()) => Finding::new("browser", browser(engine, config).await),
+        Err(error) => Finding::new("settings", Err(engine.reply(&Err(error)).text)),
+    });
+    findings.extend(config.plugins.iter().filter(|folder| !folder.is_dir()).map(|folder| {
+        Finding::new("plugins", Err(format!("{} is no folder\nMake it, or correct --plugins.", folder.display())))
+    }));
     findings.extend(plugin::compiling(plugins(config)).await);
-    findings.extend(clients(&env::current_dir()?, &init::own_command()?));
+    findings.extend(clients(&Launch::here()?));
 
     let line = |it: &Finding| format!("{} {}: {}", if it.ok { "ok  " } else { "FAIL" }, it.subject, it.detail);
     let is_well = findings.iter().all(|finding| finding.ok);
@@ -38,6 +45,7 @@ pub(super) async fn run(engine: &Engine, config: &Config) -> Result<Report, Faul
         text: findings.iter().map(|finding| line(finding).replace('\n', "\n     ")).collect::<Vec<_>>().join("\n"),
         data: json!(findings),
         kind: (!is_well).then(|| "doctor".into()),
+        ..Report::default()
     })
 }
 
@@ -49,13 +57,15 @@ fn home(folder: &Path) -> Result<String, String> {
         .map_err(|cause| format!("cannot write to {folder}: {cause}\nSet KASHSEARCH_HOME to a folder of yours."))
 }
 
-async fn browser(engine: &Engine) -> Result<String, String> {
+async fn browser(engine: &Engine, config: &Config) -> Result<String, String> {
     let result = engine.run(Command::Navigate { url: "about:blank".into() }).await;
     if result.is_err() {
-        return Err(format!(
-            "{}\nInstall Chrome or Chromium, or point KASHSEARCH_CHROME at one that starts.",
-            engine.reply(&result).text
-        ));
+        let fix = match (&config.cdp, &config.profile) {
+            (Some(_), _) => "Start the browser at that address, or leave --cdp out.",
+            (_, Some(_)) => "Try without --profile; if that fails too, install Chrome or set KASHSEARCH_CHROME.",
+            _ => "Install Chrome or Chromium, or point KASHSEARCH_CHROME at one that starts.",
+        };
+        return Err(format!("{}\n{fix}", engine.reply(&result).text));
     }
     let version = engine.run(Command::Inject { js: r"navigator.userAgent.match(/Chrome\/(\d+)/)[1]".into() }).await;
     Ok(match version.ok().and_then(|outcome| outcome.answer) {
@@ -76,24 +86,25 @@ async fn plugins(config: &Config) -> Vec<Finding> {
     faults.chain([Finding::new("plugins", Ok(format!("{} ready", count(sound.len(), "plugin"))))]).collect()
 }
 
-fn clients(project: &Path, command: &str) -> Vec<Finding> {
-    let check =
-        |client: &Client| {
-            let name = client.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-            let result = init::plan(*client, project, command).map_err(|error| error.to_string()).and_then(|changes| {
-                match changes.iter().find(|change| change.text.is_some()) {
-                    Some(change) => {
-                        Err(format!("{} does not start the server\nRun: kashsearch init --client {name}", change.file))
-                    }
-                    None => Ok(format!("{} starts the server", changes[0].file)),
-                }
-            });
-            Finding::new(name, result)
-        };
-    let findings: Vec<_> =
-        Client::value_variants().iter().filter(|client| client.is_used_in(project)).map(check).collect();
+fn clients(launch: &Launch) -> Vec<Finding> {
+    let used = Client::value_variants().iter().filter(|client| client.is_used_in(&launch.project));
+    let findings: Vec<_> = used.map(|used| client(*used, launch)).collect();
     if findings.is_empty() {
         return vec![Finding::new("clients", Ok("none is set up in this folder; kashsearch init does that".into()))];
     }
     findings
+}
+
+/// A client is set up if `init` would change nothing.
+fn client(client: Client, launch: &Launch) -> Finding {
+    let name = client.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+    let result = init::plan(client, launch).map_err(|error| error.to_string()).and_then(|changes| {
+        match changes.iter().find(|change| change.text.is_some()) {
+            Some(change) => {
+                Err(format!("{} does not start the server\nRun: kashsearch init --client {name}", change.file))
+            }
+            None => Ok(format!("{} starts the server", changes[0].file)),
+        }
+    });
+    Finding::new(name, result)
 }

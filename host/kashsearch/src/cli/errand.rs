@@ -1,74 +1,52 @@
-//! One tool call from the command line, and the files that it writes. It runs where the engine is.
+//! One tool call from the command line. It runs where the engine is.
 
-mod junit;
-
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::report::{Fault, Report};
-use crate::files::{self, Access};
-use crate::{Command, Engine, Error, Outcome, Result};
+use super::report::Report;
+use crate::{Answer, Command, Engine, Error, Extraction, Format, Outcome};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Errand {
     pub command: Command,
-    pub home: PathBuf,
     /// The caller's directory.
     pub directory: PathBuf,
     pub first_url: Option<String>,
-    /// Where a screenshot goes.
-    pub output: Option<PathBuf>,
-    pub junit: Option<PathBuf>,
+    /// Whether a replay that fails is to bring a picture of the page.
+    pub pictures_failure: bool,
+    /// Whether JSON and CSV are to stand alone on stdout.
+    pub sets_data_apart: bool,
 }
 
 impl Errand {
     pub(super) async fn run(self, engine: &Engine) -> Report {
-        self.try_run(engine).await.unwrap_or_else(Report::from)
-    }
-
-    async fn try_run(self, engine: &Engine) -> Result<Report, Fault> {
         if let Some(url) = self.first_url
             && let failure @ Err(_) = engine.run_in(&self.directory, Command::Navigate { url }).await
         {
-            return Ok(Report::of(engine, &failure, false));
+            return Report::of(engine, &failure, false);
         }
         let result = engine.run_in(&self.directory, self.command.clone()).await;
         let mut report = Report::of(engine, &result, matches!(self.command, Command::Watch { .. }));
-
-        if let Some(png) = engine.reply(&result).image {
-            let path = self.output.map_or_else(|| new_screenshot(&self.home), Ok)?;
-            let path = write(self.directory.join(path), &png)?.display().to_string();
-            report.data["path"] = path.clone().into();
-            report.text = path;
+        let is_for_a_program = matches!(
+            self.command,
+            Command::Extract(Extraction { format: Some(Format::Json | Format::Csv), save: None, .. })
+        );
+        match result {
+            Err(Error::Replay(_)) if self.pictures_failure => {
+                report.picture = engine.reply(&engine.run(Command::Screenshot { region: None }).await).image;
+            }
+            Ok(outcome) if is_for_a_program && self.sets_data_apart => set_data_apart(engine, outcome, &mut report),
+            _ => {}
         }
-        if let (Some(path), Command::Replay { id, .. }) = (self.junit, &self.command) {
-            let path = self.directory.join(path);
-            let picture = picture_of_failure(engine, &result).await.map(|png| write(path.with_extension("png"), &png));
-            let picture = picture.transpose()?;
-            write(path, &junit::report(id, &report, picture.as_deref())?)?;
-            report.text.extend(picture.map(|picture| format!("\nscreenshot: {}", picture.display())));
-        }
-        Ok(report)
+        report
     }
 }
 
-/// None if no step failed, or the page can no longer be seen.
-async fn picture_of_failure(engine: &Engine, result: &Result<Outcome>) -> Option<Vec<u8>> {
-    let Err(Error::Replay(_)) = result else { return None };
-    engine.reply(&engine.run(Command::Screenshot { region: None }).await).image
-}
-
-fn new_screenshot(home: &Path) -> io::Result<PathBuf> {
-    let folder = home.join("screenshots");
-    fs::create_dir_all(&folder)?;
-    Ok(tempfile::Builder::new().prefix("screenshot-").suffix(".png").tempfile_in(folder)?.keep()?.1)
-}
-
-fn write(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Fault> {
-    match files::replace(&path, bytes, Access::Shared) {
-        Ok(()) => Ok(path),
-        Err(cause) => Err(Fault::File { path, cause }),
-    }
+/// Leaves the data as the report's text, and makes its heading and the notices an aside.
+fn set_data_apart(engine: &Engine, mut outcome: Outcome, report: &mut Report) {
+    let Some(Answer::Data { text, .. }) = &mut outcome.answer else { return };
+    let data = text.split_off(text.find('\n').unwrap_or(text.len()));
+    report.text = engine.secrets().redact(data.trim_start_matches('\n')).into();
+    report.asides.push(engine.reply(&Ok(outcome)).text);
 }

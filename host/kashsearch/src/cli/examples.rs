@@ -36,7 +36,7 @@ replay my-flow --value city=Lima
 replay flows/checkout.json --once --junit report.xml
 close --session admin
 init
-init --client cursor
+init --client cursor --allow-origin app.example.com --deny-inject
 plugin new stock --lang js
 plugin run stock/stock.wasm example.com
 completions bash"#;

@@ -2,18 +2,23 @@
 //!
 //! Invariant: nothing that a person wrote is lost. Every file is parsed and edited in memory before any is written.
 
+mod entry;
 mod json;
 #[cfg(test)]
 mod tests;
 mod toml;
 
-use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::path::Path;
+use std::{fs, io};
 
+pub(super) use self::entry::Launch;
 use crate::files::{self, Access};
 
-/// The server's name in every configuration.
+/// The program's name, and that of a new entry.
 const SERVER: &str = "kashsearch";
+/// Where Claude Code is told which servers to start without asking: by the project, and by each person.
+const APPROVALS: &str = ".claude/settings.json";
+const OWN_APPROVALS: &str = ".claude/settings.local.json";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A program that can use KashSearch over MCP.
@@ -32,24 +37,30 @@ pub(super) enum Client {
     Gemini,
 }
 
-/// Turns a file's text into the text that registers the server, which `command` starts.
-type Edit = fn(text: &str, command: &str) -> Result<String, Malformed>;
-
 impl Client {
-    /// Its files, the one that lists servers first.
-    fn files(self) -> &'static [(&'static str, Edit)] {
+    /// The file that lists its servers.
+    fn file(self) -> &'static str {
         match self {
-            Self::Claude => &[(".mcp.json", json::add_server), (".claude/settings.json", json::approve_server)],
-            Self::Cursor => &[(".cursor/mcp.json", json::add_server)],
-            Self::Vscode => &[(".vscode/mcp.json", json::add_vscode_server)],
-            Self::Codex => &[(".codex/config.toml", toml::add_server)],
-            Self::Gemini => &[(".gemini/settings.json", json::add_server)],
+            Self::Claude => ".mcp.json",
+            Self::Cursor => ".cursor/mcp.json",
+            Self::Vscode => ".vscode/mcp.json",
+            Self::Codex => ".codex/config.toml",
+            Self::Gemini => ".gemini/settings.json",
+        }
+    }
+
+    /// The text of that file with an entry that starts the server, and the entry's name.
+    fn register(self, text: &str, launch: &Launch) -> Result<(String, String), Malformed> {
+        match self {
+            Self::Claude | Self::Cursor | Self::Gemini => json::add_server(text, "mcpServers", None, launch),
+            Self::Vscode => json::add_server(text, "servers", Some("stdio"), launch),
+            Self::Codex => toml::add_server(text, launch),
         }
     }
 
     /// Whether its list of servers in `project` mentions KashSearch, rightly set up or not.
     pub(super) fn is_used_in(self, project: &Path) -> bool {
-        fs::read(project.join(self.files()[0].0)).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(SERVER))
+        fs::read(project.join(self.file())).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(SERVER))
     }
 }
 
@@ -63,7 +74,11 @@ pub(super) enum Malformed {
     #[error(transparent)]
     Toml(#[from] toml_edit::TomlError),
     #[error("{key} is not {expected}")]
-    Shape { key: &'static str, expected: &'static str },
+    Shape { key: String, expected: &'static str },
+    #[error("the server's command {0} is not to be found")]
+    NoCommand(String),
+    #[error("the server is reached by an address or through a script, so its settings cannot be written here")]
+    NoPlaceForFlags,
 }
 
 /// Why `init` failed.
@@ -84,55 +99,55 @@ pub(super) struct Change {
     pub text: Option<String>,
 }
 
-/// Works out the changes to `client`'s files in `project`, and writes nothing.
-pub(super) fn plan(client: Client, project: &Path, command: &str) -> Result<Vec<Change>, InitError> {
-    let change = |&(file, edit): &(&'static str, Edit)| {
-        let text = edited(&project.join(file), edit, command).map_err(|cause| InitError::Malformed { file, cause })?;
-        Ok(Change { file, text })
-    };
-    client.files().iter().map(change).collect()
+impl Change {
+    fn of(
+        project: &Path,
+        file: &'static str,
+        edit: impl FnOnce(&str) -> Result<String, Malformed>,
+    ) -> Result<Self, InitError> {
+        let text = edited(&project.join(file), edit).map_err(|cause| InitError::Malformed { file, cause })?;
+        Ok(Self { file, text })
+    }
 }
 
-/// Registers the server, and returns a line on each file.
-pub(super) fn run(client: Client, project: &Path, command: &str) -> Result<String, InitError> {
+/// Works out the changes to `client`'s files, the list of servers first, and writes nothing.
+pub(super) fn plan(client: Client, launch: &Launch) -> Result<Vec<Change>, InitError> {
+    let mut name = String::new();
+    let mut changes = vec![Change::of(&launch.project, client.file(), |text| {
+        let edited;
+        (edited, name) = client.register(text, launch)?;
+        Ok(edited)
+    })?];
+    if client == Client::Claude {
+        let approval = |file| Change::of(&launch.project, file, |text| json::approve_server(text, &name));
+        let own = approval(OWN_APPROVALS).ok().filter(|own| own.text.is_none());
+        changes.push(own.map_or_else(|| approval(APPROVALS), Ok)?);
+    }
+    Ok(changes)
+}
+
+/// Registers the server, and returns a line on each file and on each setting that was left out.
+pub(super) fn run(client: Client, launch: &Launch) -> Result<String, InitError> {
     let mut lines = Vec::new();
-    for Change { file, text } in plan(client, project, command)? {
+    for Change { file, text } in plan(client, launch)? {
         let Some(text) = text else {
             lines.push(format!("{file} is already set up"));
             continue;
         };
-        files::replace(&project.join(file), text.as_bytes(), Access::Shared)
+        files::replace(&launch.project.join(file), text.as_bytes(), Access::Shared)
             .map_err(|cause| InitError::Write { file, cause })?;
         lines.push(format!("wrote {file}"));
     }
+    lines.extend(launch.notes());
     Ok(lines.join("\n"))
 }
 
-fn edited(path: &Path, edit: Edit, command: &str) -> Result<Option<String>, Malformed> {
+fn edited(path: &Path, edit: impl FnOnce(&str) -> Result<String, Malformed>) -> Result<Option<String>, Malformed> {
     let whole = match fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         read => read?,
     };
     let (mark, before) = whole.strip_prefix(BYTE_ORDER_MARK).map_or(("", &*whole), |rest| (BYTE_ORDER_MARK, rest));
-    let after = edit(before, command)?;
+    let after = edit(before)?;
     Ok((after != before).then(|| format!("{mark}{after}")))
-}
-
-/// How a client should start this program: by name where that works, so that the file can be shared, else by path.
-pub(super) fn own_command() -> io::Result<String> {
-    // Clients start no shell, which npm's Windows shims need, and lack the PATH that npx and npm scripts set.
-    let works_anywhere = |found: &PathBuf| {
-        let is_shim = found.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("exe"));
-        !is_shim && !found.iter().any(|part| part == "node_modules")
-    };
-    match which::which(SERVER).ok().filter(works_anywhere) {
-        Some(_) => Ok(SERVER.into()),
-        None => Ok(env::current_exe()?.display().to_string()),
-    }
-}
-
-/// Whether an entry's command is a copy of KashSearch that is no longer there. Any other is the person's own choice.
-fn is_dangling(command: &str) -> bool {
-    let is_ours = Path::new(command).file_stem().is_some_and(|name| name == SERVER);
-    is_ours && !command.contains('$') && which::which(command).is_err()
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::init::InitError;
 use super::plugin::PluginError;
-use crate::{Answer, Engine, Error, Outcome, Result};
+use crate::{Answer, Engine, Error, Outcome, Reply, Result};
 
 /// How a command ended. Each value is the exit code.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +29,10 @@ pub(super) struct Report {
     pub data: Value,
     /// The kind of failure or error.
     pub kind: Option<String>,
+    /// Lines for stderr, which would be in the way of a program that reads the text.
+    pub asides: Vec<String>,
+    /// A PNG that is yet to be written.
+    pub picture: Option<Vec<u8>>,
 }
 
 impl Report {
@@ -49,11 +53,12 @@ impl Report {
             Err(error) => (Status::Error, Some(error.kind()), Value::Null),
         };
         engine.secrets().scrub_json(&mut data);
-        Self { status, text: engine.reply(result).text, data, kind: kind.map(String::from) }
+        let Reply { text, image, .. } = engine.reply(result);
+        Self { status, text, data, kind: kind.map(String::from), asides: Vec::new(), picture: image }
     }
 
     pub(super) fn print(self, as_json: bool) -> ExitCode {
-        let Self { status, text, data, kind } = self;
+        let Self { status, text, data, kind, asides, .. } = self;
         let printed = if as_json {
             let error = kind.map(|kind| json!({ "kind": kind }));
             writeln!(
@@ -68,6 +73,7 @@ impl Report {
         } else {
             writeln!(io::stdout(), "{}", text.trim_end_matches('\n'))
         };
+        let _ = asides.iter().try_for_each(|aside| writeln!(io::stderr(), "{aside}"));
         // A reader such as `head` may leave early.
         let is_lost = printed.is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe);
         ExitCode::from(if is_lost { Status::Error } else { status } as u8)
@@ -76,6 +82,7 @@ impl Report {
 
 /// Why a command could not be carried out, the engine's own errors apart.
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+#[cfg_attr(test, derive(strum::VariantNames))]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Fault {
     #[error("{}", .0.to_string().trim_start_matches("error: ").trim_end())]
@@ -83,7 +90,7 @@ pub(super) enum Fault {
     #[error("the session {session} is running with another {}; leave that out, use another --session, or end it with: kashsearch close --session {session}", settings.join(" and "))]
     Settings { session: String, settings: Vec<String> },
     #[error("the session {session} {problem}; its log is {}", log.display())]
-    Session { session: String, problem: &'static str, log: PathBuf },
+    Session { session: String, problem: String, log: PathBuf },
     #[error("cannot write {}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
     #[error(transparent)]
@@ -101,6 +108,29 @@ pub(super) enum Fault {
 impl From<Fault> for Report {
     fn from(fault: Fault) -> Self {
         let kind = if let Fault::Engine(error) = &fault { error.kind() } else { (&fault).into() };
-        Self { status: Status::Error, text: fault.to_string(), data: Value::Null, kind: Some(kind.into()) }
+        Self { status: Status::Error, text: fault.to_string(), kind: Some(kind.into()), ..Self::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantNames;
+
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_kind_of_error() {
+        let manual = include_str!("../../../../docs/cli.md");
+        let rows = manual.lines().skip_while(|line| !line.starts_with("| `error.kind`")).skip(2);
+        let cells = rows.map_while(|row| row.split('|').nth(1));
+        let mut listed: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+
+        let mut kinds = [Error::VARIANTS, Fault::VARIANTS].concat();
+        kinds.retain(|wrapper| !["step", "resolve", "engine"].contains(wrapper));
+        kinds.extend(["ambiguous", "stale_ref", "not_found", "assertion", "doctor"]);
+        kinds.sort_unstable();
+        kinds.dedup();
+        listed.sort_unstable();
+        assert_eq!(listed, kinds);
     }
 }

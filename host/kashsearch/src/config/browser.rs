@@ -6,9 +6,7 @@ use kashsearch_browser::{FileGuard, Options, Origin, Proxy, StorageState};
 
 use super::Config;
 use crate::folders::Folders;
-use crate::{Error, Result};
-
-const MAX_PROFILE_NAME: usize = 64;
+use crate::{Error, Result, files};
 
 impl Config {
     /// Refuses settings that are wrong, or that cannot be honoured together. Otherwise the first command does.
@@ -90,12 +88,8 @@ impl Config {
     /// Letter case is ignored, as it is by some file systems.
     fn profile_folder(&self, name: &str) -> Result<PathBuf, String> {
         let name = name.trim().to_lowercase();
-        let is_plain = name.starts_with(char::is_alphanumeric)
-            && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '@' | ' '));
-        if is_plain && name.chars().count() <= MAX_PROFILE_NAME {
-            return Ok(self.home().join("profiles").join(name));
-        }
-        Err(format!("it takes a name such as work, not a path: up to {MAX_PROFILE_NAME} letters, digits, - and _"))
+        let refusal = |rule| format!("it takes a name such as work, not a path; {rule}");
+        Ok(self.home().join("profiles").join(files::plain_name_with(&name, &['.', '@', ' ']).map_err(refusal)?))
     }
 }
 
@@ -154,7 +148,7 @@ mod tests {
             cannot use --allow-origin: "https://shop.test/cart": an origin is a scheme, a host and a port, without a path
             ok
             cannot use --proxy-bypass: there is no --proxy
-            cannot use --profile: it takes a name such as work, not a path: up to 64 letters, digits, - and _
+            cannot use --profile: it takes a name such as work, not a path; use up to 64 letters, digits, - and _
             cannot use --cdp: invalid port number; in a password, write # / ? as %23 %2F %3F"#]].assert_eq(&cases.map(verdict).join("\n"));
     }
 

@@ -117,11 +117,7 @@ impl Session {
                 && (is_absent || matches!(error, Error::Browser(BrowserError::NoDialog)))
             {
                 self.record_step(&Page::blank(), &step, None);
-                return Ok(Done {
-                    verb: step.action.verb(),
-                    targets: Vec::new(),
-                    remarks: vec!["skipped: not present".into()],
-                });
+                return Ok(Done::skipped(step.action.verb()));
             }
             let deadline = match &error {
                 Error::Act(ActError::Gone(_)) => began + patience.max(RE_RENDER),

@@ -1,12 +1,25 @@
 //! Refuses a command that the settings or a limit rule out, before anything is done for it.
 
+use kashsearch_core::intent::MAX_VALUE_BYTES;
 use kashsearch_core::query::MAX_INPUT;
 
-use crate::{Command, Config, Error, Result};
+use crate::{Command, Config, Error, Extraction, Result};
+
+const MAX_WATCH_MS: u64 = 600_000;
+/// The most records that `next` collects.
+const MAX_COLLECTED: usize = 100_000;
 
 pub(super) fn admit(command: &Command, config: &Config) -> Result<()> {
     match command {
         Command::Inject { .. } if config.deny_inject => Err(Error::InjectDenied),
+        Command::Inject { js } if js.len() > MAX_VALUE_BYTES => Err(Error::ScriptTooLong),
+        Command::Watch { timeout: Some(timeout), .. } if *timeout > MAX_WATCH_MS => {
+            Err(Error::Arguments(format!("timeout is at most {MAX_WATCH_MS} ms; watch again to wait longer")))
+        }
+        Command::Extract(Extraction { limit: Some(0), .. }) => Err(Error::Arguments("limit must be at least 1".into())),
+        Command::Extract(Extraction { limit: Some(limit), next: Some(_), .. }) if *limit > MAX_COLLECTED => {
+            Err(Error::Arguments(format!("limit is at most {MAX_COLLECTED}")))
+        }
         Command::Scope { region } | Command::Screenshot { region: Some(region) } => admit_words("region", region),
         Command::Extract(extraction) => admit_words("what", &extraction.what),
         _ => Ok(()),

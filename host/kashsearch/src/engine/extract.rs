@@ -7,6 +7,8 @@ use std::sync::Arc;
 use kashsearch_browser::Tab;
 use kashsearch_core::evaluator::BoxFuture;
 use kashsearch_core::extract::{self, BuiltIn, Data, Extractor, Format, Request};
+use kashsearch_core::intent::{Batch, Values};
+use kashsearch_core::notice::Notice;
 use kashsearch_core::page::{Page, Span};
 use kashsearch_core::resolve;
 use kashsearch_core::traffic::Body;
@@ -14,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::scope::is_whole_page;
 use super::session::Session;
-use crate::{Answer, Error, Extraction, Outcome, Result};
+use crate::{Answer, Extraction, Outcome, Result};
 
 /// How many characters of a request's body a reply shows. A file gets all that was kept.
 const SHOWN_BODY: usize = 1000;
@@ -36,11 +38,9 @@ struct Job<'a> {
 }
 
 impl Session {
-    pub(super) async fn extract(&mut self, extraction: Extraction) -> Result<Outcome> {
+    pub(super) async fn extract(&mut self, extraction: Extraction, values: &Values) -> Result<Outcome> {
         let Extraction { what, format, skip, save, next, limit } = extraction;
-        if limit == Some(0) {
-            return Err(Error::Arguments("limit must be at least 1".into()));
-        }
+        let next = next.map(|intent| Batch::parse(&intent, values)).transpose()?;
         let file = save.map(|path| self.folders.writable(path)).transpose()?;
         let (skip, page) = (skip.unwrap_or(0), self.look().await?);
 
@@ -48,17 +48,19 @@ impl Session {
         let is_current = |kept: &Collected| kept.known.as_ref().map(Arc::as_ptr) == known.as_ref().map(Arc::as_ptr);
         let kept = self.collected.take().filter(|kept| skip > 0 && kept.what == what && is_current(kept));
         let is_collected = kept.is_some() || next.is_some();
-        let (data, remark) = match kept {
-            Some(kept) => (kept.data, String::new()),
+        let data = match kept {
+            Some(kept) => kept.data,
             None => {
                 let job = self.job(&what, file.is_some()).await?;
-                let (value, remark) = match next {
+                let value = match next {
                     Some(next) => {
-                        self.collect(&job, &page, &next, limit).await.map(|(all, stop)| (all, format!("\n{stop}")))?
+                        let (all, stop) = self.collect(&job, &page, &next, limit).await?;
+                        self.notices.insert(0, Notice::Note(stop.to_string()));
+                        all
                     }
-                    None => (self.read(&job, &page, None).await?.0, String::new()),
+                    None => self.read(&job, &page, None).await?.0,
                 };
-                (Data::new(job.extractor.name(), value), remark)
+                Data::new(job.extractor.name(), value)
             }
         };
         self.collected = is_collected.then(|| Collected { what, data: data.clone(), known });
@@ -71,7 +73,7 @@ impl Session {
             }
             None => data.reply(format.unwrap_or_default(), skip..skip.saturating_add(limit), &page, &mut self.refs)?,
         };
-        let mut outcome = Answer::Data { text: text + &remark, value, file }.into();
+        let mut outcome = Answer::Data { text, value, file }.into();
         self.add_notices(&mut outcome).await?;
         Ok(outcome)
     }

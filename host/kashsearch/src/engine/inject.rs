@@ -1,19 +1,15 @@
 //! Runs the caller's JavaScript.
 
-use kashsearch_core::intent::MAX_VALUE_BYTES;
 use kashsearch_core::text::count;
 use kashsearch_core::tokens;
 
 use super::session::Session;
-use crate::{Answer, Error, Outcome, Result};
+use crate::{Answer, Outcome, Result};
 
 const MAX_VALUE_TOKENS: usize = 2500;
 
 impl Session {
     pub(super) async fn inject(&mut self, script: &str) -> Result<Outcome> {
-        if script.len() > MAX_VALUE_BYTES {
-            return Err(Error::ScriptTooLong);
-        }
         let mut whole = self.tab().await?.inject(script).await?;
         self.secrets.scrub(&mut whole);
         let shown = tokens::truncate(&whole, MAX_VALUE_TOKENS);

@@ -3,7 +3,7 @@
 use kashsearch_core::traffic::{self, Pattern, Treatment};
 
 use super::session::Session;
-use crate::{Answer, Error, Interception, Outcome, Result};
+use crate::{Answer, Command, Error, Interception, Outcome, Result};
 
 impl Session {
     pub(super) async fn intercept(
@@ -14,15 +14,7 @@ impl Session {
         body: Option<String>,
     ) -> Result<Outcome> {
         let pattern: Pattern = pattern.parse()?;
-        let asked = match (action, status.is_some() || body.is_some()) {
-            (Some(Interception::Mock), _) | (None, true) => {
-                Some(Treatment::Mock { status: status.unwrap_or(200), body: body.unwrap_or_default() })
-            }
-            (Some(_), true) => return Err(Error::Arguments("status and body go with the action mock alone".into())),
-            (Some(Interception::Block), _) => Some(Treatment::Block),
-            (Some(Interception::Stop), _) => None,
-            (None, _) => Some(Treatment::Monitor),
-        };
+        let asked = treatment(action, status, body)?;
         // A rule may have to be in force before the first page loads.
         let context = self.start().await?;
         let Some(asked) = asked else {
@@ -45,4 +37,33 @@ impl Session {
         self.secrets.scrub(&mut text);
         Ok(Answer::Text(text).into())
     }
+
+    /// The calls that would put the blocks and mocks that are in force in place again.
+    pub(super) fn interceptions(&mut self) -> Vec<Command> {
+        let call = |(pattern, treatment): &(Pattern, Treatment)| {
+            let (action, status, body) = match treatment {
+                Treatment::Mock { status, body } => (Interception::Mock, Some(*status), Some(body.clone())),
+                _ => (Interception::Block, None, None),
+            };
+            Command::Intercept { pattern: pattern.source().into(), action: Some(action), status, body }
+        };
+        self.context().map(|context| context.rules().interfering().map(call).collect()).unwrap_or_default()
+    }
+}
+
+/// What the arguments ask for; none if it is to stop.
+pub(super) fn treatment(
+    action: Option<Interception>,
+    status: Option<u16>,
+    body: Option<String>,
+) -> Result<Option<Treatment>> {
+    Ok(match (action, status.is_some() || body.is_some()) {
+        (Some(Interception::Mock), _) | (None, true) => {
+            Some(Treatment::Mock { status: status.unwrap_or(200), body: body.unwrap_or_default() })
+        }
+        (Some(_), true) => return Err(Error::Arguments("status and body go with the action mock alone".into())),
+        (Some(Interception::Block), _) => Some(Treatment::Block),
+        (Some(Interception::Stop), _) => None,
+        (None, _) => Some(Treatment::Monitor),
+    })
 }

@@ -21,18 +21,23 @@ impl Session {
     }
 
     pub(super) async fn go_to(&mut self, address: &str, in_new_tab: bool) -> Result<()> {
-        // The model's address may have a mask in it.
         let current = match self.latest {
-            Some(_) if address::is_relative(address) => Some(self.tab().await?.title_and_url().await?.1),
+            Some(_) if address::is_relative(address) => Some(self.unmasked_url().await?),
             _ => None,
         };
         let url = address::parse(address, current.as_deref())?;
+        address::refuse_file(address, &url, &self.folders)?;
         address::admit(&url, &self.config.origins()?, &self.folders)?;
         let context = self.start().await?;
         let tab = if in_new_tab { context.open_tab().await? } else { context.tab_to_navigate().await? };
         self.scope = None;
         tab.go_to(&url).await?;
         self.settle(&tab).await
+    }
+
+    /// The current tab's address. The model's may have a mask in it.
+    pub(super) async fn unmasked_url(&mut self) -> Result<String> {
+        Ok(self.tab().await?.title_and_url().await?.1)
     }
 
     pub(super) async fn go_back(&mut self) -> Result<()> {

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use kashsearch_core::condition::{Condition, Verdict};
+use kashsearch_core::condition::Verdict;
 use kashsearch_core::diff::Churn;
 use kashsearch_core::find::Keyword;
+use kashsearch_core::intent::Text;
 use kashsearch_core::notation::escape;
 use kashsearch_core::query::{self, Question};
 use kashsearch_core::text::clip;
 
 use super::observe::Show;
 use super::session::Session;
-use crate::{Answer, Error, Outcome, Result};
+use crate::{Answer, Outcome, Result};
 
 const WATCH_MS: u64 = 10_000;
-const MAX_WATCH_MS: u64 = 600_000;
 /// The most tokens in the view around a match.
 const FIND_BUDGET: usize = 300;
 
@@ -36,18 +36,15 @@ impl Session {
         Ok(Answer::Text(text).into())
     }
 
-    pub(super) async fn assert(&mut self, condition: &str) -> Result<Outcome> {
-        let condition: Condition = self.secrets.redact(condition).parse()?;
+    pub(super) async fn assert(&mut self, condition: &Text) -> Result<Outcome> {
+        let condition = self.condition(condition)?;
         let page = self.look().await?;
         Ok(Answer::Verdict(condition.evaluate(&page, &mut self.refs)).into())
     }
 
-    pub(super) async fn watch(&mut self, condition: &str, timeout: Option<u64>) -> Result<Outcome> {
+    pub(super) async fn watch(&mut self, condition: &Text, timeout: Option<u64>) -> Result<Outcome> {
         let timeout = timeout.unwrap_or(WATCH_MS);
-        if timeout > MAX_WATCH_MS {
-            return Err(Error::Arguments(format!("timeout is at most {MAX_WATCH_MS} ms; watch again to wait longer")));
-        }
-        let condition = self.secrets.redact(condition).parse()?;
+        let condition = self.condition(condition)?;
         self.await_condition(&condition, Duration::from_millis(timeout)).await?;
         let passed = Answer::Verdict(Verdict { holds: true, actual: String::new() });
         self.report(passed.into(), Show::Changes(Churn::Report)).await

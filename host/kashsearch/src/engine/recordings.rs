@@ -1,5 +1,6 @@
 //! `record` and `replay`.
 
+mod check;
 mod recorder;
 mod replay;
 mod store;
@@ -9,9 +10,12 @@ use kashsearch_core::notation::{list, quote};
 use kashsearch_core::text::count;
 
 pub(super) use self::recorder::Recorder;
-use self::store::Store;
+use self::store::{Loaded, Store};
 use super::session::Session;
 use crate::{Answer, Outcome, RecordingError, Result};
+
+/// How many steps `record show` spells out.
+const MAX_SHOWN: usize = 100;
 
 impl Session {
     pub(super) async fn record(&mut self, command: &str) -> Result<Outcome> {
@@ -25,7 +29,7 @@ impl Session {
                 let names: Vec<_> = under_way.chain(store.names()).collect();
                 if names.is_empty() { "no recordings".into() } else { list(names, 200, "recording") }
             }
-            ("show", name) if !name.is_empty() => replay::outline(&store.load(name)?),
+            ("show", name) if !name.is_empty() => outline(&store.load(name)?),
             ("delete", name) if !name.is_empty() => store.delete(name).map(|()| format!("deleted {name}"))?,
             _ => return Err(RecordingError::Command(quote(command, 40)).into()),
         };
@@ -37,11 +41,20 @@ impl Session {
             return Err(RecordingError::UnderWay(recorder.name.clone()).into());
         }
         let warning = if store.path(name)?.exists() { "; stop will replace the recording of that name" } else { "" };
-        let tabs = Tabs::of(&*self.start().await?).await?;
-
-        let page = self.look_unless_blocked().await?;
-        self.recorder = Some(Recorder::new(name, self.secrets.names(), tabs, page.as_deref()));
+        self.begin_recording(name).await?;
         Ok(format!("recording {name}{warning}"))
+    }
+
+    /// Saves a recording that was never stopped. It may be half done, so it replaces no finished one.
+    pub(super) fn rescue_recording(&mut self) -> Option<String> {
+        let store = Store::new(self);
+        let recorder = self.recorder.as_mut()?;
+        let name = recorder.name.clone();
+        if store.path(&name).is_ok_and(|path| path.exists()) {
+            recorder.name = format!("{name:.50}-unfinished");
+        }
+        let fate = self.stop_recording(&store).unwrap_or_else(|error| error.to_string());
+        Some(format!("{name} was still being recorded; {fate}"))
     }
 
     /// If the file cannot be written, the recording goes on, so that nothing is lost.
@@ -57,9 +70,29 @@ impl Session {
             format!("saved {} to {}", count(recording.steps.len(), "step"), path.display())
         }];
         lines.extend(recorder.omitted.iter().map(|what| format!("note: {what} cannot be recorded, and was left out")));
+        let masked = recording.steps.iter().zip(1..).filter(|(step, _)| step.sends_a_mask());
+        let masked = list(masked.map(|(_, number)| format!("step {number}")), 10, "step");
+        if !masked.is_empty() {
+            lines.push(format!("note: a replay would send a mask as it stands; put a {{{{name}}}} for it in {masked}"));
+        }
         self.recorder = None;
         Ok(lines.join("\n"))
     }
+}
+
+/// A recording in a line a step.
+fn outline(Loaded { path, recording }: &Loaded) -> String {
+    let mut lines = vec![path.display().to_string()];
+    let parameter = |name: String| match recording.values.get(&name).filter(|_| !recording.secrets.contains(&name)) {
+        Some(value) => format!("{name}={}", quote(value, 40)),
+        None => name,
+    };
+    let parameters = list(recording.parameters().into_iter().map(parameter), MAX_SHOWN, "other");
+    lines.extend((!parameters.is_empty()).then(|| format!("values: {parameters}")));
+    lines.extend(recording.steps.iter().zip(1..=MAX_SHOWN).map(|(step, number)| format!("{number}. {step}")));
+    let rest = recording.steps.len().saturating_sub(MAX_SHOWN);
+    lines.extend((rest > 0).then(|| format!("[more: {}]", count(rest, "step"))));
+    lines.join("\n")
 }
 
 /// A flow's own numbering of tabs, since the session's numbers differ at each run. The one that it began in is 1.

@@ -77,7 +77,6 @@ impl Session {
         for tab in self.open_tabs() {
             tab.forget_captures().await;
         }
-        (self.scope, self.latest, self.sent) = (None, None, None);
-        self.refs.retain(|_| false);
+        self.forget_model();
     }
 }

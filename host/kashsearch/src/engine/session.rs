@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use kashsearch_browser::{Context, Numbering, Tab};
 use kashsearch_core::evaluator::{Evaluator, NoBrowser};
-use kashsearch_core::intent::Values;
 use kashsearch_core::notice::Notice;
 use kashsearch_core::page::Page;
 use kashsearch_core::refs::Refs;
@@ -166,15 +165,13 @@ impl Session {
         if let Some(context) = self.context.take() {
             self.numbering = context.numbering();
         }
-        (self.scope, self.latest, self.sent) = (None, None, None);
-        self.refs.retain(|_| false);
+        self.forget_model();
     }
 
-    /// The caller's `name=text` pairs, with the secrets of the environment.
-    pub fn values(&self, pairs: &[String]) -> Result<Values> {
-        let mut values = Values::parse(pairs)?;
-        self.secrets.add_to(&mut values);
-        Ok(values)
+    /// Drops the captured pages, and the scope and refs that point into them.
+    pub fn forget_model(&mut self) {
+        (self.scope, self.latest, self.sent) = (None, None, None);
+        self.refs.retain(|_| false);
     }
 
     pub fn resolver(&self) -> Resolver {

@@ -54,6 +54,12 @@ fn it_loads_as_any_editor_saves_it() {
 }
 
 #[test]
+fn check_ticks_unless_told_otherwise() {
+    let file = br#"{"version": 1, "steps": [{"do": "check", "target": "Terms"}]}"#;
+    assert_eq!(content(file)["steps"][0]["on"], true);
+}
+
+#[test]
 fn a_broken_file_gives_the_line_and_the_cause() {
     check_fault("", expect!["line 1: EOF while parsing a value"]);
     check_fault(

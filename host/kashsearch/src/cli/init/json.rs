@@ -2,8 +2,11 @@
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use serde::Deserialize;
+use serde_json::Value;
 
-use super::{Malformed, SERVER, is_dangling};
+use super::Malformed;
+use super::entry::{Entry, Launch};
 
 /// Comments and trailing commas are common in these files. A client would refuse any other looseness.
 const SYNTAX: ParseOptions = ParseOptions {
@@ -19,64 +22,64 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) fn add_server(text: &str, command: &str) -> Result<String, Malformed> {
-    edit(text, |root| {
-        fill(&object(&object(root, "mcpServers")?, SERVER)?, command);
-        Ok(())
-    })
+/// The text with a working entry in the object called `list`, and that entry's name. A new one gets `transport`.
+pub(super) fn add_server(
+    text: &str,
+    list: &str,
+    transport: Option<&str>,
+    launch: &Launch,
+) -> Result<(String, String), Malformed> {
+    let (document, root) = parse(text)?;
+    let servers = object(&root, list)?;
+    let whole: Option<Value> = jsonc_parser::parse_to_serde_value(text, &SYNTAX)?;
+    let entries = whole.iter().filter_map(|whole| whole[list].as_object()).flatten();
+    let read = |(name, entry): (&String, &Value)| (name.clone(), Entry::deserialize(entry).ok());
+    let (name, old) = launch.find(entries.map(read).collect())?;
+    let (new, entry) = (launch.mend(&old)?, object(&servers, &name)?);
+
+    let set = |key, value: CstInputValue| match entry.get(key) {
+        Some(property) => property.set_value(value),
+        None => drop(entry.append(key, value)),
+    };
+    if let Some(transport) = transport.filter(|_| entry.properties().is_empty()) {
+        set("type", transport.into());
+    }
+    if let Some(command) = new.command.filter(|command| Some(command) != old.command.as_ref()) {
+        set("command", command.into());
+    }
+    if new.args != old.args {
+        set("args", new.args.into());
+    }
+    Ok((document.to_string(), name))
 }
 
-pub(super) fn add_vscode_server(text: &str, command: &str) -> Result<String, Malformed> {
-    edit(text, |root| {
-        let entry = object(&object(root, "servers")?, SERVER)?;
-        if entry.properties().is_empty() {
-            entry.append("type", "stdio".into());
-        }
-        fill(&entry, command);
-        Ok(())
-    })
-}
-
-/// Lets Claude Code start the server of `.mcp.json` without asking.
-pub(super) fn approve_server(text: &str, _command: &str) -> Result<String, Malformed> {
-    let is_ours = |name: &CstNode| string(name).is_some_and(|name| name == SERVER);
-    edit(text, |root| {
+/// Lets Claude Code start the server called `name` without asking.
+pub(super) fn approve_server(text: &str, name: &str) -> Result<String, Malformed> {
+    let (document, root) = parse(text)?;
+    let is_ours = |listed: &CstNode| string(listed).is_some_and(|listed| listed == name);
+    let approves_all = root.get("enableAllProjectMcpServers").and_then(|all| all.value()?.as_boolean_lit());
+    if !approves_all.is_some_and(|all| all.value()) {
         let key = "enabledMcpjsonServers";
-        let enabled = root.array_value_or_create(key).ok_or(Malformed::Shape { key, expected: "a list" })?;
+        let enabled =
+            root.array_value_or_create(key).ok_or(Malformed::Shape { key: key.into(), expected: "a list" })?;
         if !enabled.elements().iter().any(is_ours) {
-            enabled.append(SERVER.into());
+            enabled.append(name.into());
         }
-        // A refusal outranks an approval.
-        let disabled = root.array_value("disabledMcpjsonServers").map(|list| list.elements());
-        disabled.into_iter().flatten().filter(is_ours).for_each(CstNode::remove);
-        Ok(())
-    })
-}
-
-fn edit(text: &str, change: impl FnOnce(&CstObject) -> Result<(), Malformed>) -> Result<String, Malformed> {
-    let document = CstRootNode::parse(text, &SYNTAX)?;
-    let root = document.object_value_or_create();
-    change(&root.ok_or(Malformed::Shape { key: "the top level", expected: "an object" })?)?;
+    }
+    // A refusal outranks an approval.
+    let disabled = root.array_value("disabledMcpjsonServers").map(|list| list.elements());
+    disabled.into_iter().flatten().filter(is_ours).for_each(CstNode::remove);
     Ok(document.to_string())
 }
 
-fn fill(entry: &CstObject, command: &str) {
-    match entry.get("command") {
-        Some(old) if old.value().as_ref().and_then(string).is_some_and(|old| is_dangling(&old)) => {
-            old.set_value(command.into());
-        }
-        None if ["url", "httpUrl"].iter().all(|key| entry.get(key).is_none()) => {
-            entry.append("command", command.into());
-            if entry.get("args").is_none() {
-                entry.append("args", CstInputValue::Array(vec!["serve".into()]));
-            }
-        }
-        _ => {}
-    }
+fn parse(text: &str) -> Result<(CstRootNode, CstObject), Malformed> {
+    let document = CstRootNode::parse(text, &SYNTAX)?;
+    let root = document.object_value_or_create();
+    Ok((document, root.ok_or(Malformed::Shape { key: "the top level".into(), expected: "an object" })?))
 }
 
-fn object(parent: &CstObject, key: &'static str) -> Result<CstObject, Malformed> {
-    parent.object_value_or_create(key).ok_or(Malformed::Shape { key, expected: "an object" })
+fn object(parent: &CstObject, key: &str) -> Result<CstObject, Malformed> {
+    parent.object_value_or_create(key).ok_or(Malformed::Shape { key: key.into(), expected: "an object" })
 }
 
 fn string(node: &CstNode) -> Option<String> {

@@ -2,24 +2,33 @@ use std::fs;
 
 use clap::ValueEnum;
 use expect_test::{Expect, expect};
+use kashsearch_core::secrets::Secrets;
 
-use super::{Client, plan, run};
+use super::{APPROVALS, Client, Launch, plan, run};
+use crate::cli::arguments::Invocation;
 
 const COMMAND: &str = "/opt/kash search/bin";
 
 /// Runs `init` twice on a project whose list of servers holds `before`, and returns that file or the error.
 #[track_caller]
 fn init(client: Client, before: &str) -> String {
+    init_with(client, before, "")
+}
+
+#[track_caller]
+fn init_with(client: Client, before: &str, flags: &str) -> String {
     let project = tempfile::tempdir().unwrap();
-    let file = project.path().join(client.files()[0].0);
+    let settings = Invocation::parse(format!("kashsearch init {flags}").split_whitespace()).unwrap().settings;
+    let launch = Launch::new(project.path().into(), COMMAND.into()).with_flags(settings.typed(), &Secrets::default());
+    let file = project.path().join(client.file());
     fs::create_dir_all(file.parent().unwrap()).unwrap();
     fs::write(&file, before).unwrap();
-    if let Err(error) = run(client, project.path(), COMMAND) {
+    if let Err(error) = run(client, &launch) {
         assert_eq!(fs::read_to_string(&file).unwrap(), before);
         assert_eq!(fs::read_dir(project.path()).unwrap().count(), 1);
         return error.to_string();
     }
-    assert!(plan(client, project.path(), COMMAND).unwrap().iter().all(|change| change.text.is_none()));
+    assert!(plan(client, &launch).unwrap().iter().all(|change| change.text.is_none()));
     fs::read_to_string(file).unwrap()
 }
 
@@ -34,9 +43,9 @@ fn an_empty_project_gets_each_clients_files() {
     let mut written = String::new();
     for &client in Client::value_variants() {
         assert!(!client.is_used_in(project.path()));
-        run(client, project.path(), "kashsearch").unwrap();
+        run(client, &Launch::new(project.path().into(), "kashsearch".into())).unwrap();
         assert!(client.is_used_in(project.path()));
-        for (file, _) in client.files() {
+        for file in [client.file()].into_iter().chain((client == Client::Claude).then_some(APPROVALS)) {
             written += &format!("--- {file}\n{}", fs::read_to_string(project.path().join(file)).unwrap());
         }
     }
@@ -146,7 +155,7 @@ fn a_file_saved_on_windows_keeps_its_form() {
 
 #[test]
 fn a_persons_own_entry_stays() {
-    for entry in [r#"{"command": "npx", "args": ["kashsearch", "serve"]}"#, r#"{"url": "http://localhost:9/mcp"}"#] {
+    for entry in [r#"{"command": "${NPX}", "args": ["kashsearch", "serve"]}"#, r#"{"url": "http://localhost:9/mcp"}"#] {
         let text = format!(r#"{{"mcpServers": {{"kashsearch": {entry}}}}}"#);
         assert_eq!(init(Client::Gemini, &text), text);
     }
@@ -164,7 +173,9 @@ fn a_command_that_moved_is_mended_and_keeps_its_flags() {
 fn approval_lifts_a_refusal() {
     let settings = r#"{"enabledMcpjsonServers": ["db"], "disabledMcpjsonServers": ["kashsearch", "x"]}"#;
     expect![[r#"{"enabledMcpjsonServers": ["db", "kashsearch"], "disabledMcpjsonServers": [ "x"]}"#]]
-        .assert_eq(&super::json::approve_server(settings, COMMAND).unwrap());
+        .assert_eq(&super::json::approve_server(settings, "kashsearch").unwrap());
+    let all = r#"{"enableAllProjectMcpServers": true}"#;
+    assert_eq!(super::json::approve_server(all, "kashsearch").unwrap(), all);
 }
 
 #[test]
@@ -201,4 +212,36 @@ fn a_file_that_cannot_be_parsed_is_left_alone() {
         string values must be quoted, expected literal string
         Nothing was changed. Mend the file, then run init again."#]],
     );
+}
+
+#[test]
+fn settings_take_the_place_of_their_earlier_values_and_no_password_is_written() {
+    let before = "[mcp_servers.web]\ncommand = \"/gone/kashsearch\"\nargs = [\"--headed\", \"--profile=old\"]\n";
+    let flags = "--allow-origin a.test,b.test --deny-inject --profile work --viewport 390x844 --proxy ada:pw@p.test";
+    expect![[r#"
+        [mcp_servers.web]
+        command = "/opt/kash search/bin"
+        args = ["serve", "--headed", "--profile", "work", "--viewport", "390x844", "--allow-origin", "a.test", "--allow-origin", "b.test", "--deny-inject"]
+    "#]].assert_eq(&init_with(Client::Codex, before, flags));
+}
+
+#[test]
+fn an_entry_is_judged_by_what_it_runs() {
+    let entries = [
+        r#""web": {"command": "${NPX}", "args": ["-y", "kashsearch@latest"]}"#,
+        r#""kashsearch": {"command": "/gone/wrapper"}"#,
+        r#""kashsearch": {"command": "kashsearch", "args": "serve"}"#,
+        r#""kashsearch": {"url": "http://localhost:9/mcp"}"#,
+    ];
+    let mended =
+        entries.map(|entry| init_with(Client::Claude, &format!(r#"{{"mcpServers": {{{entry}}}}}"#), "--headed"));
+    expect![[r#"
+        {"mcpServers": {"web": {"command": "${NPX}", "args": ["-y", "kashsearch@latest", "serve", "--headed"]}}}
+        .mcp.json: the server's command /gone/wrapper is not to be found
+        Nothing was changed. Mend the file, then run init again.
+        .mcp.json: kashsearch is not an entry with a command and a list of args
+        Nothing was changed. Mend the file, then run init again.
+        .mcp.json: the server is reached by an address or through a script, so its settings cannot be written here
+        Nothing was changed. Mend the file, then run init again."#]]
+    .assert_eq(&mended.join("\n"));
 }

@@ -1,35 +1,53 @@
 //! Edits Codex's TOML configuration in place, keeping comments, order and layout.
 
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::{Malformed, SERVER, is_dangling};
+use super::Malformed;
+use super::entry::{Entry, Launch};
 
-pub(super) fn add_server(text: &str, command: &str) -> Result<String, Malformed> {
+/// The text with a working entry, and that entry's name.
+pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, String), Malformed> {
     let mut document: DocumentMut = text.parse()?;
-    let entry = table(table(document.as_table_mut(), "mcp_servers")?, SERVER)?;
-    match entry.get("command") {
-        Some(old) if old.as_str().is_some_and(is_dangling) => {}
-        None if !entry.contains_key("url") => {}
-        _ => return Ok(text.into()),
+    let servers = table(document.as_table_mut(), "mcp_servers")?;
+    let read = |entry: &Item| Entry::deserialize(entry.clone().into_value().ok()?.into_deserializer()).ok();
+    let (name, old) = launch.find(servers.iter().map(|(name, entry)| (name.into(), read(entry))).collect())?;
+    let (new, entry) = (launch.mend(&old)?, table(servers, &name)?);
+    if new == old {
+        return Ok((text.into(), name));
     }
-    let slot = entry.entry("command").or_insert(value(command));
-    if let Some(old) = slot.as_value_mut() {
-        let comments = old.decor().clone();
-        *old = command.into();
-        *old.decor_mut() = comments;
+    if let Some(command) = new.command.filter(|command| Some(command) != old.command.as_ref()) {
+        set(entry, "command", command.into());
     }
-    entry.entry("args").or_insert(value(Array::from_iter(["serve"])));
+    if new.args != old.args {
+        set(entry, "args", Array::from_iter(new.args).into());
+    }
 
     // The editor writes Unix line ends, whatever it read.
     let edited = document.to_string();
-    Ok(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
+    Ok((if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited }, name))
 }
 
-fn table<'a>(parent: &'a mut dyn TableLike, key: &'static str) -> Result<&'a mut dyn TableLike, Malformed> {
+/// Keeps the comments around the old value.
+fn set(entry: &mut dyn TableLike, key: &str, mut value: Value) {
+    match entry.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(entry.insert(key, value.into())),
+    }
+}
+
+fn table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn TableLike, Malformed> {
     if !parent.contains_key(key) {
         let mut new = Table::new();
         new.set_implicit(true);
         parent.insert(key, Item::Table(new));
     }
-    parent.get_mut(key).and_then(Item::as_table_like_mut).ok_or(Malformed::Shape { key, expected: "a table" })
+    parent
+        .get_mut(key)
+        .and_then(Item::as_table_like_mut)
+        .ok_or(Malformed::Shape { key: key.into(), expected: "a table" })
 }

@@ -38,6 +38,22 @@ impl Door {
         self.stem.with_added_extension("log")
     }
 
+    /// The id of the process that last became the session.
+    pub(super) fn process(&self) -> Option<String> {
+        fs::read_to_string(self.stem.with_added_extension("pid")).ok()
+    }
+
+    /// Leaves word for the next command, from a session that is ending.
+    pub(super) fn leave_note(&self, note: &str) -> io::Result<()> {
+        fs::write(self.stem.with_added_extension("note"), note)
+    }
+
+    /// The word that was left, once.
+    pub(super) fn take_note(&self) -> Option<String> {
+        let path = self.stem.with_added_extension("note");
+        fs::read_to_string(&path).ok().filter(|_| fs::remove_file(&path).is_ok())
+    }
+
     /// Waits until no other command is looking for the session or starting it. The turn lasts as long as the file.
     pub(super) async fn turn(&self) -> io::Result<File> {
         let file = File::create(self.stem.with_added_extension("turn"))?;
@@ -56,6 +72,7 @@ impl Door {
     /// Becomes the session.
     pub(super) fn open(&self) -> io::Result<OpenDoor> {
         let lock = self.claim()?.ok_or(io::ErrorKind::AddrInUse)?;
+        fs::write(self.stem.with_added_extension("pid"), std::process::id().to_string())?;
         let pointer = self.stem.with_added_extension("address");
         if let Ok(left) = fs::read_to_string(&pointer) {
             let _ = fs::remove_file(Path::new(&left).join(SOCKET));

@@ -59,10 +59,7 @@ impl Session {
             }
             Action::ScrollTo { target } => self.scroll_to(*target).await?,
             Action::Dialog { accept, answers } => self.answer_dialog(*accept, answers).await?,
-            Action::WaitFor { condition } => {
-                let condition = self.secrets.redact(condition.value()).parse()?;
-                self.await_condition(&condition, WAIT_LIMIT).await?;
-            }
+            Action::WaitFor { condition } => self.await_condition(&self.condition(condition)?, WAIT_LIMIT).await?,
             Action::GoTo { url, new_tab } => self.go_to(url.value(), *new_tab).await?,
             Action::Reload => self.reload().await?,
             Action::Back => self.go_back().await?,
@@ -112,6 +109,7 @@ impl Session {
         let tab = self.tab().await?;
         let is_sign_in = |dialog: Dialog| dialog.kind == DialogKind::SignIn;
         let signs_in = accept && tab.dialog().is_some_and(is_sign_in);
+        self.record_sign_in(signs_in);
         // Whether `and` parts two answers or belongs to one depends on what the dialog asks for.
         let whole = answers.iter().map(Text::value).collect::<Vec<_>>().join(" and ");
         let answers = match answers {

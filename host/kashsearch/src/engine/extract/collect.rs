@@ -17,7 +17,6 @@ use crate::engine::session::Session;
 use crate::{Error, Result};
 
 const DEFAULT_LIMIT: usize = 1000;
-const MAX_LIMIT: usize = 100_000;
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 /// How long records may come after the page has settled, as those that a socket or a slow timer brings do.
 const LATENESS: Duration = Duration::from_millis(1500);
@@ -37,7 +36,7 @@ enum Reason {
 
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "note: stopped after {} of next: ", count(self.repeats, "repeat"))?;
+        write!(f, "stopped after {} of next: ", count(self.repeats, "repeat"))?;
         match &self.reason {
             Reason::Limit(limit) => write!(f, "the limit of {limit} is reached"),
             Reason::NothingNew => f.write_str("no new records came"),
@@ -54,13 +53,10 @@ impl Session {
         &mut self,
         job: &Job<'_>,
         first: &Arc<Page>,
-        next: &str,
+        next: &Batch,
         limit: Option<usize>,
     ) -> Result<(Value, Stop)> {
-        let (batch, limit) = (Batch::parse(next, &self.values(&[])?)?, limit.unwrap_or(DEFAULT_LIMIT));
-        if limit > MAX_LIMIT {
-            return Err(Error::Arguments(format!("limit is at most {MAX_LIMIT}")));
-        }
+        let limit = limit.unwrap_or(DEFAULT_LIMIT);
         let (deadline, mut collection, mut repeats) = (Instant::now() + TIME_LIMIT, Collection::default(), 0);
         let (records, span) = self.read(job, first, None).await?;
         collection.add(records);
@@ -74,7 +70,7 @@ impl Session {
             } else if Instant::now() >= deadline {
                 break Reason::Time;
             }
-            let done = match self.run_untold(batch.clone()).await {
+            let done = match self.run_untold(next.clone()).await {
                 Ok(done) => done,
                 Err(error) => break Reason::Failed(error),
             };

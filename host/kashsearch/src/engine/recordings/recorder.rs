@@ -19,59 +19,88 @@ pub(in crate::engine) struct Recorder {
     pub(super) omitted: BTreeSet<&'static str>,
     /// The values of the intent that is running. Without them steps are a tool's own, such as `extract`'s paging.
     pub(super) values: Option<Values>,
-    /// The page that was open at the start, until it is clear whether the flow needs it.
-    opening: Option<String>,
+    /// Whether the dialog that was last answered asked for a name and a password.
+    has_signed_in: bool,
+    /// The blocks and mocks that were in force at the start, until there is a step for them to precede.
+    rules: Vec<Step>,
+    /// The way to the page and scope of the start, until it is clear whether the flow needs them.
+    opening: Vec<Step>,
     tabs: Tabs,
 }
 
 impl Recorder {
-    pub(super) fn new(name: &str, secrets: Vec<String>, tabs: Tabs, page: Option<&Page>) -> Self {
-        let opening = page.map(|page| page.url().to_owned()).filter(|url| !url.starts_with("about:"));
-        Self { name: name.into(), draft: Draft::new(secrets), omitted: BTreeSet::new(), values: None, opening, tabs }
-    }
-
-    fn push(&mut self, step: Step, types_password: bool) {
+    fn push(&mut self, step: Step, values: &Values, types_password: bool) {
+        let mut earlier = std::mem::take(&mut self.rules);
         match &step.deed {
-            Deed::Act(Action::GoTo { new_tab: false, .. }) => self.opening = None,
-            Deed::Call { tool, .. } if tool == "navigate" => self.opening = None,
+            Deed::Act(Action::GoTo { new_tab: false, .. }) => self.opening.clear(),
+            Deed::Call { tool, .. } if tool == "navigate" => self.opening.clear(),
             // These prepare for a page that is yet to be opened.
             Deed::Call { tool, .. } if tool == "intercept" => {}
             Deed::Act(Action::Emulate { .. } | Action::Resize { .. }) => {}
-            _ => {
-                if let Some(step) = self.opening.take().and_then(|url| call(&Command::Navigate { url })) {
-                    self.push(step, false);
-                }
-            }
+            _ => earlier.append(&mut self.opening),
         }
-        self.draft.push(step, &self.values.clone().unwrap_or_default(), types_password);
+        earlier.into_iter().for_each(|step| self.draft.push(step, &Values::default(), false));
+        self.draft.push(step, values, types_password);
     }
 }
 
 impl Session {
-    /// Runs `command` and, if a recording is under way, adds it.
-    pub(in crate::engine) async fn run_and_record(&mut self, command: Command) -> Result<Outcome> {
-        if self.recorder.is_none() {
-            return self.run(command).await;
+    /// Starts a recording from the page, the scope and the rules that there are.
+    pub(super) async fn begin_recording(&mut self, name: &str) -> Result<()> {
+        let tabs = Tabs::of(&*self.start().await?).await?;
+        let page = self.look_unless_blocked().await?;
+        let mut opening = Vec::new();
+        if let Some(page) = page.filter(|page| !page.url().starts_with("about:")) {
+            opening.extend(call(&Command::Navigate { url: self.unmasked_url().await? }));
+            let scope = self.scope.as_ref().and_then(|scope| call(&Command::Scope { region: scope.words.clone() }));
+            opening.extend(scope.and_then(|step| self.without_refs(step, Some(&page))));
         }
-        let values = if let Command::Act { values, .. } = &command { Some(self.values(values)?) } else { None };
-        self.record_steps_with(values);
+        self.recorder = Some(Recorder {
+            name: name.into(),
+            draft: Draft::new(self.secrets.names()),
+            omitted: BTreeSet::new(),
+            values: None,
+            has_signed_in: false,
+            rules: self.interceptions().iter().filter_map(call).collect(),
+            opening,
+            tabs,
+        });
+        Ok(())
+    }
+
+    /// Runs `command` with `values` and, if a recording is under way, adds it.
+    pub(in crate::engine) async fn run_and_record(&mut self, command: Command, values: Values) -> Result<Outcome> {
+        if self.recorder.is_none() {
+            return self.run(command, &values).await;
+        }
+        let own = if let Command::Act { values, .. } = &command { Some(self.values(values)?) } else { None };
+        self.record_steps_with(own);
         // Refs are described first, since the command may leave their page.
         let step = call(&command).and_then(|step| self.without_refs(step, self.latest.clone().as_deref()));
-        let outcome = self.run(command.clone()).await?;
+        let outcome = self.run(command.clone(), &values).await?;
 
         match command {
             _ if matches!(&outcome.answer, Some(Answer::Verdict(verdict)) if !verdict.holds) => {}
-            Command::Back {} => self.push(Deed::Act(Action::Back).into()),
-            Command::Forward {} => self.push(Deed::Act(Action::Forward).into()),
+            Command::Back {} => self.push(Some(Deed::Act(Action::Back).into()), &values),
+            Command::Forward {} => self.push(Some(Deed::Act(Action::Forward).into()), &values),
             Command::Inject { .. } => self.omit("inject"),
-            Command::SwitchTab { tab } => self.record_switch(tab),
+            Command::SwitchTab { tab } => self.record_switch(tab).await,
             Command::Find { url, citation_id, .. } => {
-                citation_id.into_iter().for_each(|tab| self.record_switch(tab));
-                url.and_then(|url| call(&Command::Navigate { url })).into_iter().for_each(|step| self.push(step));
+                if let Some(tab) = citation_id {
+                    self.record_switch(tab).await;
+                }
+                self.push(url.and_then(|url| call(&Command::Navigate { url })), &values);
             }
-            _ => step.into_iter().for_each(|step| self.push(step)),
+            _ => self.push(step, &values),
         }
         Ok(outcome)
+    }
+
+    /// Says whether the dialog that is being answered takes a password.
+    pub(in crate::engine) fn record_sign_in(&mut self, signs_in: bool) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.has_signed_in = signs_in;
+        }
     }
 
     /// Says whether the steps that run from now on are the agent's own, and with which values.
@@ -83,9 +112,8 @@ impl Session {
 
     /// Adds a step that was done on `page` with the elements of `found`, or else skipped for want of them.
     pub(in crate::engine) fn record_step(&mut self, page: &Page, step: &intent::Step, found: Option<&Action<Key>>) {
-        if self.recorder.as_ref().is_none_or(|recorder| recorder.values.is_none()) {
-            return;
-        }
+        let Some(Recorder { values: Some(values), has_signed_in, .. }) = &self.recorder else { return };
+        let (values, has_signed_in) = (values.clone(), *has_signed_in);
         let nodes: Vec<_> = found.iter().flat_map(|it| it.targets()).filter_map(|(key, _)| page.find(*key)).collect();
         let mut described = nodes.iter().map(|node| Descriptor::of(*node));
         let action = step.action.try_map(|target, _| {
@@ -97,11 +125,15 @@ impl Session {
 
         let is_password = nodes.first().copied().or(page.focused()).is_some_and(Node::is_password);
         let types_password = match &mut action {
-            Action::Fill { .. } => is_password,
-            // Of two answers, the second is the password of HTTP authentication.
-            Action::Dialog { answers, .. } => {
-                answers.len() > 1 || answers.iter().any(|it| it.template().contains(" and "))
+            // What a skipped step would have typed into is unknown, so its words have to tell.
+            Action::Fill { target: Some(target), .. } if found.is_none() => {
+                target.to_string().to_lowercase().contains("pass")
             }
+            Action::Dialog { answers, .. } if found.is_none() => {
+                answers.len() > 1 || answers.iter().any(|answer| answer.value().contains(" and "))
+            }
+            Action::Fill { .. } => is_password,
+            Action::Dialog { .. } => has_signed_in,
             Action::Press { chords, .. }
                 if is_password
                     && chords
@@ -119,17 +151,17 @@ impl Session {
         };
         let step = Step { if_present: step.if_present, ..Deed::Act(action).into() };
         if let Some((step, recorder)) = self.without_refs(step, Some(page)).zip(self.recorder.as_mut()) {
-            recorder.push(step, types_password);
+            recorder.push(step, &values, types_password);
         }
     }
 
     /// A tab from before the recording will not be there at a replay, so its address is opened in a new one.
-    fn record_switch(&mut self, number: u32) {
-        if let Some(step) = self.own_tab_number(number).and_then(|tab| call(&Command::SwitchTab { tab })) {
-            self.push(step);
-        } else if let Some((recorder, page)) = self.recorder.as_mut().zip(self.latest.as_ref()) {
+    async fn record_switch(&mut self, number: u32) {
+        if let Some(tab) = self.own_tab_number(number) {
+            self.push(call(&Command::SwitchTab { tab }), &Values::default());
+        } else if let Some((url, recorder)) = self.unmasked_url().await.ok().zip(self.recorder.as_mut()) {
             recorder.tabs.numbers.push(number);
-            recorder.push(Deed::Act(Action::GoTo { url: page.url().to_owned().into(), new_tab: true }).into(), false);
+            self.push(Some(Deed::Act(Action::GoTo { url: url.into(), new_tab: true }).into()), &Values::default());
         }
     }
 
@@ -144,9 +176,9 @@ impl Session {
         described.inspect_err(|_| self.omit("a step with a ref that reached nothing")).ok().map(|()| step)
     }
 
-    fn push(&mut self, step: Step) {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.push(step, false);
+    fn push(&mut self, step: Option<Step>, values: &Values) {
+        if let Some((step, recorder)) = step.zip(self.recorder.as_mut()) {
+            recorder.push(step, values, false);
         }
     }
 

@@ -1,29 +1,22 @@
 //! Runs a recording, step by step, through the same code as an agent's own calls.
-//!
-//! Invariant: whatever can be checked without a page is checked before the first step, so that a fault in the file
-//! never leaves a flow half done.
 
 use std::time::Instant;
 
 use kashsearch_browser::Error as BrowserError;
-use kashsearch_core::condition::Condition;
 use kashsearch_core::intent::{self, Action, Target, Text, Values};
 use kashsearch_core::notation::{Label, list, quote};
 use kashsearch_core::notice::Notice;
-use kashsearch_core::recording::{Deed, Descriptor, FormatError, Lost, Recording, Step, TEXT_ARGUMENTS};
+use kashsearch_core::recording::{Deed, Descriptor, Lost, Recording, Step};
 use kashsearch_core::refs::Ref;
-use kashsearch_core::text::count;
-use serde_json::{Map, Value};
 
 use super::Tabs;
-use super::store::{Loaded, Store, malformed};
+use super::store::Store;
 use crate::engine::act::{PATIENCE, picks_after};
 use crate::engine::observe::Show;
 use crate::engine::session::Session;
-use crate::{Answer, Command, Error, Outcome, RecordingError, Replay, ReplayFailure, ReplayedStep, Result, StepStatus};
-
-/// How many steps `record show` spells out.
-const MAX_SHOWN: usize = 100;
+use crate::{
+    Answer, Command, Done, Error, Outcome, RecordingError, Replay, ReplayFailure, ReplayedStep, Result, StepStatus,
+};
 
 /// One run of a recording.
 struct Run<'a> {
@@ -36,10 +29,12 @@ struct Run<'a> {
 
 impl Session {
     pub(in crate::engine) async fn replay(&mut self, id: &str, values: &[String]) -> Result<Outcome> {
-        let loaded = Store::new(self).load(id.trim())?;
-        check(&loaded, &Values::parse(values)?, &self.values(values)?)?;
-        let (recording, given) = (&loaded.recording, &self.values(values)?);
+        let (mut loaded, given) = (Store::new(self).load(id.trim())?, &self.values(values)?);
+        adopt_secrets(&mut loaded.recording, &self.secrets.names(), given);
+        self.check_recording(&loaded, &Values::parse(values)?, given)?;
+        let recording = &loaded.recording;
         let mut run = Run { recording, given, tabs: Tabs::of(&*self.start().await?).await?, extracted: Vec::new() };
+        let earlier_rules = self.interceptions();
         self.scope = None;
 
         let mut steps: Vec<_> =
@@ -59,6 +54,7 @@ impl Session {
             }
         }
 
+        self.tell_of_rules_since(&earlier_rules);
         let outcome = Outcome::from(Answer::Replay(Replay { steps, extracted: run.extracted }));
         let Some((step, what, cause)) = failure else { return self.report(outcome, Show::Page).await };
         let is_lost = matches!(cause, Error::Browser(BrowserError::Disconnected));
@@ -67,7 +63,11 @@ impl Session {
     }
 
     async fn replay_step(&mut self, run: &mut Run<'_>, step: &Step, report: &mut ReplayedStep) -> Result<()> {
-        let mut values = run.recording.values_for(step, run.given);
+        let values = run.recording.values_for(step, run.given);
+        if let Some(recorder) = &mut self.recorder {
+            let private = run.recording.secrets.iter().filter_map(|name| values.get(name));
+            private.for_each(|value| recorder.draft.keep_private(value));
+        }
         let recorded = run.recording.values_for(step, &Values::default());
         // A target that was named by a parameter is another element once that has another value.
         let is_sought = |target: &&Descriptor| {
@@ -77,7 +77,7 @@ impl Session {
         let targets = if let Deed::Act(action) = &step.deed { action.targets() } else { Vec::new() };
         let sought = targets.into_iter().map(|(target, _)| target).filter(is_sought).chain(step.elements.values());
         let sought: Vec<_> = sought.collect();
-        let found = match self.find_recorded(&sought, step.if_present, report).await {
+        let found = match self.find_recorded(&sought, report).await {
             Err(Error::Lost(Lost::Gone { .. })) if step.if_present => {
                 report.status = StepStatus::Skipped;
                 return Ok(());
@@ -85,71 +85,109 @@ impl Session {
             found => found?,
         };
         let ref_of = |wanted: &Descriptor| sought.iter().position(|it| *it == wanted).map(|at| found[at].to_string());
-        step.elements.iter().for_each(|(name, element)| values.insert(name, &ref_of(element).unwrap_or_default()));
+        let mut refs = Values::default();
+        step.elements.iter().for_each(|(name, element)| refs.insert(name, &ref_of(element).unwrap_or_default()));
+        let mut step = step.clone();
+        step.substitute(&refs);
 
-        let mut real_number = |session: &mut Self, own: &mut u32| {
-            let numbers = run.tabs.numbers(&*session.context()?).iter().zip(1..);
-            let open = || BrowserError::NoSuchTab { wanted: *own, open: numbers.clone().map(|(_, own)| own).collect() };
-            *own = *numbers.clone().find(|(_, number)| number == own).ok_or_else(open)?.0;
-            Result::<()>::Ok(())
-        };
-        match &step.deed {
+        let is_skipped = match step.deed {
             Deed::Act(action) => {
+                let was_there = action.targets().iter().any(|(target, _)| target.has_clues());
                 let words = |target: &Descriptor| ref_of(target).or(target.words.clone()).unwrap_or_default();
-                let mut action = action.map(|target, _| Target::with_values(&words(target), &values));
-                for text in action.texts_mut() {
-                    *text = Text::new(text.template(), &values)?;
-                }
-                if let Action::CloseTab { number: Some(number) } = &mut action {
-                    real_number(self, number)?;
-                }
-                self.record_steps_with(Some(values));
+                let action = action.map(|target, _| Target::with_values(&words(target), &values));
                 let step = intent::Step { action, if_present: step.if_present };
-                let done = self.run_read_step(|_| Some(step.clone()), PATIENCE).await?;
-                if done.remarks.iter().any(|remark| remark.starts_with("skipped")) {
-                    report.status = StepStatus::Skipped;
-                } else {
-                    report.remarks.extend(done.remarks);
-                }
-                Ok(())
+                let done = self.replay_action(step, values, &mut run.tabs, was_there && found.is_empty()).await?;
+                let is_skipped = done.is_skipped();
+                report.remarks.extend(done.remarks.into_iter().filter(|_| !is_skipped));
+                is_skipped
             }
             Deed::Call { tool, arguments } => {
-                let mut command = command(tool, arguments, &values)?;
+                let mut command = Command::from_call(&tool, arguments)?;
                 if let Command::SwitchTab { tab } = &mut command {
-                    real_number(self, tab)?;
+                    *tab = self.await_tab(&mut run.tabs, *tab).await?;
                 }
-                self.replay_call(command, &mut run.extracted).await
+                match self.replay_call(command, values, &mut run.extracted).await {
+                    Err(Error::Resolve(error)) if step.if_present && error.is_absent() => true,
+                    result => result.map(|()| false)?,
+                }
             }
+        };
+        if is_skipped {
+            report.status = StepStatus::Skipped;
+        }
+        Ok(())
+    }
+
+    /// A target that `is_awaited` gets the usual time to appear, even if the step may be skipped.
+    async fn replay_action(
+        &mut self,
+        mut step: intent::Step,
+        values: Values,
+        tabs: &mut Tabs,
+        is_awaited: bool,
+    ) -> Result<Done> {
+        for text in step.action.texts_mut() {
+            *text = Text::new(text.template(), &values)?;
+        }
+        if let Action::CloseTab { number: Some(number) } = &mut step.action {
+            *number = self.await_tab(tabs, *number).await?;
+        }
+        self.record_steps_with(Some(values));
+        let deadline = Instant::now() + PATIENCE;
+        let may_skip = || step.if_present && (!is_awaited || Instant::now() >= deadline);
+        self.run_read_step(|_| Some(intent::Step { if_present: may_skip(), ..step.clone() }), PATIENCE).await
+    }
+
+    /// The session's number for a tab of the flow, which the page may yet have to open.
+    async fn await_tab(&mut self, tabs: &mut Tabs, wanted: u32) -> Result<u32> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let context = self.context()?;
+            let numbers = tabs.numbers(&context).clone().into_iter().zip(1..);
+            let open = Vec::from_iter(numbers.filter(|(number, _)| context.tab(*number).is_ok()));
+            if let Some((number, _)) = open.iter().find(|(_, own)| *own == wanted) {
+                return Ok(*number);
+            }
+            if Instant::now() >= deadline {
+                return Err(BrowserError::NoSuchTab { wanted, open: open.iter().map(|(_, own)| *own).collect() }.into());
+            }
+            context.current().await?.await_change(deadline).await;
         }
     }
 
-    async fn replay_call(&mut self, command: Command, extracted: &mut Vec<Answer>) -> Result<()> {
+    /// The blocks and mocks of a flow stay in force, since the page that it leaves may depend on them.
+    fn tell_of_rules_since(&mut self, earlier: &[Command]) {
+        let added = self.interceptions().into_iter().filter(|rule| !earlier.contains(rule));
+        let pattern =
+            |rule| if let Command::Intercept { pattern, .. } = rule { Some(quote(&pattern, 60)) } else { None };
+        let patterns = list(added.filter_map(pattern), 4, "other");
+        if !patterns.is_empty() {
+            self.notices.push(Notice::Note(format!("still mocked or blocked, until intercept stops it: {patterns}")));
+        }
+    }
+
+    async fn replay_call(&mut self, command: Command, values: Values, extracted: &mut Vec<Answer>) -> Result<()> {
         // The agent's pause before it looked is not in the recording, so an assertion gets a moment to come true.
         if let Command::Assert { condition } = &command {
-            match self.await_condition(&condition.parse()?, PATIENCE).await {
+            match self.await_condition(&self.condition(&Text::filled(condition, &values))?, PATIENCE).await {
                 Err(Error::TimedOut { actual, .. }) => return Err(RecordingError::Assertion(actual).into()),
                 held => held?,
             }
         }
         let is_extraction = matches!(command, Command::Extract(_));
-        let outcome = Box::pin(self.run_and_record(command)).await?;
+        let outcome = Box::pin(self.run_and_record(command, values)).await?;
         self.notices.extend(outcome.notices.into_iter().filter(|notice| !matches!(notice, Notice::Dialog(_))));
         extracted.extend(outcome.answer.filter(|_| is_extraction));
         Ok(())
     }
 
-    /// Gives each recorded element a ref, waiting for those that are not there yet unless they are `optional`.
-    async fn find_recorded(
-        &mut self,
-        sought: &[&Descriptor],
-        optional: bool,
-        report: &mut ReplayedStep,
-    ) -> Result<Vec<Ref>> {
+    /// Gives each recorded element a ref, waiting for those that are not there yet.
+    async fn find_recorded(&mut self, sought: &[&Descriptor], report: &mut ReplayedStep) -> Result<Vec<Ref>> {
         let deadline = Instant::now() + PATIENCE;
         while !sought.is_empty() {
             let page = self.look().await?;
             match sought.iter().map(|target| target.find(&page)).collect::<Result<Vec<_>, _>>() {
-                Err(lost) if optional || Instant::now() >= deadline => return Err(lost.into()),
+                Err(lost) if Instant::now() >= deadline => return Err(lost.into()),
                 Err(_) => self.tab().await?.await_change(deadline).await,
                 Ok(found) => {
                     for healed in found.iter().filter(|found| found.healed) {
@@ -175,54 +213,13 @@ fn types_then_picks(recording: &Recording, step: &Step, next: Option<&Step>) -> 
     picks_after(recorded.value(), next.map(|target, _| Target::literal(&target.to_string())))
 }
 
-/// Checks that every call is well formed, that every parameter has a value, and that each one `asked` for exists.
-fn check(Loaded { path, recording }: &Loaded, asked: &Values, given: &Values) -> Result<()> {
-    let parameters = recording.parameters();
-    if let Some((name, _)) = asked.iter().find(|(name, _)| !parameters.contains(*name)) {
-        return Err(RecordingError::NoParameter { name: name.into(), known: list(parameters, 20, "other") }.into());
-    }
-    for (step, number) in recording.steps.iter().zip(1..) {
-        let mut values = recording.values_for(step, given);
-        if let Some(name) = step.parameters().into_iter().find(|name| values.get(name).is_none()) {
-            return Err(RecordingError::NoValue(name).into());
-        }
-        step.elements.keys().for_each(|name| values.insert(name, "e0"));
-        let checked = match &step.deed {
-            Deed::Call { tool, arguments } => command(tool, arguments, &values).and_then(|command| match command {
-                Command::Assert { condition } | Command::Watch { condition, .. } => {
-                    Ok(condition.parse::<Condition>().map(drop)?)
-                }
-                _ => Ok(()),
-            }),
-            Deed::Act(_) => Ok(()),
-        };
-        let fault = |error| FormatError::Malformed { line: step.line, cause: format!("step {number}: {error}") };
-        checked.map_err(fault).map_err(malformed(path))?;
-    }
-    Ok(())
-}
-
-fn command(tool: &str, arguments: &Map<String, Value>, values: &Values) -> Result<Command> {
-    let mut arguments = arguments.clone();
-    for key in TEXT_ARGUMENTS {
-        if let Some(Value::String(text)) = arguments.get_mut(key) {
-            *text = Text::new(text, values)?.value().into();
+/// Lets a secret serve the private parameter whose name it has in another letter case, as variables are written in capitals.
+fn adopt_secrets(recording: &mut Recording, secrets: &[String], given: &Values) {
+    for name in recording.parameters().into_iter().filter(|name| given.get(name).is_none()) {
+        let is_private = recording.secrets.contains(&name) || !recording.values.contains_key(&name);
+        if let Some(secret) = secrets.iter().find(|secret| is_private && secret.eq_ignore_ascii_case(&name)) {
+            recording.steps.iter_mut().for_each(|step| step.rename(&name, secret));
+            recording.secrets.insert(secret.clone());
         }
     }
-    crate::mcp::tools::command(tool, arguments)
-}
-
-/// A recording in a line a step.
-pub(super) fn outline(Loaded { path, recording }: &Loaded) -> String {
-    let mut lines = vec![path.display().to_string()];
-    let parameter = |name: String| match recording.values.get(&name).filter(|_| !recording.secrets.contains(&name)) {
-        Some(value) => format!("{name}={}", quote(value, 40)),
-        None => name,
-    };
-    let parameters = list(recording.parameters().into_iter().map(parameter), MAX_SHOWN, "other");
-    lines.extend((!parameters.is_empty()).then(|| format!("values: {parameters}")));
-    lines.extend(recording.steps.iter().zip(1..=MAX_SHOWN).map(|(step, number)| format!("{number}. {step}")));
-    let rest = recording.steps.len().saturating_sub(MAX_SHOWN);
-    lines.extend((rest > 0).then(|| format!("[more: {}]", count(rest, "step"))));
-    lines.join("\n")
 }

@@ -62,7 +62,7 @@ impl Store {
     /// Reads the recording of a name, or at a path that ends in `.json`.
     pub fn load(&self, id: &str) -> Result<Loaded> {
         let is_path = Path::new(id).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let path = if is_path { self.working.join(id) } else { self.path(id)? };
+        let path = if is_path { files::locate(&self.working, id.as_ref()) } else { self.path(id)? };
         let bytes = read(&path)?.ok_or_else(|| self.missing(id))?;
         let mut recording = Recording::parse(&bytes).map_err(malformed(&path))?;
 

@@ -11,6 +11,14 @@ use serde::Deserialize;
 use crate::cli::report::{Report, Status};
 use crate::{ReplayedStep, StepStatus};
 
+/// How CI servers are told of a file that belongs to a test.
+const ATTACHMENT: &str = "[[ATTACHMENT|";
+
+/// Whether a report refers to a screenshot.
+pub(super) fn has_picture(report: &str) -> bool {
+    report.contains(ATTACHMENT)
+}
+
 /// It is made from what `--json` prints, so it holds no more than that does.
 pub(super) fn report(name: &str, report: &Report, picture: Option<&Path>) -> io::Result<Vec<u8>> {
     // A recording that never started still has to show as a fault.
@@ -45,7 +53,7 @@ pub(super) fn report(name: &str, report: &Report, picture: Option<&Path>) -> io:
                 Some(fault) => {
                     let message = ("message", text.lines().next().unwrap_or_default());
                     xml.create_element(fault).with_attribute(message).write_text_content(BytesText::new(&text))?;
-                    output.extend(picture.map(|picture| format!("[[ATTACHMENT|{}]]", picture.display())));
+                    output.extend(picture.map(|picture| format!("{ATTACHMENT}{}]]", picture.display())));
                 }
                 None => {}
             }

@@ -1,0 +1,47 @@
+//! Where a command's results go.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::Shell;
+
+#[tokio::test]
+async fn data_stands_alone_on_stdout_and_a_scale_is_told() {
+    let shell = Shell::new().await;
+    shell.site.page("/", "<a href=/a>Alpha</a><div style=height:4000px></div>");
+    let line = "extract links --format json --next 'click Absent' --url localhost:3000";
+    let output = shell.command(line).output().await.unwrap();
+    assert!(serde_json::from_slice::<Value>(&output.stdout).unwrap().is_array());
+    assert!(output.stderr.starts_with(b"extractor: links, 1 record\nnote: stopped"));
+
+    let text = shell.ok("screenshot 'full page' --output page.png").await;
+    assert!(text.starts_with("$PWD/page.png\n") && text.contains("at scale 0.4"), "{text}");
+    shell.ok("close").await;
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_pipe_is_written_to_and_not_replaced() {
+    let shell = Shell::new().await;
+    let pipe = shell.directory.path().join("pipe");
+    rustix::fs::mkfifoat(rustix::fs::CWD, &pipe, rustix::fs::Mode::RWXU).unwrap();
+    let (read, _) = tokio::join!(tokio::fs::read(&pipe), shell.ok("screenshot --once --url about:blank --output pipe"));
+    assert!(read.unwrap().starts_with(b"\x89PNG") && !pipe.is_file());
+}
+
+#[tokio::test]
+async fn nothing_of_an_earlier_report_is_left() {
+    let shell = Shell::new().await;
+    let file = |name| shell.directory.path().join(name);
+    let flow = json!({ "version": 1, "steps": [{ "do": "navigate", "url": "{{url}}" }, { "do": "assert", "condition": "Sent visible" }] });
+    fs::write(file("flow.json"), flow.to_string()).unwrap();
+    shell.site.page("/sent", "Sent");
+    let replay = async |flags| shell.run(&format!("replay flow.json --junit report.xml {flags}")).await.0;
+
+    assert_eq!((replay("--value url=about:blank").await, file("report.png").exists()), (1, true));
+    assert_eq!((replay("--value url=localhost:3000/sent").await, file("report.png").exists()), (0, false));
+    assert_eq!(replay("--url javascript:void").await, 2);
+    assert!(fs::read_to_string(file("report.xml")).unwrap().contains("errors=\"1\""));
+    shell.ok("close").await;
+}
