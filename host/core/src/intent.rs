@@ -12,13 +12,17 @@ mod clause;
 pub(crate) mod description;
 mod error;
 pub mod field;
+mod goal;
 mod grammar;
 mod keys;
+mod lead;
 pub(crate) mod qualifier;
 mod scroll;
+mod search;
 mod target;
 #[cfg(test)]
 mod tests;
+mod typing;
 mod values;
 mod verbs;
 mod words;

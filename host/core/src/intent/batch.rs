@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::clause::{self, Clause};
+use super::goal::{PATH, Ways};
 use super::verbs::Verb;
 use super::words::{Token, Words, tokenize};
 use super::{Action, IntentError, MAX_INTENT_BYTES, Step, Text, Values};
@@ -61,7 +62,7 @@ impl Batch {
             self.clauses.drain(..=index);
             return Some(step);
         }
-        if let Some((end, rest)) = self.ellipsis(&clause, page) {
+        if let Some((end, rest)) = self.ellipsis(&clause, page).or_else(|| self.path(&clause, page)) {
             clause.body.end = end;
             self.clauses.push_front(rest);
         }
@@ -69,12 +70,28 @@ impl Batch {
             clause.body.end = next.body.end;
             self.clauses.pop_front();
         }
-        let mut readings = self.readings(&clause, clause.body.end).into_iter();
-        if readings.len() == 1 {
-            return readings.next();
+        let step = self.best_reading(&clause, page)?;
+        let is_sent_next = self.clauses.front().is_some_and(|next| matches!(next.verb, Verb::Press));
+        if clause.verb == Verb::Search && matches!(step.action, Action::Fill { .. }) && !is_sent_next {
+            self.clauses.push_front(clause.sending());
         }
+        Some(step)
+    }
+
+    fn best_reading(&self, clause: &Clause, page: &Page) -> Option<Step> {
+        let mut readings = self.readings(clause, clause.body.end);
+        let Ways { actions: ways, gesture, has_means } = clause.ways_to_goal(self.words(), &self.source.values);
+        if readings.len() == 1 && ways.is_empty() {
+            return readings.pop();
+        }
+        let supported = readings.into_iter().map(|step| (support::of(page, &step.action), step));
         // Of equals, the first.
-        readings.rev().max_by_key(|step| support::of(page, &step.action))
+        let (support, step) = supported.rev().max_by_key(|(support, _)| *support)?;
+        if gesture.is_none() && if has_means { support.is_exact() } else { support >= Support::NEUTRAL } {
+            return Some(step);
+        }
+        let way = ways.into_iter().find(|way| support::of(page, way) > Support::NEUTRAL);
+        Some(Step { action: way.or(gesture).unwrap_or(step.action), ..step })
     }
 
     /// Whether every step has been taken.
@@ -137,11 +154,24 @@ impl Batch {
         })
     }
 
+    /// Where `clause` goes on to the next stop of a way through menus: `open Settings > Privacy`.
+    fn path(&self, clause: &Clause, page: &Page) -> Option<(usize, Clause)> {
+        use Verb::{Click, GoTo, Goal, Open, Select};
+        let body = self.words().take(clause.body.end).skip(clause.body.start);
+        let (first, rest) =
+            body.splits(PATH).next().filter(|_| matches!(clause.verb, Click(_) | Open | GoTo | Select | Goal))?;
+        let is_borne_out = |step: &Step| support::of(page, &step.action) > Support::NEUTRAL;
+        let next = Clause { verb: Open, ..clause.resumed_at(clause.body.end - rest.len()) };
+        // The whole may be one label, or the last stop may show already under a heading.
+        (!self.readings(clause, clause.body.end).iter().any(is_borne_out))
+            .then_some((clause.body.start + first.len(), next))
+    }
+
     /// Whether `next` is more of the text that `clause` types: `fill Note with Call Bob and check the invoice`.
     ///
     /// A step's target may appear only later, so this takes prose that names nothing on the page.
     fn continues_value(&self, clause: &Clause, next: &Clause, page: &Page) -> bool {
-        let is_open_ended = matches!(clause.verb, Verb::Fill | Verb::Type | Verb::Set)
+        let is_open_ended = clause.verb.types()
             && !self.words().take(clause.body.end).skip(clause.body.start).each().any(Words::is_quoted);
         if !is_open_ended || next.is_elliptic || (next.verb.is_unmistakable() && !next.follows_and) {
             return false;

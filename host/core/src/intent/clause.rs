@@ -2,32 +2,27 @@
 
 use std::ops::Range;
 
-use super::grammar::{Grammar, Setting};
+use super::goal::Ways;
+use super::grammar::Grammar;
+use super::lead::{self, COURTESIES, Lead, Opening, leads};
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
-use super::{Action, ClickKind, IntentError, MAX_STEPS, Step, Values};
+use super::{Action, Chord, ClickKind, IntentError, MAX_STEPS, Step, Values, goal};
 use crate::notation::quote;
 
 const SEPARATORS: Phrases = ",|，|;|.|。|\n|then|and|after that|afterwards|finally|&&|->|→";
-const COURTESIES: Phrases = "please|kindly|now|just|simply|first|first ,|next ,|also|lastly|can you|could you|you can\
-    |go ahead and|-|*|•";
-/// How the words before a verb begin when they say where.
-const SETTINGS: Phrases = "in|on|at|under|from|within|inside|below|above|next to|beside|near|for";
-/// How they begin when they name a thing to look for: `Find Ada and click Edit`.
-const SEARCHES: Phrases = "find|locate|look for";
-/// How they begin when they say why or when.
-const MOTIVES: Phrases = "to|if|when|once|after|before";
 const IF_PRESENT: Phrases = "if present|if visible|if shown|if any|if there|if available|if exists|if it exists\
     |if it is present|if it's present|if it appears|if it is there|if it's there|if it is visible|if it is shown";
+const ENDINGS: Phrases = ".|。|, please";
 const STATES: Phrases = "visible|hidden|enabled|disabled|checked|unchecked|gone";
-/// The most words that are searched for the end of a setting.
-const MAX_SETTING: usize = 16;
+/// A longer sentence is not read as a goal.
+const MAX_GOAL: usize = 32;
 
 /// A stretch of an intent that starts with a verb. It is a step, unless it turns out to be part of a label or value.
 #[derive(Debug, Clone)]
 pub(super) struct Clause {
     /// The tokens that say where, before the verb.
-    setting: Option<Range<usize>>,
+    pub(super) setting: Option<Range<usize>>,
     /// The tokens from the verb on.
     pub(super) body: Range<usize>,
     pub(super) verb: Verb,
@@ -39,43 +34,36 @@ pub(super) struct Clause {
 
 impl Clause {
     /// The clause that starts at token `at`, reaching to the end.
-    fn starting(words: Words<'_>, at: usize, may_have_setting: bool) -> Option<Self> {
+    fn starting(words: Words<'_>, at: usize, opening: Opening) -> Option<Self> {
         let index = |rest: Words<'_>| words.len() - rest.len();
         let clause = |body: Words<'_>, setting| {
             let body = body.trim_start(COURTESIES);
-            Some(Self {
-                setting,
-                body: index(body)..words.len(),
-                verb: Verb::starting(body)?.0,
-                follows_and: false,
-                is_elliptic: false,
-            })
+            let is_goal = || opening == Opening::Any && goal::is_stated(body);
+            let verb = Verb::starting(body).map(|(verb, _)| verb).or(is_goal().then_some(Verb::Goal));
+            let verb = verb.filter(|verb| {
+                *verb != Verb::Search || opening == Opening::Any || body.skip(1).after("for").is_some()
+            })?;
+            Some(Self { setting, body: index(body)..words.len(), verb, follows_and: false, is_elliptic: false })
         };
         let start = unnumbered(words.skip(at)).trim_start(COURTESIES);
-        // `Sort the list by clicking Name`, unless that is text to type.
-        let is_typed = Verb::starting(start)
-            .is_some_and(|(verb, _)| verb.is_unmistakable() || matches!(verb, Verb::Type | Verb::Set));
-        let mut lead = (1..start.len().min(MAX_SETTING))
-            .map(|length| start.skip(length))
-            .take_while(|rest| rest.after(SEPARATORS).is_none());
-        let means = lead.find(|rest| {
-            may_have_setting && !is_typed && rest.after("by").is_some() && Verb::starting(*rest).is_some()
-        });
-        clause(means.unwrap_or(start), None).or_else(|| {
-            let is_setting = start.after(SETTINGS).is_some()
-                || start.after("to the left|to the right").or(start.after(SEARCHES)).is_some();
-            if !may_have_setting || (!is_setting && start.after(MOTIVES).is_none()) {
-                return None;
-            }
-            let (from, reach) = (index(start), start.len().min(MAX_SETTING));
-            let after_comma = (2..reach)
-                .filter_map(|length| Some((length, start.skip(length).after(",|and|then|, and|, then|and then")?)));
-            let unmarked = (2..reach).map(|length| (length, start.skip(length))).filter(|_| is_setting);
-            let unmarked = unmarked.filter(|(_, body)| body.after("click|tap|select|choose|type|enter").is_some());
-            after_comma
-                .chain(unmarked)
-                .find_map(|(length, body)| clause(body, is_setting.then_some(from..from + length)))
-        })
+        let plain = clause(start, None);
+        let is_goal =
+            opening == Opening::Any && plain.as_ref().is_none_or(|it| it.verb.may_state_goal() && !it.verb.types());
+        if let Some(typing) = lead::typing_after_goal(start).filter(|_| is_goal) {
+            return clause(typing, None);
+        }
+        if opening == Opening::Verb || plain.as_ref().is_some_and(|it| !matches!(it.verb, Verb::Goal | Verb::Search)) {
+            return plain;
+        }
+        let mut led = leads(start, opening)
+            .filter_map(|Lead { is_setting, body }| clause(body, is_setting.then(|| index(start)..index(body))));
+        // `Find Ada and click Edit` begins as a goal does.
+        led.find(|led| plain.is_none() || led.verb != Verb::Goal).or(plain)
+    }
+
+    /// The step that sends a search which this clause has typed.
+    pub(super) fn sending(&self) -> Self {
+        Self { verb: Verb::Press, body: self.body.end..self.body.end, setting: None, ..self.resumed_at(0) }
     }
 
     /// Its rest from token `start`, as a clause with the same verb.
@@ -83,28 +71,48 @@ impl Clause {
         Self { body: start..self.body.end, is_elliptic: true, follows_and: false, ..self.clone() }
     }
 
+    fn grammar<'a>(&self, words: Words<'a>, values: &'a Values) -> Grammar<'a> {
+        let setting = self.setting.as_ref().map(|range| lead::setting(words.take(range.end).skip(range.start)));
+        Grammar { values, setting }
+    }
+
+    /// What may reach its goal, should the page bear none of its readings out.
+    pub(super) fn ways_to_goal(&self, words: Words<'_>, values: &Values) -> Ways {
+        let sentence = words.take(self.body.end).skip(self.body.start).trim_end(ENDINGS);
+        let sentence = sentence.before(IF_PRESENT).unwrap_or(sentence).trim_end(",");
+        if self.verb.may_state_goal() && !self.is_elliptic && sentence.len() <= MAX_GOAL {
+            self.grammar(words, values).ways_to(sentence)
+        } else {
+            Ways::default()
+        }
+    }
+
     /// The readings of the step that runs from this clause's verb up to token `end`.
     pub(super) fn readings(&self, words: Words<'_>, end: usize, values: &Values) -> Vec<Step> {
-        let setting = self.setting.as_ref().map(|range| words.take(range.end).skip(range.start));
-        let locate = |words| match Words::after(words, SEARCHES) {
-            Some(found) => Setting { relation: "for", anchor: found },
-            None => Setting { relation: words.take(1).written(), anchor: words.skip(1) },
-        };
-        let grammar = Grammar { values, setting: setting.map(locate) };
+        if self.body.is_empty() && self.verb == Verb::Press {
+            return vec![Step {
+                action: Action::Press { chords: vec![Chord::enter()], target: None },
+                if_present: false,
+            }];
+        }
+        let grammar = self.grammar(words, values);
         let whole = words.take(end).skip(self.body.start);
-        let trimmed = whole.trim_end(".|。|, please");
+        let trimmed = whole.trim_end(ENDINGS);
         // Text to type may well end in `if available`.
         let optional = trimmed
             .before(if self.verb == Verb::Fill { "if present" } else { IF_PRESENT })
             .map(|body| body.trim_end(","));
         let body = optional.unwrap_or(trimmed);
-        let verbed =
-            if self.is_elliptic { Some((self.verb, body)) } else { Verb::starting(body).or(Verb::starting(whole)) };
+        let verbed = if self.is_elliptic || self.verb == Verb::Goal {
+            Some((self.verb, body))
+        } else {
+            Verb::starting(body).or(Verb::starting(whole))
+        };
         let Some((verb, rest)) = verbed else { return Vec::new() };
         let mut actions = grammar.readings(verb, rest);
         // A full stop closes a sentence, but in `fill Note with See you soon.` it is part of the value.
         let keeps_stop =
-            optional.is_none() && !whole.is_capitalized() && setting.is_none() && whole.before(".").is_some();
+            optional.is_none() && !whole.is_capitalized() && self.setting.is_none() && whole.before(".").is_some();
         let ends_in_text =
             !rest.each().next_back().is_some_and(|it| it.is_quoted() || it.written().contains(['@', '}']));
         if rest.is_empty() || (keeps_stop && ends_in_text && matches!(verb, Verb::Fill | Verb::Type)) {
@@ -112,11 +120,21 @@ impl Clause {
             actions = if stopped.is_empty() || !(keeps_stop || actions.is_empty()) { actions } else { stopped };
         }
         // The verb may be the first word of a label: `clear filters`, `accept all cookies`.
-        let is_button_text = verb == Verb::Label
-            || (matches!(verb, Verb::Dialog(_) | Verb::Close) && !rest.is_empty() && actions.is_empty());
+        let is_button_text = matches!(verb, Verb::Label | Verb::Goal)
+            || (matches!(verb, Verb::Dialog(_) | Verb::Close | Verb::Search | Verb::Back | Verb::Forward | Verb::Turn)
+                && (!rest.is_empty() || verb == Verb::Search)
+                && actions.is_empty())
+            || (verb == Verb::Set && actions.is_empty() && goal::names_means(body));
         let may_be_label = matches!(
             verb,
-            Verb::Open | Verb::Clear | Verb::Select | Verb::Check(_) | Verb::Upload | Verb::Download | Verb::GoTo
+            Verb::Open
+                | Verb::Clear
+                | Verb::Select
+                | Verb::Check(_)
+                | Verb::Upload
+                | Verb::Download
+                | Verb::GoTo
+                | Verb::Search
         );
         if is_button_text || (may_be_label && !actions.is_empty()) {
             actions.push(Action::Click { target: grammar.target(body), kind: ClickKind::Single, at: None });
@@ -146,23 +164,31 @@ pub(super) fn split(words: Words<'_>, values: &Values) -> Result<Vec<Clause>, In
         return Err(IntentError::Empty);
     }
     let unknown = || IntentError::UnknownVerb { word: quote(&start.trim_start(COURTESIES).take(1).text(), 24) };
-    let mut clauses = vec![Clause::starting(words, words.len() - start.len(), true).ok_or_else(unknown)?];
+    let mut clauses = vec![Clause::starting(words, words.len() - start.len(), Opening::Any).ok_or_else(unknown)?];
     let mut at = 0;
     while let Some(current) = clauses.last_mut().filter(|_| at < words.len()) {
-        let after_verb = Verb::starting(words.skip(current.body.start)).map_or(0, |(_, rest)| words.len() - rest.len());
-        at = at.max(after_verb);
+        let body = words.skip(current.body.start);
+        at = at.max(words.len() - Verb::starting(body).map_or(body.skip(1), |(_, rest)| rest).len());
         let separator =
             words.skip(at).take(words.len().saturating_sub(at) - words.skip(at).trim_start(SEPARATORS).len());
         let (follows_and, is_pause) = (separator.is("and"), separator.is(",|and|, and"));
-        let next = (!separator.is_empty()).then(|| Clause::starting(words, at + separator.len(), !is_pause)).flatten();
+        let is_typing =
+            || current.verb.types() && !words.take(at).skip(current.body.start).each().any(Words::is_quoted);
+        let opening = match is_pause {
+            true => Opening::Verb,
+            false if separator.is_empty() || separator.before("then").is_none() || is_typing() => Opening::Setting,
+            false => Opening::Any,
+        };
+        let next = (!separator.is_empty()).then(|| Clause::starting(words, at + separator.len(), opening)).flatten();
         // Too many labels end so: `Save and sign out`, `Review and accept`.
         let is_bare = |next: &Clause| {
             let rest = Verb::starting(words.skip(next.body.start)).map(|(_, rest)| rest);
             let needs_nothing = matches!(next.verb, Verb::Reload | Verb::Back | Verb::Forward);
             !needs_nothing && rest.is_some_and(|rest| rest.is_empty() || rest.after(SEPARATORS).is_some())
         };
-        let is_label_end =
-            |next: &Clause| follows_and && (matches!(next.verb, Verb::Label | Verb::Download) || is_bare(next));
+        let is_label_end = |next: &Clause| {
+            follows_and && (matches!(next.verb, Verb::Label | Verb::Download | Verb::Search) || is_bare(next))
+        };
         if let Some(next) = next.filter(|next| !is_label_end(next)) {
             current.body.end =
                 at + usize::from(separator.after(".").is_some() && words.skip(current.body.start).is_capitalized());

@@ -3,12 +3,13 @@
 //! Any keyword may be part of a label (`Last 7 days`, `Stores near me`), so a target has several readings, and the
 //! resolver takes the first that the page supports.
 
+mod gist;
 mod head;
 
 pub(crate) use self::head::COLOURS;
 use super::qualifier::{Kind, Link, Place, Relation, Side};
 use super::words::{Phrases, Words, tokenize};
-use super::{Target, Values};
+use super::{Target, Values, goal};
 use crate::refs::Ref;
 
 /// A longer target is a label and nothing else.
@@ -20,22 +21,28 @@ const MAX_QUALIFIERS: u32 = 3;
 const ARTICLES: Phrases = "the|a|an|this|that|your|its";
 /// Words that lead up to a relation and add nothing to it.
 const LEAD_IN: Phrases = ",|just|directly|immediately|located|found|shown|listed|displayed|that is|which is|that's\
-    |that appears|which appears|you see|, the one|, right";
+    |that appears|which appears|that comes|which comes|that sits|sitting|positioned|placed|linked|that was|which was|dated|posted|published|uploaded|you see|, the one|, right";
+/// Cut in two, these leave a word that also begins their opposite.
+pub(super) const PHRASAL_VERBS: Phrases =
+    "sign in|log in|log on|sign on|check in|opt in|zoom in|clock in|turn on|switch on";
 const WHOLE_PAGE: Phrases = "page|screen|window|site|website|homepage|home page|web page|webpage|viewport";
 /// Parts of a page that people point by and that markup seldom names. None of them is one record among others.
 const SCENERY: Phrases = "bar|banner|strip|ribbon|band|notice|box|panel|area|section|column|paragraph|text|sentence\
     |description|title|subtitle|heading|headline|name|address|image|photo|picture|logo|map|carousel|slider|hero|list|links|icons\
     |buttons|options|tabs|menu|navigation|nav|navbar|toolbar|sidebar|header|footer|breadcrumb|breadcrumbs|trail|pagination\
     |page|site|job|product|article|cookie|cookies|consent|social|media|share|language|languages|utility|alert|intro\
-    |announcement|search|filter|filters|results|content|side|corner|edge|message|the|of|row of|set of|group of";
+    |announcement|search|filter|filters|results|content|side|corner|edge|message|location|path|widget|popup|pop-up|welcome|top|bottom|left|right|main|site's|page's\
+    |the|of|row of|set of|group of";
 /// Scenery whatever it is said to be about: `the ticker bar`.
-const BACKDROPS: Phrases = "bar|banner|strip|ribbon|toolbar|carousel|map";
+const BACKDROPS: Phrases = "bar|banner|strip|ribbon|toolbar|carousel|map|menu|navigation|nav|name|title|heading|headline\
+    |sentence|paragraph|text|note|notice|links|icons|buttons|logo|image|photo|picture|illustration|widget";
 /// Verbs that follow `to` when a sentence goes on to say why.
 const AIMS: Phrases = "see|view|open|go|get|find|learn|read|start|begin|continue|proceed|finish|show|display|expand\
     |access|browse|return|visit|switch|change|close|dismiss|submit|save|confirm|complete|search|look|reveal|check|create\
     |sign|log|download|watch|play|explore|reach|bring|run|send|apply|make|move|jump|hide|accept|agree|refuse|decline|keep|choose|pick|select\
     |filter|list|add|remove|delete|edit|allow|enable|disable|turn|reset|clear|register|join|contact|call|share|print";
-const ASIDES: Phrases = "in order to|so that|so you|if you|when you|for more|for details|for further";
+const SHOWING: Phrases = "it|which|currently|now|shows|says|reads|showing|labelled|labeled";
+const ASIDES: Phrases = "in order to|so that|so you|if you|when you|for more|for details|for further|, not|not the one|rather than|instead of|, which|, where";
 
 /// One reading of a target.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -45,6 +52,8 @@ pub(crate) struct Description {
     pub(crate) kind: Option<Kind>,
     /// 1 is the first, -1 the last.
     pub(crate) ordinal: Option<i32>,
+    /// How many there are said to be: `the second of the three buttons`.
+    pub(crate) count: Option<usize>,
     pub(crate) place: Option<Place>,
     pub(crate) links: Vec<Link>,
     pub(crate) basis: Basis,
@@ -68,9 +77,17 @@ pub(crate) enum Basis {
     Scenic,
     /// No word says that the container is one: `Delete Grace`, `the billing City`.
     Implied,
+    /// Only the words that carry the meaning are looked for: `the notice dated 17 May`.
+    Gist,
 }
 
 impl Description {
+    /// Whether it says left or right, which only the screen has: nearly all of a long page is at one or the other.
+    pub(crate) fn is_about_screen(&self) -> bool {
+        let is_sideways = |it: &Self| it.place.is_some_and(|place| place.down.is_none());
+        is_sideways(self) || self.links.iter().any(|link| link.anchor.descriptions().iter().any(is_sideways))
+    }
+
     fn on_basis(self, basis: Basis) -> Self {
         Self { basis: self.basis.max(basis), ..self }
     }
@@ -108,6 +125,10 @@ pub(super) fn all(words: Words<'_>, values: &Values) -> Vec<Description> {
         return vec![reader.labelled(words, &Description::default())];
     }
     let mut readings = reader.sentence(words);
+    if let Some((title, entry)) = words.splits(goal::PATH).next() {
+        let text = format!("{} under {}", entry.written(), title.written());
+        readings.extend(reader.sentence(Words::new(&text, &tokenize(&text))));
+    }
     for text in without_gloss(words) {
         let glossless = reader.sentence(Words::new(&text, &tokenize(&text)));
         readings.extend(glossless.into_iter().map(|reading| reading.on_basis(Basis::Trimmed)));
@@ -116,6 +137,7 @@ pub(super) fn all(words: Words<'_>, values: &Values) -> Vec<Description> {
         |reading: &&Description| !reading.label.is_empty() && reading.links.iter().any(|link| link.is_scenery);
     let scenic: Vec<_> = readings.iter().filter(has_scenery).map(|it| it.clone().on_basis(Basis::Scenic)).collect();
     readings.extend(scenic);
+    readings.extend(gist::readings(words, &readings));
     readings.sort_by_key(|reading| reading.basis);
     let mut distinct = Vec::new();
     for reading in readings {
@@ -131,24 +153,39 @@ fn without_gloss(words: Words<'_>) -> Vec<String> {
     let is_described = |words: Words<'_>| words.after(ARTICLES).is_some();
     let mut texts = Vec::new();
     let bracketed = words.written().split_once(" (").and_then(|(head, rest)| Some((head, rest.split_once(')')?)));
-    if let Some((head, (gloss, tail))) = bracketed.filter(|_| !words.each().any(Words::is_quoted)) {
+    if let Some((head, (gloss, tail))) =
+        bracketed.filter(|_| !words.each().any(|it| it.is_quoted() && it.written().contains('(')))
+    {
         let tokens = tokenize(gloss);
         let gloss = Words::new(gloss, &tokens);
         if Relation::starting(gloss).is_some() {
             texts.push(format!("{head} {}{tail}", gloss.written()));
         } else if Place::starting(gloss).is_some_and(|(_, rest)| rest.is_empty()) {
             texts.push(format!("{head} at {}{tail}", gloss.written()));
+        } else if gloss.after("the one|not").is_some() {
+            texts.push(format!("{head}{tail}"));
         } else if is_described(words) {
-            texts.extend([format!("{head}{tail}"), format!("{}{tail}", gloss.written())]);
+            texts.extend([format!("{head}{tail}"), format!("{}{tail}", gloss.trim_start(SHOWING).written())]);
         }
     }
     if let Some((first, second)) = words.splits(",").next() {
-        let (name, gloss) =
-            if is_described(first) && second.is_capitalized() { (second, first) } else { (first, second) };
+        let (name, gloss) = if is_described(first) && (second.is_capitalized() || second.is_quoted()) {
+            (second, first)
+        } else {
+            (first, second)
+        };
         let is_vague = |word: Words<'_>| !word.is_capitalized() && !word.is_quoted() && !word.is("one");
         texts.extend(
-            (!is_described(name) && is_described(gloss) && gloss.each().all(is_vague)).then(|| name.written().into()),
+            (!is_described(name) && is_described(gloss) && (name.is_quoted() || gloss.each().all(is_vague)))
+                .then(|| name.written().into()),
         );
+    }
+    let owned = (1..words.len()).find_map(|at| Some((at, words.take(at).before_possessive()?)));
+    if let Some((at, owner)) = owned {
+        texts.push(format!("the {} of {owner}", words.skip(at).written()));
+        // `the map's zoom button` names only what the page is about.
+        let is_topic = at == 2 && is_described(words) && !owner.contains(char::is_uppercase);
+        texts.extend(is_topic.then(|| format!("the {}", words.skip(at).written())));
     }
     texts
 }
@@ -163,7 +200,10 @@ impl Reader<'_> {
         let is_reason = |(wanted, aim): &(Words<'_>, Words<'_>)| {
             let is_complete = Kind::ending(*wanted).next().is_some() || wanted.each().any(Words::is_quoted);
             let has_object = aim.skip(1).after("the|a|an|your|it|this|them|all").is_some();
+            // `the link to regulation 1071` says which link.
+            let is_naming = Kind::of(wanted.trim_start(ARTICLES)).is_some() && goal::is_marked(*aim);
             !aim.is_capitalized()
+                && !is_naming
                 && aim.after("the").is_none()
                 && (aim.after(AIMS).is_some() || has_object || is_complete)
         };
@@ -188,6 +228,7 @@ impl Reader<'_> {
             let (mut head, mut qualifiers) = (words, Description::default());
             for (_, at) in cuts.iter().enumerate().filter(|(index, _)| subset >> index & 1 == 1) {
                 self.qualify(head.skip(*at), &mut qualifiers)?;
+                qualifiers.needs_whole_label |= head.take(at + 1).before(PHRASAL_VERBS).is_some();
                 head = head.take(*at).trim_end(LEAD_IN);
             }
             Some(self.heads(head, qualifiers))
@@ -229,13 +270,12 @@ impl Reader<'_> {
     }
 
     fn link(&self, relation: Relation, anchor: Words<'_>) -> Link {
-        let written = anchor.written();
-        let owner = written.strip_suffix("'s").or(written.strip_suffix("’s")).unwrap_or(written);
-        let named = anchor.after("the").map(|rest| rest.trim_start(head::COLOURS).trim_start(head::LOOKS));
+        let owner = anchor.before_possessive().unwrap_or(anchor.written());
+        let named = anchor.after("the|that|this").map(|rest| rest.trim_start(head::COLOURS).trim_start(head::LOOKS));
         let named = named.map(|rest| Place::starting(rest).map_or(rest, |(_, rest)| rest));
         let is_scenery = relation != Relation::With
             && named.is_some_and(|rest| {
-                (rest.trim_start(SCENERY).is_empty() || rest.before(BACKDROPS).is_some_and(|it| it.len() == 1))
+                (rest.trim_start(SCENERY).is_empty() || rest.before(BACKDROPS).is_some_and(|it| it.len() <= 2))
                     && !rest.each().any(Words::is_capitalized)
             });
         Link { relation, anchor: Target::with_values(owner, self.values), is_scenery }

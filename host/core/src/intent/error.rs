@@ -2,7 +2,7 @@
 
 use super::{MAX_INTENT_BYTES, MAX_STEPS, MAX_VALUE_BYTES};
 
-const VERBS: &str = "click, double-click, right-click, hover, fill X with Y, type Y into X, clear, select Y from X, \
+const VERBS: &str = "click, double-click, right-click, hover, fill X with Y, type Y into X, clear, search for X, select Y from X, \
     check, uncheck, press, scroll, drag X to Y, upload FILE to X, accept dialog, dismiss dialog, wait for, go to, \
     reload, resize to WxH, emulate, close tab";
 

@@ -2,10 +2,10 @@
 
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
-use super::{Action, ClickKind, Target, Text, Values, arguments, scroll};
+use super::{Action, ClickKind, Target, Text, Values, arguments, goal, scroll};
 
 /// How many places of one keyword are tried as the end of a target.
-const MAX_SPLITS: usize = 6;
+pub(super) const MAX_SPLITS: usize = 6;
 const DIALOG: Phrases = "dialog|dialogue|alert|prompt|confirm|confirmation|confirm dialog|confirmation dialog";
 const NEW_TAB: Phrases = "in a new tab|in new tab|in another tab|in a new window";
 
@@ -37,7 +37,8 @@ impl Grammar<'_> {
                 let address = address.map(|it| Action::GoTo { url: self.text(it), new_tab: false });
                 address.into_iter().chain(self.click(ClickKind::Single, rest.trim_start("up"))).collect()
             }
-            Verb::Label => Vec::new(),
+            Verb::Label | Verb::Goal => Vec::new(),
+            Verb::Search => self.search(rest),
             Verb::Download => {
                 let beside = some.map(|it| Target::with_values(&format!("Download for {}", it.written()), self.values));
                 let beside = beside.map(|target| Action::Click { target, kind: ClickKind::Single, at: None });
@@ -51,7 +52,7 @@ impl Grammar<'_> {
                 [self.field_first(rest, "with|with the text|with the value|as|=|:"), self.value_first(rest)].concat()
             }
             Verb::Type => self.typing(rest),
-            Verb::Set => self.field_first(rest.trim_start("the value of"), "to|as|at|=|:"),
+            Verb::Set => self.set(rest.trim_start("the value of")),
             Verb::Clear => {
                 let field = rest.trim_start("the text in|the contents of|the value of");
                 let fill = Action::Fill { target: self.optional_target(field), text: Text::default() };
@@ -97,7 +98,8 @@ impl Grammar<'_> {
     }
 
     fn click(&self, kind: ClickKind, words: Words<'_>) -> Vec<Action> {
-        let plain = words.trim_start("on|inside|into");
+        let plain = words.trim_start("on|inside|into|through to|anywhere");
+        let plain = plain.after("in").filter(|rest| rest.after("the").is_some()).unwrap_or(plain);
         let pointed = plain.splits("at|at position|at point").next_back().and_then(|(target, point)| {
             Some(Action::Click { target: self.target(target), kind, at: Some(arguments::pair(point)?) })
         });
@@ -105,48 +107,6 @@ impl Grammar<'_> {
             .into_iter()
             .chain(self.each_target([plain, words], |target| Action::Click { target, kind, at: None }))
             .collect()
-    }
-
-    /// `Email with a@b.test`, or `Email "a@b.test"`.
-    fn field_first(&self, words: Words<'_>, keywords: Phrases) -> Vec<Action> {
-        let last = words.len().saturating_sub(1);
-        let mut splits: Vec<_> = words.splits(keywords).take(MAX_SPLITS).collect();
-        if last > 0 && words.skip(last).is_quoted() {
-            // A quoted value is the whole value.
-            let field = words.take(last);
-            splits = vec![(field.before(keywords).unwrap_or(field), words.skip(last))];
-        }
-        let readings = |(field, value): (Words<'_>, Words<'_>)| {
-            let on = [(true, "on|true|yes|checked"), (false, "off|false|no|unchecked")]
-                .into_iter()
-                .find(|it| value.is(it.1));
-            let fill = Action::Fill { target: Some(self.target(field)), text: self.text(value) };
-            std::iter::once(fill).chain(on.map(|(on, _)| Action::Check { target: self.target(field), on }))
-        };
-        splits.into_iter().filter(|(field, _)| !field.is_empty()).flat_map(readings).collect()
-    }
-
-    /// `otters into Search`.
-    fn value_first(&self, words: Words<'_>) -> Vec<Action> {
-        let mut splits = first_splits(words, &["into|in to", "in|inside", "on|to|as|for|under"]);
-        if let Some(quoted) =
-            words.splits("into|in to|in|inside|on|to|as|for|under").find(|(value, _)| unwrapped(*value).is_quoted())
-        {
-            splits = vec![(unwrapped(quoted.0), quoted.1)];
-        }
-        let fill = |(value, field)| Action::Fill { target: Some(self.target(field)), text: self.text(value) };
-        splits.into_iter().map(fill).collect()
-    }
-
-    fn typing(&self, words: Words<'_>) -> Vec<Action> {
-        let mut readings = words.after("in|into").map_or_else(Vec::new, |field| self.field_first(field, ":"));
-        let words = words.after("in").filter(|rest| !rest.is_empty()).unwrap_or(words);
-        let alone = Action::Fill { target: self.optional_target(words.take(0)), text: self.text(unwrapped(words)) };
-        // Where a field is named, text never falls into whichever has the focus.
-        let names_field = words.splits("into|in").next().is_some() && self.setting.is_none();
-        readings.extend((!names_field && !words.is_empty()).then_some(alone));
-        readings.extend(self.value_first(words));
-        readings
     }
 
     fn select(&self, words: Words<'_>) -> Vec<Action> {
@@ -170,7 +130,10 @@ impl Grammar<'_> {
         if let Some(list) = self.optional_target(words.take(0)) {
             add(words, list);
         }
-        let choice = self.each_target([words], |target| Action::Choose { target });
+        let mut choice = self.each_target([words], |target| Action::Choose { target });
+        choice.extend(words.splits("as").next().map(|(option, question)| Action::Choose {
+            target: self.target_in_words(&format!("{} for {}", option.written(), question.written())),
+        }));
         if words.splits("from").next().is_some() { [lists, choice] } else { [choice, lists] }.concat()
     }
 
@@ -234,7 +197,8 @@ impl Grammar<'_> {
     fn go_to(&self, words: Words<'_>) -> Vec<Action> {
         let address = words.before(NEW_TAB).unwrap_or(words);
         let new_tab = address.len() < words.len();
-        if !address.is_empty() && (new_tab || arguments::is_address(&address.text())) {
+        let is_link = self.setting.is_some() && !new_tab;
+        if !address.is_empty() && !is_link && (new_tab || arguments::is_address(&address.text())) {
             return vec![Action::GoTo { url: self.text(address), new_tab }];
         }
         let page = words.before("page|section").filter(|name| !name.is("the"));
@@ -258,11 +222,14 @@ impl Grammar<'_> {
         match self.setting {
             None => self.bare_target(words),
             Some(Setting { anchor, .. }) if words.is("it") => self.bare_target(anchor),
-            Some(Setting { relation, anchor }) => {
-                let written = format!("{} {} {}", words.written(), relation.to_lowercase(), anchor.written());
-                Target::with_values(&written, self.values)
-            }
+            Some(_) => self.target_in_words(goal::without_back_reference(words).written()),
         }
+    }
+
+    /// The same for words that were put together.
+    pub(super) fn target_in_words(&self, text: &str) -> Target {
+        let placed = self.setting.map(|it| format!("{text} {} {}", it.relation.to_lowercase(), it.anchor.written()));
+        Target::with_values(placed.as_deref().unwrap_or(text), self.values)
     }
 
     fn bare_target(&self, words: Words<'_>) -> Target {
@@ -270,25 +237,20 @@ impl Grammar<'_> {
     }
 
     /// Without words of its own, a step aims at its setting: `In the Search box, type otters`.
-    fn optional_target(&self, words: Words<'_>) -> Option<Target> {
+    pub(super) fn optional_target(&self, words: Words<'_>) -> Option<Target> {
         if words.is_empty() { self.setting.map(|it| self.bare_target(it.anchor)) } else { Some(self.target(words)) }
     }
 
-    fn text(&self, words: Words<'_>) -> Text {
+    pub(super) fn text(&self, words: Words<'_>) -> Text {
         Text::filled(&words.text(), self.values)
     }
 }
 
 /// The splits at the first of `keywords` that occurs. In `A17 in the box under Order ID`, `under` is the target's.
-fn first_splits<'a>(words: Words<'a>, keywords: &[Phrases]) -> Vec<(Words<'a>, Words<'a>)> {
+pub(super) fn first_splits<'a>(words: Words<'a>, keywords: &[Phrases]) -> Vec<(Words<'a>, Words<'a>)> {
     let splits = |keyword: &Phrases| words.splits(keyword).collect::<Vec<_>>();
     let mut splits = keywords.iter().map(splits).find(|splits| !splits.is_empty()).unwrap_or_default();
     splits.split_off(splits.len().saturating_sub(MAX_SPLITS))
-}
-
-/// The quotation in `the text "otters"`; otherwise `words`.
-fn unwrapped(words: Words<'_>) -> Words<'_> {
-    Some(words.trim_start("the|text|value|word|words|phrase")).filter(|rest| rest.is_quoted()).unwrap_or(words)
 }
 
 fn is_set_apart(user: Words<'_>, password: Words<'_>) -> bool {

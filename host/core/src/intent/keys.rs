@@ -109,6 +109,11 @@ impl Chord {
         Self { modifiers: Modifiers::empty(), key: "Backspace".into(), code: "Backspace".into(), virtual_key: 8 }
     }
 
+    /// The press that sends a form.
+    pub(super) fn enter() -> Self {
+        Self { modifiers: Modifiers::empty(), key: "Enter".into(), code: "Enter".into(), virtual_key: 13 }
+    }
+
     /// What the press types, if anything.
     pub fn text(&self) -> Option<&str> {
         let typed = if self.key == "Enter" { Some("\r") } else { self.character().map(|_| self.key.as_str()) };

@@ -1,168 +1,10 @@
 //! The words that narrow a label down: role words, ordinals, places and relations.
 
-use std::sync::LazyLock;
+mod kind;
 
-use rustc_hash::FxHashMap;
-
+pub(crate) use self::kind::Kind;
 use super::Target;
 use super::words::{Phrases, Words};
-
-/// What a role word says that an element is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    Button,
-    Link,
-    /// Anything that takes a value.
-    Field,
-    /// A field or a check box.
-    Box,
-    CheckBox,
-    Radio,
-    Switch,
-    Dropdown,
-    Option,
-    Tab,
-    /// A list of commands or links, or what opens one.
-    Menu,
-    Slider,
-    Icon,
-    Image,
-    Logo,
-    /// A phone number that is a link.
-    Phone,
-    /// An address that is a link.
-    Email,
-    Canvas,
-    Heading,
-    Text,
-    /// Any element.
-    Thing,
-    Row,
-    /// One of several records or choices.
-    Item,
-    Cell,
-    Column,
-    Table,
-    List,
-    Form,
-    Dialog,
-    Frame,
-    Section,
-    Navigation,
-    Breadcrumb,
-    Header,
-    Footer,
-    Sidebar,
-    Main,
-}
-
-/// Each kind's words; the first is what plugins are told.
-const KINDS: &[(Kind, Phrases)] = &[
-    (Kind::Button, "button|btn|buttons|push button|submit button|toggle button"),
-    (Kind::Link, "link|links|hyperlink|text link|anchor"),
-    (
-        Kind::Field,
-        "field|input|textbox|textarea|text box|text field|text area|text input|input field|input box|form field\
-        |entry field|editor|fields|date picker|date field|file input",
-    ),
-    (Kind::Box, "box|bar"),
-    (Kind::CheckBox, "checkbox|check box|tick box|tickbox|check-box"),
-    (Kind::Radio, "radio|radio button|radio option"),
-    (Kind::Switch, "switch|toggle|toggle switch"),
-    (
-        Kind::Dropdown,
-        "dropdown|drop-down|drop down|select|combo|combobox|combo box|listbox|list box|select box|picker|selector\
-        |switcher|dropdown menu|drop-down menu|dropdown list|drop-down list|drop down menu|drop down list|filter",
-    ),
-    (
-        Kind::Option,
-        "option|choice|suggestion|menuitem|menu item|menu option|menu entry|menu link|nav item|nav link|treeitem",
-    ),
-    (Kind::Tab, "tab"),
-    (Kind::Menu, "menu|submenu|context menu"),
-    (Kind::Slider, "slider"),
-    (Kind::Icon, "icon|symbol|icon button|icon link|arrow|arrow button|arrow icon|chevron|glyph"),
-    (Kind::Image, "image|img|picture|photo|thumbnail|avatar|graphic|badge"),
-    (Kind::Logo, "logo|logo link|logo image"),
-    (Kind::Canvas, "canvas"),
-    (Kind::Email, "email address|e-mail address|email link"),
-    (Kind::Phone, "phone number|telephone number"),
-    (Kind::Breadcrumb, "breadcrumb|breadcrumbs|breadcrumb trail|breadcrumb link|breadcrumb bar"),
-    (Kind::Heading, "heading|title|headline|subheading|h1|h2|h3|h4"),
-    (Kind::Text, "text|label|word|words|phrase|message|paragraph|caption"),
-    (Kind::Thing, "element|control|one|thing|widget"),
-    (Kind::Row, "row|line|record|table row"),
-    (
-        Kind::Item,
-        "item|card|tile|entry|result|search result|list item|listing|post|article|story|product|plan|topic|thread\
-        |category|tag|chip|pill|task|job|posting|document|video|file|comment\
-        |announcement|review|event|course",
-    ),
-    (Kind::Cell, "cell"),
-    (Kind::Column, "column|lane"),
-    (Kind::Table, "table|grid"),
-    (Kind::List, "list"),
-    (Kind::Form, "form"),
-    (
-        Kind::Dialog,
-        "dialog|dialog box|dialogue|modal|popup|pop-up|pop up|overlay|window|prompt|modal dialog|popup window",
-    ),
-    (Kind::Frame, "frame|iframe"),
-    (
-        Kind::Section,
-        "section|panel|area|region|group|pane|block|fieldset|toolbar|banner|notice|part|zone|accordion|carousel|hero",
-    ),
-    (
-        Kind::Navigation,
-        "navigation|nav|navbar|nav bar|navigation bar|navigation menu|nav menu|menu bar|menubar|main menu\
-        |main navigation|main nav|main navigation bar|main navigation menu|site navigation",
-    ),
-    (Kind::Header, "header|page header|site header|masthead|top bar|header bar|utility bar|title bar"),
-    (Kind::Footer, "footer|page footer|site footer|bottom bar"),
-    (Kind::Sidebar, "sidebar|side bar|aside|side panel|side menu|side navigation|side nav|sidebar menu"),
-    (Kind::Main, "main|main content|content|body|main area|content area|main content area"),
-];
-
-impl Kind {
-    pub(crate) fn as_str(self) -> &'static str {
-        KINDS.iter().find(|(kind, _)| *kind == self).and_then(|(_, names)| names.split('|').next()).unwrap_or_default()
-    }
-
-    /// Whether it is a part of a page that holds other things.
-    pub(crate) fn is_container(self) -> bool {
-        use Kind::*;
-        matches!(self, Row | Item | Cell | Column | Table | List | Form | Dialog | Section | Menu | Tab | Sidebar | Box)
-    }
-
-    /// Whether its words say how a control is worked. Others, such as `row` or `image`, are common in labels too.
-    pub(crate) fn is_widget(self) -> bool {
-        use Kind::*;
-        matches!(
-            self,
-            Button | Link | Field | Box | CheckBox | Radio | Switch | Dropdown | Option | Tab | Slider | Icon
-        )
-    }
-
-    /// Each role word that `words` end with, and what precedes it; the shortest first.
-    pub(super) fn ending(words: Words<'_>) -> impl Iterator<Item = (Self, Words<'_>)> {
-        (1..=words.len().min(3)).filter_map(move |length| {
-            let at = words.len() - length;
-            Some((Self::of(words.skip(at))?, words.take(at)))
-        })
-    }
-
-    /// The longest role word that `words` start with, and what follows it.
-    pub(super) fn starting(words: Words<'_>) -> Option<(Self, Words<'_>)> {
-        (1..=words.len().min(3)).rev().find_map(|at| Some((Self::of(words.take(at))?, words.skip(at))))
-    }
-
-    pub(super) fn of(words: Words<'_>) -> Option<Self> {
-        static BY_NAME: LazyLock<FxHashMap<&str, Kind>> = LazyLock::new(|| {
-            KINDS.iter().flat_map(|(kind, names)| names.split('|').map(|name| (name, *kind))).collect()
-        });
-        (words.len() <= 3).then(|| BY_NAME.get(&*words.written().to_ascii_lowercase()).copied())?
-    }
-}
 
 /// A place in a sequence: 1 is the first, -1 the last.
 pub(super) fn ordinal(words: Words<'_>) -> Option<(i32, Words<'_>)> {
@@ -180,6 +22,18 @@ pub(super) fn ordinal(words: Words<'_>) -> Option<(i32, Words<'_>)> {
     let number = i32::from(number.or_else(numbered).filter(|number| *number > 0)?);
     let from_end = words.skip(1).after("last|to last|from last|from the last|from the end|from the bottom");
     Some(from_end.map_or((number, words.skip(1)), |rest| (-number, rest)))
+}
+
+/// The place and the count in `middle one of the three`, and what follows.
+pub(super) fn one_of(words: Words<'_>) -> Option<(i32, usize, Words<'_>)> {
+    let (which, rest) = words.splits("of the|one of the|of these|of those").next()?;
+    let count = 2 + ["two", "three", "four", "five", "six"].iter().position(|name| rest.after(name).is_some())?;
+    let by_side = || match Place::starting(which).and_then(|(place, _)| place.down.or(place.across))? {
+        Side::Start => Some(1),
+        Side::Middle => (count % 2 == 1).then_some(count as i32 / 2 + 1),
+        Side::End => Some(-1),
+    };
+    Some((ordinal(which).map(|(number, _)| number).or_else(by_side)?, count, rest.skip(1)))
 }
 
 /// Where along one axis something is.
@@ -258,21 +112,21 @@ pub(crate) enum Relation {
 const RELATIONS: &[(Relation, Phrases)] = &[
     (
         Relation::In,
-        "in|inside|inside of|within|for|of|on|from|at|belonging to|that belongs to\
+        "in|inside|inside of|within|for|of|on|from|at|along|across|among|belonging to|that belongs to\
         |associated with|corresponding to",
     ),
     (
         Relation::Near,
         "near|near to|next to|beside|by|alongside|adjacent to|close to|closest to|nearest|nearest to|right next to|right beside\
-    |at the end of",
+    |at the end of|at the far end of|at the start of|at the beginning of|attached to|opposite|across from|in front of",
     ),
     (Relation::Above, "above|over|on top of|right above"),
     (Relation::Below, "below|beneath|underneath|right below"),
     (Relation::Under, "under|right under"),
     (Relation::LeftOf, "left of|to the left of|on the left of"),
     (Relation::RightOf, "right of|to the right of|on the right of"),
-    (Relation::Before, "before|preceding"),
-    (Relation::After, "after|following|between"),
+    (Relation::Before, "before|preceding|right before"),
+    (Relation::After, "after|following|between|right after"),
     (Relation::With, "with|containing|that contains|which contains|that has|having|that mentions|mentioning|about"),
 ];
 
@@ -280,6 +134,10 @@ impl Relation {
     pub(crate) fn as_str(self) -> &'static str {
         let names = RELATIONS.iter().find(|(relation, _)| *relation == self);
         names.and_then(|(_, names)| names.split('|').next()).unwrap_or_default()
+    }
+
+    pub(crate) fn is_beside(self) -> bool {
+        matches!(self, Self::Near | Self::LeftOf | Self::RightOf)
     }
 
     /// The relation that `words` start with, and what follows it.

@@ -194,6 +194,14 @@ fn what_is_wrong_is_said_before_anything_runs() {
 }
 
 #[test]
+fn a_search_is_sent_once() {
+    check(
+        "search for otters => fill [the search field] <otters>; press Enter
+        search for otters, press Enter => fill [the search field] <otters>; press Enter",
+    );
+}
+
+#[test]
 fn limits() {
     assert_eq!(steps(&"reload, ".repeat(MAX_STEPS), &[]).map(|steps| steps.len()), Ok(MAX_STEPS));
     assert_eq!(steps(&"reload, ".repeat(MAX_STEPS + 1), &[]), Err(IntentError::TooManySteps));

@@ -10,7 +10,10 @@ pub(super) enum Verb {
     Open,
     /// The words are themselves a button's: `log out`.
     Label,
+    /// The words say what to achieve: `print the page`.
+    Goal,
     Download,
+    Search,
     Hover,
     Fill,
     Type,
@@ -36,19 +39,16 @@ pub(super) enum Verb {
 
 /// Each verb's words and an example of its use.
 const VERBS: &[(Verb, Phrases, &str)] = &[
-    (
-        Verb::Click(ClickKind::Single),
-        "click|tap|left-click|left click|single-click|toggle|by clicking|by tapping|by pressing|by selecting",
-        "click Save",
-    ),
+    (Verb::Click(ClickKind::Single), "click|tap|left-click|left click|single-click|toggle", "click Save"),
     (Verb::Click(ClickKind::Double), "double-click|double click|doubleclick|dblclick|double-tap", "double-click a.txt"),
     (Verb::Click(ClickKind::Right), "right-click|right click|rightclick|context-click", "right-click a.txt"),
     (Verb::Open, "open|follow|expand|collapse|activate|use|view|read", "open Settings"),
     (Verb::Label, "sign in|log in|sign out|log out|sign up|submit", "click Sign in"),
     (Verb::Download, "download", "click Download next to report.pdf"),
+    (Verb::Search, "search|do a search|run a search", "search for otters"),
     (Verb::Hover, "hover|mouse over|mouseover|point to|point at|move the mouse|move the pointer", "hover Account"),
     (Verb::Fill, "fill|fill in|fill out", "fill Email with a@b.test"),
-    (Verb::Type, "type|enter|input|write|paste|put", "type otters into Search"),
+    (Verb::Type, "type|enter|input|write|paste|put|key in|type out|by typing|by entering", "type otters into Search"),
     (Verb::Set, "set|change", "set Volume to 80"),
     (Verb::Clear, "clear|clear out", "clear Search"),
     (Verb::Select, "select|choose|pick", "select Large from Size"),
@@ -80,6 +80,20 @@ impl Verb {
 
     pub(super) fn example(self) -> &'static str {
         VERBS.iter().find(|(verb, ..)| *verb == self).map_or("", |(.., example)| example)
+    }
+
+    /// Whether text to type follows it.
+    pub(super) fn types(self) -> bool {
+        matches!(self, Self::Fill | Self::Type | Self::Set | Self::Search)
+    }
+
+    /// Whether its sentence may state a goal, and leave the control to be worked out.
+    pub(super) fn may_state_goal(self) -> bool {
+        use Verb::*;
+        matches!(
+            self,
+            Goal | Label | Open | Download | Dialog(_) | Close | Back | Forward | GoTo | Turn | Set | Clear | Check(_)
+        )
     }
 
     /// Whether it is seldom anything but a command, unlike `open`, `check` or `set`.

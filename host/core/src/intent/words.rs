@@ -134,6 +134,11 @@ impl<'a> Words<'a> {
         self.written().starts_with(char::is_uppercase)
     }
 
+    /// What is written before a closing `'s`.
+    pub(super) fn before_possessive(self) -> Option<&'a str> {
+        self.written().strip_suffix("'s").or(self.written().strip_suffix("’s"))
+    }
+
     /// Whether they are one of `phrases`.
     pub(super) fn is(self, phrases: Phrases) -> bool {
         self.after(phrases).is_some_and(Self::is_empty)

@@ -259,6 +259,12 @@ impl<'a> Node<'a> {
         self.lineage().find(|node| node.is_row())
     }
 
+    /// Whether it only parts its neighbours: white space, a rule or an empty box.
+    pub(crate) fn is_filler(self) -> bool {
+        let is_empty_box = !self.is_text() && self.role() == Role::Generic && self.children().all(Self::is_blank);
+        self.is_blank() || is_empty_box || self.tag() == "hr"
+    }
+
     /// A heading's level, from 1.
     pub fn heading_level(self) -> Option<u8> {
         let from_tag = || self.tag().strip_prefix('h')?.parse().ok();

@@ -128,7 +128,7 @@ pub(super) fn find_rows(page: &mut Page) {
         if matches!(node.role(), Role::Row | Role::ListItem | Role::Article) || matches!(node.tag(), "tr" | "li") {
             rows.push(node.id());
         } else if node.is_block() && !matches!(node.role(), Role::Cell | Role::HeaderCell | Role::Heading) {
-            let next = std::iter::successors(node.next_sibling(), |next| next.next_sibling()).find(|n| !n.is_blank());
+            let next = std::iter::successors(node.next_sibling(), |next| next.next_sibling()).find(|n| !n.is_filler());
             if let Some(twin) = next.filter(|next| have_one_shape(node, *next)) {
                 rows.extend([node.id(), twin.id()]);
             }

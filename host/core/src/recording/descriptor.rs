@@ -12,7 +12,7 @@ use super::heal::{Match, candidates};
 use super::surroundings;
 use crate::dom::Flags;
 use crate::notation::quote;
-use crate::page::{Node, Role};
+use crate::page::{Node, Role, Visibility};
 
 /// Enough about an element to find it on a later page, or to know that it is gone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +63,15 @@ impl Descriptor {
         let is_told_by_neighbour = |rival: &&Match<'_, '_>| this.differences(rival) == BTreeSet::from([Clue::Near]);
         if rivals.iter().filter(is_told_by_neighbour).any(|rival| !rival.agrees(Clue::Class)) {
             differences.insert(BTreeSet::from([Clue::Class]));
+        }
+        // A link of the same name in a shut menu may be on show another time.
+        let is_namesake = |other: Node<'_>| {
+            other.visibility() == Visibility::Hidden
+                && other.name() == node.name()
+                && Clue::Href.read(other).is_some_and(|href| href != this.clue(Clue::Href))
+        };
+        if this.clues.contains_key(&Clue::Href) && node.page().controls().any(is_namesake) {
+            differences.insert(this.firm_handles().chain((!this.row.is_empty()).then_some(Clue::Row)).collect());
         }
         let has_twins = differences.iter().any(BTreeSet::is_empty);
         let telling = || differences.iter().filter(|set| !set.is_empty());

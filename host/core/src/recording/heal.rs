@@ -209,7 +209,7 @@ impl<'d, 'a> Match<'d, 'a> {
             Some("belongs to another record")
         } else if differs(Clue::Dialog, asks_something_else) {
             Some("belongs to another dialog")
-        } else if !wanted.told_by.iter().all(|set| set.iter().any(|clue| self.agrees(*clue))) {
+        } else if !wanted.told_by.iter().all(|set| self.is_told_by(set)) {
             Some("only looks like it")
         } else if !is_named_alike && !has_handle && !self.is_in_place() {
             Some("is not like it enough")
@@ -218,14 +218,24 @@ impl<'d, 'a> Match<'d, 'a> {
         }
     }
 
+    /// Whether it sides with the recorded element against a look-alike that differed in the clues of `set`.
+    fn is_told_by(&self, set: &BTreeSet<Clue>) -> bool {
+        // A look-alike may move into the element's place, but it keeps its own field name or address.
+        let is_denied = set.iter().any(|clue| self.denies(*clue));
+        set.iter().any(|clue| self.agrees(*clue) && !(is_denied && Clue::PLACE.contains(clue)))
+    }
+
+    /// Whether it sends or leads to something else than the recorded element did.
+    fn denies(&self, clue: Clue) -> bool {
+        matches!(clue, Clue::Field | Clue::Href) && !self.clue(clue).is_empty() && !self.agrees(clue)
+    }
+
     /// Whether most of the recorded circumstances hold, and no handle says that it is something else.
     fn is_in_place(&self) -> bool {
         let recorded = || self.wanted.clues.keys().copied();
-        let is_denied =
-            |clue: Clue| matches!(clue, Clue::Field | Clue::Href) && !self.clue(clue).is_empty() && !self.agrees(clue);
         let circumstances = || recorded().filter(|clue| *clue != Clue::Name && !Clue::HANDLES.contains(clue));
         let held: f32 = circumstances().map(|clue| self.similarity(clue)).sum();
-        !recorded().any(is_denied) && held * 2.0 >= circumstances().count() as f32
+        !recorded().any(|clue| self.denies(clue)) && held * 2.0 >= circumstances().count() as f32
     }
 
     /// Classes and neighbouring text follow a page's state, so they are no sign of a redesign.

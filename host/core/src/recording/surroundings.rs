@@ -139,7 +139,7 @@ fn is_one_of_many(part: Node<'_>) -> bool {
     }
     let neighbours = || {
         let steps = [Node::previous_sibling, Node::next_sibling].into_iter();
-        steps.filter_map(|step| successors(step(part), |other| step(*other)).find(|other| !other.is_blank()))
+        steps.filter_map(|step| successors(step(part), |other| step(*other)).find(|other| !other.is_filler()))
     };
     let is_plain_block = part.is_block() && matches!(part.role(), Role::Generic | Role::Region | Role::Form);
     part.is_row() || (is_plain_block && neighbours().any(|other| shape(other) == shape(part)))

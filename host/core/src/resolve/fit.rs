@@ -22,12 +22,13 @@ pub(super) fn fitness(node: Node<'_>, purpose: Purpose) -> Option<Fitness> {
     let is_choice = |inner: Node<'_>| inner.role().is_checkable();
     let is_choice_group = || role == Role::Group && node.descendants().any(is_choice);
     let opens_something = matches!(role, Role::Button | Role::Clickable | Role::MenuItem | Role::Link);
+    let is_pressable = node.is_control() || (!node.is_text() && node.control().is_some_and(|it| it.contains(node)));
     let content = || {
         (matches!(role, Role::Text | Role::Generic | Role::Image | Role::Media) || is_content(node))
             .then(|| if is_caption(node) { Makeshift } else { Passable })
     };
     match purpose {
-        Purpose::Click | Purpose::Hover | Purpose::Choose | Purpose::Drag if node.is_control() => Some(Proper),
+        Purpose::Click | Purpose::Hover | Purpose::Choose | Purpose::Drag if is_pressable => Some(Proper),
         Purpose::Click | Purpose::Hover | Purpose::Choose | Purpose::Drag => content(),
         Purpose::Press => node.is_control().then_some(Proper),
         Purpose::Fill if role.is_field() && !role.is_checkable() => Some(Proper),

@@ -4,6 +4,9 @@ use super::fit::{is_caption, is_region};
 use crate::intent::qualifier::Kind;
 use crate::page::{Node, Role};
 
+/// A larger picture is no icon.
+const MAX_ICON: i32 = 80;
+
 /// How a role word fits an element.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Aptness {
@@ -21,7 +24,8 @@ pub(super) fn aptness(node: Node<'_>, kind: Kind) -> Option<Aptness> {
     let is_bare_text = node.is_text() && !is_caption(node);
     let is_pictured =
         || role == Image || (is_pressable && node.descendants().take(12).any(|inner| inner.role() == Image));
-    let is_wordless = || is_pressable && node.text_up_to(8).chars().filter(|c| c.is_alphanumeric()).count() < 2;
+    let is_wordless =
+        || is_pressable && role != Canvas && node.text_up_to(8).chars().filter(|c| c.is_alphanumeric()).count() < 2;
     let opens = || is_pressable && (node.expanded().is_some() || node.attribute("aria-haspopup").is_some());
     let is_menu_entry = || (is_pressable || (is_plain && node.row().is_some())) && !is_in_footer(node);
     let (is_right, is_loose) = match kind {
@@ -40,12 +44,14 @@ pub(super) fn aptness(node: Node<'_>, kind: Kind) -> Option<Aptness> {
         Kind::CheckBox => (role == CheckBox, role.is_checkable() || node.pressed().is_some()),
         Kind::Radio => (role == Radio, role.is_checkable()),
         Kind::Switch => (role == Switch || node.pressed().is_some(), role.is_checkable() || is_pressable),
-        Kind::Dropdown => (matches!(role, Select | ComboBox | ListBox) || opens(), node.is_control() || role == Group),
+        Kind::Dropdown => {
+            (matches!(role, Select | ComboBox | ListBox) || opens(), node.is_control() || role == Group || is_bare_text)
+        }
         Kind::Option => (matches!(role, Option | MenuItem | TreeItem | Radio), node.is_control() || is_plain),
         Kind::Tab => (role == Tab, is_menu_entry() || role == Radio),
         Kind::Menu => (matches!(role, Menu | Navigation | Select | ComboBox | ListBox) || opens(), is_menu_entry()),
         Kind::Slider => (role == Slider, false),
-        Kind::Icon => (is_wordless(), is_pressable || role == Image),
+        Kind::Icon | Kind::Arrow => (is_wordless(), is_pressable || role == Image),
         Kind::Image => (is_pictured(), is_pressable),
         Kind::Logo => (is_logo(node) && (is_pressable || role == Image), is_pictured() || role == Link),
         Kind::Canvas => (role == Canvas, false),
@@ -65,7 +71,10 @@ pub(super) fn aptness(node: Node<'_>, kind: Kind) -> Option<Aptness> {
         Kind::Navigation => (role == Navigation, role == Menu || is_pressable),
         Kind::Breadcrumb => (node.lineage().take(8).any(|outer| mentions(outer, &["breadcrumb"])), is_pressable),
         Kind::Phone => (is_phone(node), false),
-        Kind::Email => (node.href().is_some_and(|href| href.starts_with("mailto:")), false),
+        Kind::Email => (
+            is_pressable && node.name().contains('@') && node.name().contains('.'),
+            node.href().is_some_and(|href| href.starts_with("mailto:")),
+        ),
         Kind::Header => (role == Header, node.lineage().take(4).any(|it| matches!(it.role(), Heading | HeaderCell))),
         Kind::Footer => (role == Footer, false),
         Kind::Sidebar => (role == Aside, role == Navigation),
@@ -103,6 +112,9 @@ pub(super) fn embodies(node: Node<'_>, kind: Kind) -> Option<Aptness> {
             is_called(&["sidebar", "side-bar", "sidenav", "side-nav"]) || role == Role::Navigation,
         ),
         Kind::Button => (is_button(node), role == Role::Link),
+        Kind::Icon => (aptness(node, kind) == Some(Aptness::Right) || is_emblem(node), false),
+        Kind::Arrow => (embodies(node, Kind::Icon).is_some(), node.is_control()),
+        Kind::Email => return aptness(node, kind),
         Kind::Breadcrumb => (!node.is_control() && mentions(node, &["breadcrumb"]), false),
         _ => (!node.is_text() && aptness(node, kind) == Some(Aptness::Right), false),
     };
@@ -134,6 +146,13 @@ fn is_button(node: Node<'_>) -> bool {
     let is_dressed = |class: &str| class.split([' ', '-', '_']).any(|word| matches!(word, "btn" | "button"));
     matches!(node.role(), Role::Button | Role::Clickable)
         || (node.role() == Role::Link && node.attribute("class").is_some_and(is_dressed))
+}
+
+/// Whether it is a small picture on a control that also has words.
+fn is_emblem(node: Node<'_>) -> bool {
+    let is_drawing = matches!(node.tag(), "svg" | "img" | "i") && node.text_up_to(1).is_empty();
+    let is_on_words = |control: Node<'_>| control != node && aptness(control, Kind::Icon) == Some(Aptness::Loose);
+    is_drawing && node.rect().width.max(node.rect().height) <= MAX_ICON && node.control().is_some_and(is_on_words)
 }
 
 fn is_in_footer(node: Node<'_>) -> bool {

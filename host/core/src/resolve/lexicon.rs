@@ -4,11 +4,15 @@ use std::sync::OnceLock;
 
 use super::likeness::{self, Grade};
 use super::phrase::{Overlap, Phrase};
+use super::vocabulary::lists;
 use crate::page::{Node, Page, Role, Visibility};
 use crate::text::squash;
 
 /// Longer text is prose: only an exact match reaches it.
 const MAX_TEXT: usize = 400;
+
+/// The endings of files that a link downloads.
+const DOCUMENTS: &str = "pdf doc docx xls xlsx ppt pptx csv zip";
 
 /// What a match was made on, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -166,16 +170,22 @@ fn may_have_alias(node: Node<'_>) -> bool {
         || parts.any(|element| element.attribute_pairs().any(is_renamed))
 }
 
-/// What a field may be called although it does not say so.
+/// What a control may be called although it does not say so.
 fn hints(node: Node<'_>) -> impl Iterator<Item = String> {
+    let is_file = |href: &str| {
+        let ending = href.split(['?', '#']).next().and_then(|path| path.rsplit_once('.'));
+        ending.is_some_and(|(_, ending)| lists(DOCUMENTS, &ending.to_ascii_lowercase()))
+    };
+    let downloads = node.href().is_some_and(|href| node.attribute("download").is_some() || is_file(href));
     let field = node.role().is_field().then_some(node).filter(|field| !field.role().is_checkable());
-    field.into_iter().flat_map(|field| {
+    downloads.then(|| "download".into()).into_iter().chain(field.into_iter().flat_map(|field| {
         let is_search = field.takes_text()
             && (field.attribute("role") == Some("searchbox")
                 || field.ancestors().any(|outer| outer.role() == Role::Search)
                 || matches!(field.attribute("name"), Some("q" | "s" | "query" | "search" | "keyword" | "keywords")));
         let kind = field.input_type().filter(|kind| kind != "text");
+        let kind = kind.or((field.tag() == "textarea").then(|| "text area".into()));
         let value = field.value().filter(|value| value.len() <= MAX_TEXT).map(String::from);
         [is_search.then(|| "search".into()), kind, value].into_iter().flatten().filter(|hint| !hint.is_empty())
-    })
+    }))
 }

@@ -55,7 +55,8 @@ pub(crate) fn semantic(wanted: &Phrase, label: &Phrase, guarded: bool) -> Option
     } else {
         return None;
     };
-    let is_vetoed = adds_negation(wanted, label) || (guarded && adds_commitment(wanted, label));
+    let is_vetoed =
+        adds_negation(wanted, label) || turns_around(wanted, label) || (guarded && adds_commitment(wanted, label));
     (!is_vetoed).then_some((grade, floor + 0.18 * share))
 }
 
@@ -85,12 +86,20 @@ fn same_word(a: &str, b: &str) -> bool {
 
 fn is_scattered(asked: &[&str], said: &[&str]) -> bool {
     // A particle, a number or a letter belongs to the word before it: `Sign up in seconds` has no `sign in`.
-    let is_bound =
-        |word: &str| lists(words::PARTICLES, word) || word.chars().count() == 1 || word.contains(char::is_numeric);
-    let keeps_bond = |pair: &[&str]| !is_bound(pair[1]) || said.windows(2).any(|run| starts_alike(run, pair));
+    let is_year = |word: &str| word.parse::<u16>().is_ok_and(|number| (1900..2100).contains(&number));
+    let is_letter = |word: &str| word.chars().count() == 1;
+    let is_bound = |word: &str| {
+        lists(words::PARTICLES, word) || is_letter(word) || (word.contains(char::is_numeric) && !is_year(word))
+    };
+    let is_said = |pair: &[&str]| said.windows(2).any(|run| starts_alike(run, pair));
+    // The `e` of `e-commerce` belongs to the word after it.
+    let is_prefix = |at: usize| {
+        asked[at].chars().all(char::is_alphabetic) && is_letter(asked[at]) && asked.get(at..at + 2).is_some_and(is_said)
+    };
+    let keeps_bond = |at: usize| !is_bound(asked[at]) || is_said(&asked[at - 1..=at]) || is_prefix(at);
     asked.len() > 1
         && asked.iter().all(|word| said.iter().any(|other| same_word(word, other)))
-        && asked.windows(2).all(keeps_bond)
+        && (1..asked.len()).all(keeps_bond)
 }
 
 /// Whether the last word asked for is cut short: `Account sett`. An ending that changes the sense is no such cut.
@@ -113,9 +122,20 @@ fn is_stem(wanted: &[String], label: &[String]) -> bool {
 pub(crate) fn adds_negation(wanted: &Phrase, label: &Phrase) -> bool {
     let first = label.words.iter().position(|word| wanted.words.contains(word)).unwrap_or(label.words.len());
     let is_near = |at: usize| label.words.len() <= 5 || (at < first && first - at <= 3);
-    let negates =
-        |(at, word): (usize, &String)| lists(words::NEGATIONS, word) && !wanted.words.contains(word) && is_near(at);
+    // `No. 41` is a number.
+    let is_numbering = |at: usize| {
+        label.words[at] == "no" && label.words.get(at + 1).is_some_and(|it| it.starts_with(char::is_numeric))
+    };
+    let negates = |(at, word): (usize, &String)| {
+        lists(words::NEGATIONS, word) && !wanted.words.contains(word) && is_near(at) && !is_numbering(at)
+    };
     label.words.iter().enumerate().any(negates) || adds_unspaced(words::UNSPACED_NEGATIONS, wanted, label)
+}
+
+/// Whether `label` goes from where `wanted` goes to: `Transfer from Savings`.
+fn turns_around(wanted: &Phrase, label: &Phrase) -> bool {
+    let says = |phrase: &Phrase, word: &str| phrase.words.iter().any(|own| own == word);
+    says(wanted, "to") && !says(label, "to") && says(label, "from") && !says(wanted, "from")
 }
 
 /// Whether `label` commits to more than `wanted` does: `Continue and pay`, `Delete all`.

@@ -1,5 +1,6 @@
 //! Narrows candidates by where on the page they are: at the top right, on the left.
 
+use crate::geometry::Rect;
 use crate::intent::qualifier::{Place, Side};
 use crate::page::{Node, Role};
 
@@ -30,6 +31,16 @@ pub(super) fn narrow<'a>(candidates: &[Node<'a>], place: Place, all: bool) -> Ve
     };
     scored.retain(|entry| all || is_level(entry));
     scored.into_iter().map(|(_, node)| node).collect()
+}
+
+/// `nodes` if there are `count` of them, or else the first one's line or column if that has so many.
+pub(super) fn run_of(nodes: Vec<Node<'_>>, count: usize) -> Option<Vec<Node<'_>>> {
+    let first = nodes.first()?.rect();
+    let those = |is_in: &dyn Fn(Rect) -> bool| Vec::from_iter(nodes.iter().copied().filter(|node| is_in(node.rect())));
+    let runs = [those(&|_| true), those(&|rect| rect.shares_line_with(first)), those(&|rect| rect.x == first.x)];
+    let mut run = runs.into_iter().find(|run| run.len() == count)?;
+    run.sort_by_key(|node| node.id());
+    Some(run)
 }
 
 /// The item that an ordinal counts to: 1 is the first, -1 the last.

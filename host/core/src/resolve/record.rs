@@ -12,6 +12,9 @@ const MAX_RECORD: u32 = 400;
 /// An unmarked box with no more nodes than this is about one thing.
 const MAX_CARD: u32 = 60;
 
+/// How many more nodes a record may have than the box that holds its content: a picture, a badge.
+const MAX_WRAPPING: u32 = 20;
+
 fn size(node: Node<'_>) -> u32 {
     node.span().end.0 - node.id().0
 }
@@ -28,6 +31,14 @@ pub(super) fn main_control(record: Node<'_>) -> Option<Node<'_>> {
     // A lone button may be Delete.
     let only = controls().next().filter(|only| controls().nth(1).is_none() && only.text() == record.text());
     titled.filter_map(Node::control).chain(worded.filter(|link| opens(record, *link))).next().or(only)
+}
+
+/// The only control in the paragraph of `text`, if that is a link.
+pub(super) fn sole_link_beside(text: Node<'_>) -> Option<Node<'_>> {
+    let paragraph =
+        text.lineage().find(|outer| outer.is_block() && !outer.is_text()).filter(|it| size(*it) <= MAX_CARD)?;
+    let mut controls = paragraph.descendants().filter(|node| node.is_control() && node.is_visible());
+    controls.next().filter(|link| link.role() == Role::Link && controls.next().is_none())
 }
 
 /// The empty link that a card stretches over `node`, so that a click anywhere on the card follows it.
@@ -86,10 +97,11 @@ pub(super) fn are_apart(node: Node<'_>, anchor: Node<'_>) -> bool {
 
 /// Those of `candidates`, which are in document order, that are in the row, card or section that `anchor` names.
 pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anchors<'a>, wish: Wish) -> Vec<Node<'a>> {
+    let title = anchor.lineage().take(if wish.is_counted { 4 } else { 1 }).find(|node| node.role() == Role::Heading);
     let inside = |span: Span| -> Vec<_> {
         let from = candidates.partition_point(|node| node.id() < span.start);
         let within = candidates[from..].iter().copied().take_while(|node| span.contains(*node));
-        let is_title = |node: Node<'_>| anchor.role() == Role::Heading && anchor.contains(node);
+        let is_title = |node: Node<'_>| title.is_some_and(|title| title.contains(node) || node.contains(title));
         within.filter(|node| anchors.are_containers || !(node.contains(anchor) || is_title(*node))).collect()
     };
     let enclosing = |role| anchor.lineage().find(|node| node.role() == role).map(Node::span);
@@ -103,9 +115,8 @@ pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anch
     if let Some(span) = declared {
         return inside(span);
     }
-    if let Some((header, table)) = column_header(anchor).zip(enclosing(Role::Table)) {
-        let column = header.rect().x..header.rect().right();
-        return inside(table).into_iter().filter(|node| column.contains(&(node.rect().center().x as i32))).collect();
+    if column_header(anchor).is_some() {
+        return column(anchor).flat_map(|cell| inside(cell.span())).collect();
     }
     let opened = anchor.control().into_iter().flat_map(|control| control.related("aria-controls")).map(Node::span);
     if let Some(mut found) = titled_span(anchor).into_iter().chain(opened).map(inside).find(|found| !found.is_empty()) {
@@ -119,7 +130,15 @@ pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anch
     let mut holders = anchor.ancestors().map(|holder| (holder, inside(holder.span())));
     let Some((holder, mut found)) = holders.find(|(_, found)| !found.is_empty()) else { return Vec::new() };
     found.retain(|node| !are_apart(*node, anchor));
-    if is_record(holder) || holder.role() == Role::Dialog {
+    // A card often keeps its content in a wrapper.
+    let is_all_of = |row: Node<'_>| {
+        is_record(row) && size(row) <= size(holder) + MAX_WRAPPING && inside(row.span()).len() == found.len()
+    };
+    if is_record(holder)
+        || holder.row().is_some_and(is_all_of)
+        || holder.role() == Role::Dialog
+        || (anchors.kind == Some(Kind::Dialog) && holder.is_pinned())
+    {
         found
     } else if wish.is_implied && wish.is_labelled {
         Vec::new()
@@ -132,9 +151,17 @@ pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anch
 fn unmarked<'a>(mut found: Vec<Node<'a>>, anchor: Node<'a>, holder: Node<'a>, is_line: bool) -> Vec<Node<'a>> {
     let is_on_line = |node: &Node<'_>| node.rect().shares_line_with(anchor.rect());
     let run = run_after(anchor, holder);
+    let is_title = titled_span(anchor).is_some();
     let is_card = size(holder) <= MAX_CARD && holder.role() != Role::Main && holder.tag() != "body";
     if found.iter().any(is_on_line) || (is_line && !is_card) {
         found.retain(is_on_line);
+    } else if is_title
+        && found
+            .iter()
+            .all(|node| node.id() > anchor.id() && node.row().is_some_and(|row| holder.contains(row) && row != holder))
+    {
+        // A list that a heading stands over, each in a wrapper of its own.
+        found.retain(|node| !is_in_other_section(*node, anchor));
     } else if !is_card || run.end < holder.span().end || found.iter().any(|node| run.contains(*node)) {
         let is_in_reach = |node: &Node<'_>| is_card || node.section_heading() == anchor.section_heading();
         found.retain(|node| run.contains(*node) && !is_in_other_section(*node, anchor) && is_in_reach(node));
@@ -142,10 +169,23 @@ fn unmarked<'a>(mut found: Vec<Node<'a>>, anchor: Node<'a>, holder: Node<'a>, is
     found
 }
 
+/// The cells under the header that `anchor` is in; none if it is in none.
+pub(super) fn column(anchor: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    column_header(anchor).into_iter().flat_map(|header| {
+        let table = header.ancestors().find(|outer| outer.role() == Role::Table);
+        let sides = header.rect().x..header.rect().right();
+        let is_under =
+            move |cell: &Node<'_>| cell.role() == Role::Cell && sides.contains(&(cell.rect().center().x as i32));
+        table.into_iter().flat_map(Node::descendants).filter(is_under)
+    })
+}
+
 fn column_header(anchor: Node<'_>) -> Option<Node<'_>> {
-    let header = anchor.lineage().take(4).find(|node| node.role() == Role::HeaderCell)?;
+    // One that sorts its column is a button too.
+    let is_header = |node: &Node<'_>| node.role() == Role::HeaderCell || node.tag() == "th";
+    let header = anchor.lineage().take(4).find(is_header)?;
     let mut cells = header.parent()?.children().filter(|cell| !cell.is_blank());
-    (header.attribute("scope") == Some("col") || cells.all(|cell| cell.role() == Role::HeaderCell)).then_some(header)
+    (header.attribute("scope") == Some("col") || cells.all(|cell| is_header(&cell))).then_some(header)
 }
 
 /// From `anchor` to the next child of `holder` that looks like the one that it is in.

@@ -1,5 +1,6 @@
 //! Narrows candidates by how they stand to another element: in its row, next to it, below it.
 
+use super::kind::{Aptness, aptness};
 use super::record::{are_apart, held, is_in_other_section, is_record, titled_span};
 use crate::geometry::Rect;
 use crate::intent::qualifier::{Kind, Relation};
@@ -12,6 +13,8 @@ const ALONG: i32 = 900;
 const SIDEWAYS: i32 = 120;
 /// How far a description without a label reaches up or down.
 const REACH: i32 = 400;
+/// How far from its label an arrow may be.
+const TOUCHING: i32 = 60;
 /// Distances that differ by less are the same to the eye.
 const SLACK: i32 = 4;
 
@@ -76,6 +79,19 @@ pub(super) fn narrow<'a>(
     }
 }
 
+/// The arrows at `anchors`: those that all but touch one, or else the control that draws its arrow itself.
+pub(super) fn arrows<'a>(candidates: &[Node<'a>], anchors: &Anchors<'a>) -> Vec<Node<'a>> {
+    let belongs = |node: Node<'a>, anchor: &Node<'a>| match aptness(node, Kind::Icon) {
+        Some(Aptness::Loose) if node.is_control() => anchor.control() == Some(node),
+        _ => {
+            let is_close =
+                node.rect().gap(anchor.rect()).0 <= TOUCHING || anchor.row().is_some_and(|row| row.contains(node));
+            is_close && node.rect().shares_line_with(anchor.rect())
+        }
+    };
+    candidates.iter().copied().filter(|node| anchors.nodes.iter().any(|anchor| belongs(*node, anchor))).collect()
+}
+
 /// `the first link in the list` counts within one list. If the anchor could be several, none is taken.
 fn narrow_by_one<'a>(candidates: &[Node<'a>], relation: Relation, anchors: &Anchors<'a>, wish: Wish) -> Vec<Node<'a>> {
     let by = |anchor: &Node<'a>| {
@@ -87,6 +103,9 @@ fn narrow_by_one<'a>(candidates: &[Node<'a>], relation: Relation, anchors: &Anch
         lists.retain(|(anchor, _)| titled_span(*anchor).is_some());
     }
     lists.dedup_by(|inner, outer| outer.0.contains(inner.0) || outer.1 == inner.1);
+    if lists.iter().any(|(anchor, _)| anchor.is_on_screen()) && !anchors.are_containers {
+        lists.retain(|(anchor, _)| anchor.is_on_screen());
+    }
     lists.pop().filter(|_| lists.is_empty()).map_or_else(Vec::new, |(_, found)| found)
 }
 
@@ -146,7 +165,7 @@ fn distance(node: Node<'_>, anchor: Node<'_>, relation: Relation, wish: Wish) ->
         _ if on_line => (across <= ALONG || shares_record, across / 4),
         _ => (shares_record || across.max(down) <= NEAR, ALONG / 8 + across + down),
     };
-    let is_sideways = matches!(relation, Relation::Near | Relation::LeftOf | Relation::RightOf);
+    let is_sideways = relation.is_beside();
     let is_foreign = is_sideways && !on_line && are_apart(node, anchor);
     let is_labelled_by = anchor.control() == Some(node);
     let outside_record = if shares_record || !is_sideways { 0 } else { ALONG / 4 };

@@ -1,5 +1,6 @@
 //! One search of one page: what each built-in stage finds for a target.
 
+mod anchors;
 mod candidates;
 mod qualify;
 
@@ -13,7 +14,7 @@ use super::standing::{Class, Standing};
 use crate::intent::Purpose;
 use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::Kind;
-use crate::page::{Node, Page, Span};
+use crate::page::{Node, Page, Role, Span};
 use crate::refs::Ref;
 
 /// The best candidates of one stage. More than one is a tie.
@@ -74,18 +75,26 @@ impl<'a> Search<'a> {
             hits.into_iter().map(move |hit| Hit { confidence: hit.confidence * share, ..hit }).collect::<Vec<_>>()
         };
         let hits = match (stage, reading.basis) {
-            (Builtin::Semantic, _) if reading.label.is_empty() && !is_placed => self.of_kind(reading.kind?),
-            (Builtin::Spatial, _) if reading.label.is_empty() && is_placed => self.of_kind(reading.kind?),
+            (Builtin::Semantic, _) if reading.label.is_empty() && !is_placed => self.unlabelled(reading)?,
+            (Builtin::Spatial, _) if reading.label.is_empty() && is_placed => self.unlabelled(reading)?,
             _ if reading.label.is_empty() => return None,
             (Builtin::Exact | Builtin::Semantic | Builtin::Fuzzy, Basis::Literal) => self.labelled(stage, reading),
             (Builtin::Semantic, Basis::Trimmed) | (Builtin::Spatial, Basis::Scenic) => unsure(
                 [self.labelled(Builtin::Exact, reading), self.labelled(Builtin::Semantic, reading)].concat(),
                 0.8,
             ),
-            (Builtin::Spatial, Basis::Literal) => return self.captioned(reading),
+            (Builtin::Spatial, Basis::Literal) => return self.captioned(reading).or_else(|| self.in_column(reading)),
             (Builtin::Spatial, Basis::Implied) => {
                 let mut hits = self.labelled(Builtin::Exact, reading);
                 hits.retain(|hit| hit.node.is_control());
+                unsure(hits, 0.75)
+            }
+            (Builtin::Spatial, Basis::Gist) => {
+                let mut hits =
+                    [self.labelled(Builtin::Exact, reading), self.labelled(Builtin::Semantic, reading)].concat();
+                // Every word on a button counts: `the Delete article button` is not `Delete account`.
+                let is_command = |node: Node<'_>| node.role() == Role::Button || reading.kind == Some(Kind::Button);
+                hits.retain(|hit| hit.grade < Grade::Stem && hit.node.is_control() && !is_command(hit.node));
                 unsure(hits, 0.75)
             }
             _ => return None,

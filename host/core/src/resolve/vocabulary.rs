@@ -16,10 +16,10 @@ const SYNONYMS: &str = "\
     close|dismiss|x|×|cross|times|xmark
     search|magnifying glass|magnifier|magnify|find|loupe|lens|🔍
     settings|setting|preferences|preference|gear|cog|cogwheel|⚙
-    menu|hamburger|hamburger menu|burger|bars|three lines|☰|≡|toggle navigation|navigation menu|toggle menu|open menu
-    more|more options|more actions|ellipsis|three dots|kebab|overflow|…|⋯|⋮
-    next|continue|proceed|>|›|»|→|chevron right|arrow right|right arrow|angle right
-    previous|prev|back|go back|<|‹|«|←|chevron left|arrow left|left arrow|angle left
+    menu|hamburger|hamburger menu|burger|bars|three lines|three line|three line menu|three bars|three horizontal lines|nav menu|☰|≡|toggle navigation|navigation menu|toggle menu|open menu
+    more|more options|more actions|ellipsis|three dots|three dot|three dot menu|three dots menu|show options|kebab|overflow|…|⋯|⋮
+    next|continue|proceed|>|›|»|→|chevron right|arrow right|right arrow|right pointing arrow|forward arrow|next arrow|angle right
+    previous|prev|back|go back|<|‹|«|←|chevron left|arrow left|left arrow|left pointing arrow|back arrow|previous arrow|angle left
     add|plus|+
     minus|-
     help|?|question mark
@@ -46,7 +46,7 @@ const SYNONYMS: &str = "\
     careers|career|jobs|job
     docs|doc|documentation
     refresh|reload|↻|⟳
-    notifications|notification|bell|🔔
+    notifications|notification|bell|notification bell|🔔
     favorite|favorites|favourite|favourites|star|★|☆
     like|heart|♥|♡
     print|printer
@@ -56,6 +56,10 @@ const SYNONYMS: &str = "\
     privacy policy|privacy statement|privacy notice
     language|globe|🌐
     twitter|x twitter|twitter x
+    chat|chat bubble|speech bubble|live chat|messenger
+    accessibility|wheelchair|accessible|a11y
+    calendar|date picker
+    time zone|timezone
     view|see|show";
 
 /// The longest synonym, in words.
@@ -69,6 +73,8 @@ pub(super) const WEAK_SYNONYMS: &str = "remove find continue proceed send dismis
     back profile agree jobs job pen cross times house bars lens bin";
 /// Pictures of deleting that are also the names of folders.
 pub(super) const BINS: &str = "trash bin garbage";
+/// Pictures on buttons, which never stand for the field beside them.
+pub(super) const PICTURES: &str = "magnifyingglass magnifier loupe lens envelope pencil globe";
 /// Words that turn a label into its opposite.
 pub(super) const NEGATIONS: &str = "not no dont never without non cannot cant wont stop undo cancel disable revoke \
     reject decline deny except nicht kein keine ohne pas sans sin nao sem niet geen не нет без لا 不 非 未 无 無 勿 안";

@@ -1,16 +1,17 @@
 //! Reads the noun phrase at the head of a target: `the second blue Save button`.
 
 use super::{ARTICLES, Basis, Description, Reader, SCENERY};
-use crate::intent::qualifier::{Kind, Place, Relation, ordinal};
+use crate::intent::qualifier::{Kind, Place, Relation, one_of, ordinal};
 use crate::intent::words::{Phrases, Words};
 
 /// How a thing looks, which the model does not know.
-pub(crate) const COLOURS: Phrases =
-    "red|orange|yellow|green|blue|purple|pink|black|white|grey|gray|teal|gold|navy|brown";
+pub(crate) const COLOURS: Phrases = "red|orange|yellow|green|blue|purple|pink|black|white|grey|gray|teal|gold|navy|brown\
+    |maroon|turquoise|beige|violet|coloured|colored|dark-blue|light-blue";
 pub(super) const LOOKS: Phrases = "dark|light|big|large|small|little|tiny|round|circular|square|bold|main|primary\
-    |highlighted|floating|underlined|outlined|empty|long|wide|horizontal|vertical|sticky";
+    |highlighted|floating|underlined|outlined|empty|long|wide|horizontal|vertical|sticky|thin|narrow\
+    |rounded|rectangular|full-width|prominent|linked|clickable|social|social media";
 const NAMING: Phrases = "labelled|labeled|labelled as|labeled as|named|called|titled|entitled|marked|saying|reading\
-    |showing|that says|which says|that reads|which reads|that shows|where it says|with|with text|with the text\
+    |showing|that says|that currently says|currently showing|dated|which says|that reads|which reads|that shows|where it says|with|with text|with the text\
     |with label|with the label|with the title|with the name|with the word|with the words|with placeholder\
     |with the placeholder|containing|that contains|whose label is|whose text is|that starts with|that begins with|starting with|beginning with|that ends with\
     |ending with|ending in|that mentions|mentioning|for|to|about|of|by|:";
@@ -35,6 +36,8 @@ impl Reader<'_> {
             match role {
                 // `the last topic` is not the link to Topics.
                 Some(kind) if base.ordinal.is_some() && kind.is_container() => {}
+                Some(kind) if has_article && kind.is_widget() && !base.links.is_empty() => {}
+                Some(_) if has_article && base.links.iter().any(|link| link.relation != Relation::In) => {}
                 Some(kind)
                     if base.ordinal.is_some()
                         || kind.is_widget()
@@ -54,7 +57,9 @@ impl Reader<'_> {
             let is_counted = |(_, more): &(i32, Words<'_>)| base.ordinal.is_none() && more.after("name").is_none();
             let is_lower = !rest.is_capitalized();
             let looks = rest.after(COLOURS).or(rest.after(LOOKS)).filter(|_| is_prose && is_lower);
-            if let Some((number, more)) = ordinal(rest).filter(is_counted).filter(|_| is_lower || !is_prose) {
+            if let Some((number, count, more)) = one_of(rest).filter(|_| base.ordinal.is_none() && has_article) {
+                (base.ordinal, base.count, rest) = (Some(number), Some(count), more);
+            } else if let Some((number, more)) = ordinal(rest).filter(is_counted).filter(|_| is_lower || !is_prose) {
                 (base.ordinal, rest) = (Some(number), more.trim_start("of the"));
                 base.needs_whole_label |= !is_lower;
             } else if let Some((place, more)) = Place::starting(rest).filter(|_| base.place.is_none() && is_lower) {
@@ -101,7 +106,7 @@ impl Reader<'_> {
             let twice = Kind::ending(rest).map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
             readings.extend(twice.map(|rest| of_kind(kind, rest).whole()));
             // `Grace's row`.
-            let owner = rest.written().strip_suffix("'s").or(rest.written().strip_suffix("’s"));
+            let owner = rest.before_possessive();
             readings.extend(owner.map(|owner| Description { label: self.values.fill(owner), ..of_kind(kind, rest) }));
             plain = if rest.is_empty() { plain } else { (Some(kind), rest) };
         }
@@ -158,7 +163,10 @@ impl Reader<'_> {
         // The words before a role word are the label's: `the Save draft button`.
         let is_cut_short = role.is_some_and(|(_, rest)| !rest.trim_start(SCENERY).is_empty()) && !has_quotation;
         let is_related = |words: Words<'_>| (0..words.len()).any(|at| Relation::starting(words.skip(at)).is_some());
-        let is_telling = before.each().chain(after.each()).any(|word| word.is(TELLING) || ordinal(word).is_some());
+        let is_telling = before
+            .each()
+            .chain(after.each())
+            .any(|word| word.is(TELLING) || ordinal(word).is_some() || Place::starting(word).is_some());
         let named = (0..before.len())
             .find(|at| before.skip(*at).after(NAMING).is_some() && before.skip(*at).after("for|to|of|by").is_none());
         let noun = before.take(named.unwrap_or(first));
@@ -171,7 +179,10 @@ impl Reader<'_> {
             && label.len() < words.len()
         {
             let kind = role.map(|(kind, _)| kind).or(Kind::ending(noun).last().map(|(kind, _)| kind));
-            readings.push(Description { kind, ..self.labelled(label, base) }.on_basis(Basis::Trimmed));
+            let reading = Description { kind, ..self.labelled(label, base) }.on_basis(Basis::Trimmed);
+            // `the Delete article button` is not `Delete account`.
+            let has_lost_object = kind == Some(Kind::Button) && role.is_some_and(|(_, rest)| !rest.is_empty());
+            readings.push(if has_lost_object { reading.whole() } else { reading });
         }
     }
 }

@@ -130,6 +130,16 @@ fn a_row_is_known_by_its_record() {
 }
 
 #[test]
+fn records_may_have_rules_between_them() {
+    let row = |name, mark| {
+        format!(
+            "<div class=row><div>{name}</div><div>Excise</div><button {mark}>Rate</button></div><div class=line></div>"
+        )
+    };
+    check(&(row("Ada", "x") + &row("Bo", "")), &(row("Bo", "") + &row("Ada", "x")), expect!["same"]);
+}
+
+#[test]
 fn ranks_amounts_and_shared_cells_name_no_record() {
     check(&table(&["1|$5|Ada*", "2|$7|Grace"]), &table(&["1|$5|Grace", "2|$9|Ada*"]), expect!["healed"]);
     check(
@@ -169,6 +179,12 @@ fn a_look_alike_never_stands_in() {
     );
     let slides = |first, last| format!("<button {first}>Go</button><p>One</p><p>Two</p><button {last}>Go</button>");
     assert!(replay(&slides("class=left", "x class=right"), &slides("x class=right", "class=left")).contains("is gone"));
+    let searches = |first, second| {
+        format!("<h2>Places</h2><button {first}>Search</button><h2>Site</h2><button {second}>Search</button>")
+    };
+    assert!(replay(&searches("x name=places", "name=site"), &searches("name=site", "hidden")).contains("is gone"));
+    let gifts = "<a x href=/give>Make a Gift</a><a hidden href=/fund>Make a Gift</a>";
+    assert!(replay(gifts, "<a href=/fund>Make a Gift</a>").contains("is gone"));
     let toolbar = format!("<button x>Delete</button>{}", table(&["Ada"]));
     check(&toolbar, &table(&["Ada"]), expect![[r#"button "Delete" is gone; btn: Delete only looks like it"#]]);
     let radios = "<label><input x type=radio name=size>Small</label><label><input type=radio name=size>Big</label>";

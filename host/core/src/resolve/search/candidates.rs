@@ -10,7 +10,7 @@ use crate::resolve::kind::{self, Aptness};
 use crate::resolve::lexicon::{Hit, Source};
 use crate::resolve::likeness::{self, Grade};
 use crate::resolve::phrase::Phrase;
-use crate::resolve::vocabulary::{BINS, lists};
+use crate::resolve::vocabulary::{BINS, PICTURES, lists};
 use crate::resolve::{Builtin, record};
 
 /// How sure a match by role alone is.
@@ -45,13 +45,15 @@ impl<'a> Search<'a> {
     /// Whether a match is close enough for what it was made on.
     fn admits(&self, hit: &Hit<'a>, reading: &Description, wanted: &Phrase) -> bool {
         if hit.source == Source::Markup {
-            return matches!(reading.kind, Some(Kind::Icon | Kind::Button | Kind::Image | Kind::Logo))
+            return matches!(reading.kind, Some(Kind::Icon | Kind::Arrow | Kind::Button | Kind::Image | Kind::Logo))
                 && hit.grade < Grade::Stem
                 && !reading.needs_whole_label;
         } else if reading.kind.is_none() && lists(BINS, wanted.key()) {
             // Only `the trash icon` is Delete.
             return Phrase::new(hit.node.raw_text().unwrap_or(hit.node.name())).contains(wanted)
                 || hit.grade <= Grade::Exact;
+        } else if hit.grade > Grade::Exact && hit.node.role().is_field() && lists(PICTURES, wanted.key()) {
+            return false;
         } else if hit.grade <= Grade::Synonym || hit.grade == Grade::Typo {
             return true;
         }
@@ -72,6 +74,16 @@ impl<'a> Search<'a> {
             && !reading.needs_whole_label
             && !has_other_colour()
             && !is_mention()
+    }
+
+    /// The controls in the column that a label heads: `the contract number in the Cloud row`.
+    pub(super) fn in_column(&mut self, reading: &Description) -> Option<Found<'a>> {
+        let mut headers = self.matching(Builtin::Exact, &reading.label, false);
+        headers.retain(|hit| !reading.links.is_empty() && hit.node.is_visible());
+        let cells = headers.iter().flat_map(|header| record::column(header.node));
+        let controls = cells.flat_map(Node::descendants).filter(|node| node.is_control() && node.is_visible());
+        let hits = controls.map(|node| Hit::unlabelled(node, BY_ROLE)).collect();
+        self.choose(hits, &Description { label: String::new(), ..reading.clone() }, Builtin::Spatial)
     }
 
     /// The field that text leads to without being its label: the box in the row of `check Grace`.
@@ -106,6 +118,31 @@ impl<'a> Search<'a> {
             _ => self.lexicon.semantic(label, is_guarded),
         };
         self.matches.entry(key).or_insert_with(find).clone()
+    }
+
+    /// What a description with no label may mean. None if it went by looks, which the model does not know.
+    pub(super) fn unlabelled(&mut self, reading: &Description) -> Option<Vec<Hit<'a>>> {
+        let is_anchored = !reading.links.is_empty();
+        let is_beside = reading.links.iter().any(|link| link.relation.is_beside());
+        let mut hits = match reading.kind? {
+            _ if reading.is_in_sight && reading.ordinal.is_some() && !is_anchored && reading.place.is_none() => {
+                return None;
+            }
+            // `the right arrow` says which way it points.
+            Kind::Arrow if reading.place.is_some() && !is_anchored => return None,
+            // Only beside a label may an arrow be a part of that label's control.
+            Kind::Arrow if !is_beside => self.of_kind(Kind::Icon),
+            // The entries of a menu are no results, but they are entries.
+            Kind::Item if is_anchored => {
+                let in_lists = self.of_kind(Kind::Row).into_iter().filter(|hit| hit.node.tag() == "li");
+                in_lists.chain(self.of_kind(Kind::Item)).collect()
+            }
+            kind => self.of_kind(kind),
+        };
+        if matches!(reading.kind, Some(Kind::Icon | Kind::Arrow)) && (!is_anchored || reading.ordinal.is_some()) {
+            hits.retain(|hit| hit.node.is_control());
+        }
+        Some(hits)
     }
 
     /// Everything shown of a kind. Those that only look like it come at a lower grade.

@@ -1,25 +1,20 @@
 //! Applies a reading's relations, place and ordinal to its candidates, and keeps the best.
 
 use super::{Found, Search};
+use crate::intent::Purpose;
 use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::{Kind, Link, Relation};
-use crate::intent::{Purpose, Target};
 use crate::page::{Node, Role};
 use crate::resolve::fit::is_parked;
-use crate::resolve::kind::{self, Aptness};
+use crate::resolve::kind;
 use crate::resolve::lexicon::{Hit, Source};
 use crate::resolve::likeness::Grade;
 use crate::resolve::phrase::Phrase;
-use crate::resolve::relation::{self, Anchors, Wish};
+use crate::resolve::relation::{self, Wish};
 use crate::resolve::standing::Standing;
 use crate::resolve::{Builtin, place, record};
 
-/// An anchor that stands in more places than this singles nothing out.
-const MAX_ANCHORS: usize = 200;
-/// Short names differ by a letter, so only an anchor of this length may be mistyped.
-const MIN_MISTYPED_ANCHOR: usize = 8;
-
-type Ranked<'a> = (Standing, Hit<'a>);
+pub(super) type Ranked<'a> = (Standing, Hit<'a>);
 
 impl<'a> Search<'a> {
     /// The best of `hits` that meet the qualifiers of `reading`.
@@ -44,7 +39,8 @@ impl<'a> Search<'a> {
             }
         }
         let mut found = best?;
-        let is_in_sight = reading.is_in_sight || found.hits[0].source == Source::Markup;
+        let is_described = reading.label.is_empty() && matches!(reading.kind, Some(Kind::Phone | Kind::Email));
+        let is_in_sight = reading.is_in_sight || is_described || found.hits[0].source == Source::Markup;
         if is_in_sight && found.hits.iter().any(|hit| hit.node.is_on_screen()) {
             found.hits.retain(|hit| hit.node.is_on_screen());
         }
@@ -55,9 +51,12 @@ impl<'a> Search<'a> {
     }
 
     /// `peers` are in document order.
-    fn qualify(&mut self, peers: &[Ranked<'a>], reading: &Description, stage: Builtin) -> Option<Found<'a>> {
+    pub(super) fn qualify(&mut self, peers: &[Ranked<'a>], reading: &Description, stage: Builtin) -> Option<Found<'a>> {
         let entry = |node: &Node<'a>| peers[peers.partition_point(|(_, hit)| hit.node.id() < node.id())];
         let mut nodes: Vec<_> = peers.iter().map(|(_, hit)| hit.node).collect();
+        if reading.is_about_screen() && nodes.iter().any(|node| node.is_on_screen()) {
+            nodes.retain(|node| node.is_on_screen());
+        }
         for link in &reading.links {
             nodes.sort_by_key(|node| node.id());
             nodes = self.related(&nodes, link, reading, stage);
@@ -78,6 +77,11 @@ impl<'a> Search<'a> {
         }
         // A heading's name and its text are one thing.
         nodes.dedup_by(|inner, outer| outer.contains(*inner) && !inner.is_control());
+        if let Some(count) = reading.count {
+            // Whoever counts them has them on screen, side by side or in a column.
+            nodes.retain(|node| node.is_on_screen());
+            nodes = place::run_of(nodes, count)?;
+        }
         if let Some(number) = reading.ordinal {
             nodes = vec![place::nth(nodes.into_iter(), number)?];
         }
@@ -97,7 +101,8 @@ impl<'a> Search<'a> {
         let wish = Wish { is_labelled: !reading.label.is_empty(), is_counted: reading.ordinal.is_some(), is_implied };
         let may_hold_anchor =
             wish.is_labelled && !is_implied && !Phrase::new(&link.anchor.text()).contains(&Phrase::new(&reading.label));
-        let last = if is_implied { Builtin::Exact } else { stage.max(Builtin::Semantic) };
+        let last =
+            if is_implied && self.purpose != Purpose::Fill { Builtin::Exact } else { stage.max(Builtin::Semantic) };
         let stages = [Builtin::Exact, Builtin::Semantic, Builtin::Fuzzy].into_iter();
         for stage in stages.filter(|stage| *stage <= last && !nodes.is_empty()) {
             let mut is_other_record = false;
@@ -109,9 +114,26 @@ impl<'a> Search<'a> {
                         && node.name().len() > reading.label.len()
                         && anchors.nodes.iter().any(|it| node.contains(*it))
                 };
-                let cards: Vec<_> = nodes.iter().copied().filter(is_card).collect();
-                let found =
-                    if cards.is_empty() { relation::narrow(nodes, link.relation, &anchors, wish) } else { cards };
+                // `the link under Ada`, where all of Ada's card is that link.
+                let is_whole_card = |node: &Node<'_>| {
+                    let towers_over = |it: &Node<'_>| node.contains(*it) && node.rect().height > it.rect().height * 4;
+                    matches!(link.relation, Relation::In | Relation::Under | Relation::Below)
+                        && !wish.is_labelled
+                        && node.role() == Role::Link
+                        && anchors.nodes.iter().any(towers_over)
+                };
+                let cards: Vec<_> = nodes.iter().copied().filter(|node| is_card(node) || is_whole_card(node)).collect();
+                let found = match reading.kind.filter(|_| !wish.is_labelled && !wish.is_counted) {
+                    Some(Kind::Arrow) if !anchors.are_containers && link.relation.is_beside() => {
+                        let arrows = relation::arrows(nodes, &anchors);
+                        if arrows.len() > 1 { relation::narrow(&arrows, link.relation, &anchors, wish) } else { arrows }
+                    }
+                    Some(kind) if kind.is_record() && link.relation == Relation::In && !anchors.are_containers => {
+                        relation::narrow(nodes, Relation::With, &anchors, wish)
+                    }
+                    _ if cards.is_empty() => relation::narrow(nodes, link.relation, &anchors, wish),
+                    _ => cards,
+                };
                 if !found.is_empty() {
                     return found;
                 }
@@ -143,74 +165,6 @@ impl<'a> Search<'a> {
         }
         nodes
     }
-
-    /// What `anchor` points to at `stage`, in groups from the best down.
-    fn anchors(&mut self, anchor: &Target, stage: Builtin) -> Vec<Anchors<'a>> {
-        let key = (anchor.to_string(), stage);
-        if let Some(known) = self.anchors.get(&key) {
-            return known.clone();
-        }
-        let mut groups = Vec::new();
-        if let Some(id) = anchor.as_ref() {
-            let node = self.refs.iter().find(|(known, _)| *known == id).map(|(_, node)| *node);
-            groups.extend(node.map(|it| Anchors {
-                nodes: vec![it],
-                kind: None,
-                are_containers: !it.is_control() && it.is_row(),
-            }));
-        } else {
-            let allowed = if stage == Builtin::Semantic { Basis::Trimmed } else { Basis::Literal };
-            for reading in anchor.descriptions().iter().filter(|reading| reading.basis <= allowed) {
-                groups.extend(self.anchors_of(reading, stage));
-            }
-        }
-        self.anchors.entry(key).or_insert(groups).clone()
-    }
-
-    fn anchors_of(&mut self, reading: &Description, stage: Builtin) -> Vec<Anchors<'a>> {
-        let are_containers = reading.label.is_empty();
-        let mut hits = match reading.kind.filter(|_| are_containers) {
-            Some(kind) if stage == Builtin::Exact => self.of_kind(kind),
-            None if stage != Builtin::Fuzzy || reading.label.len() >= MIN_MISTYPED_ANCHOR => {
-                self.matching(stage, &reading.label, false)
-            }
-            _ => Vec::new(),
-        };
-        if reading.basis == Basis::Trimmed {
-            hits.extend(self.matching(Builtin::Exact, &reading.label, false));
-        }
-        let wanted = Phrase::new(&reading.label);
-        let rank = |hit: Hit<'a>| {
-            // Text in a link is no more of an anchor than the link, and a counted thing counts once.
-            let is_named = |outer: Node<'_>| {
-                (outer.is_control() || outer.role() == Role::Heading) && wanted.is_said_by(outer.name())
-            };
-            let is_echo = hit.source == Source::Text && hit.node.ancestors().take(3).any(is_named);
-            let is_vague = hit.grade == Grade::Stem
-                || hit.source == Source::Markup
-                || (reading.needs_whole_label && hit.grade > Grade::Synonym);
-            let fits =
-                |kind| hit.node.control().into_iter().chain([hit.node]).filter_map(|it| kind::aptness(it, kind)).min();
-            let aptness = reading.kind.filter(|_| !are_containers).map_or(Some(Aptness::Right), |kind: Kind| {
-                fits(kind).or(kind.is_container().then_some(Aptness::Loose))
-            })?;
-            let level = Hit { source: Source::Name, grade: hit.grade.max(Grade::Exact), ..hit };
-            (hit.node.is_visible() && !is_echo && !is_vague)
-                .then(|| (aptness, (Standing::by_place(hit.node, self.scope), level)))
-        };
-        let mut ranked: Vec<_> = hits.into_iter().filter_map(rank).collect();
-        let tier = |(aptness, (standing, hit)): &(Aptness, Ranked<'_>)| (hit.grade, *standing, *aptness);
-        ranked.sort_by_key(|entry| (tier(entry), entry.1.1.node.id()));
-        ranked.dedup_by_key(|entry| entry.1.1.node);
-        let mut groups = Vec::new();
-        for peers in ranked.chunk_by(|a, b| tier(a) == tier(b)) {
-            let peers: Vec<_> = peers.iter().map(|(_, entry)| *entry).collect();
-            let found = self.qualify(&peers, reading, stage).filter(|found| found.hits.len() <= MAX_ANCHORS);
-            let nodes = found.map(|found| found.hits.iter().map(|hit| hit.node).collect());
-            groups.extend(nodes.map(|nodes| Anchors { nodes, kind: reading.kind, are_containers }));
-        }
-        groups
-    }
 }
 
 /// `click Search` means the button and not the field beside it, and `the first result` means its link.
@@ -221,6 +175,9 @@ fn prefer_pressable(hits: &mut Vec<Hit<'_>>, reading: &Description) {
     }
     for hit in hits {
         let item = hit.node.row().filter(|_| reading.kind == Some(Kind::Item));
-        hit.node = hit.node.control().or_else(|| record::main_control(item?)).unwrap_or(hit.node);
+        let title = (hit.node.role() == Role::Heading).then_some(hit.node);
+        let described = || record::sole_link_beside(hit.node).filter(|_| reading.basis > Basis::Literal);
+        hit.node =
+            hit.node.control().or_else(|| record::main_control(title.or(item)?)).or_else(described).unwrap_or(hit.node);
     }
 }

@@ -1,0 +1,196 @@
+//! Sentences that state a goal and no gesture: `Print the job posting`, `Start your application with the Apply link`.
+//!
+//! Invariant: what a sentence singles out is never dropped. `Delete Ada's row` reaches Ada's Delete or nothing.
+
+use super::description::PHRASAL_VERBS;
+use super::grammar::Grammar;
+use super::qualifier::Kind;
+use super::verbs::Verb;
+use super::words::{Phrases, Words};
+use super::{Action, ClickKind, Target};
+
+/// Verbs whose object is the control.
+const SEEKING: Phrases = "see|look at|take a look at|have a look at|check out|access|explore|browse|review|consult|get\
+    |obtain|jump to|skip to|head to|head over to|head back to|head on to|go back to|go up to|go on to|go into|go over to\
+    |move to|move on to|proceed to|continue to|navigate back to|get back to|get to|bring up|pull up|launch|load|display\
+    |drop down|pull down|show|reveal|unfold|watch|listen to|learn about|learn more about|read about|read more about|find out about\
+    |find out more about|look up|grab|call|dial|phone|ring|email|e-mail|try|focus|focus on|highlight|mark";
+/// Verbs that controls are labelled with.
+const LABELS: Phrases = "print|share|save|apply|register|subscribe|follow|like|star|upvote|downvote|vote|bookmark|flag\
+    |report|reply|comment|edit|rename|copy|export|import|add|create|start|begin|request|book|schedule|make|join|contact\
+    |connect|chat|ask|give|leave|donate|pay|buy|order|send|post|publish|confirm|agree|allow|approve|reject|decline|refuse\
+    |deny|cancel|delete|remove|discard|archive|reset|undo|sort|filter|narrow|refine|compare|play|pause|mute|zoom|enlarge\
+    |increase|decrease|reduce|advance|continue|proceed|skip|hide|minimize|minimise|maximize|maximise|exit|manage|update\
+    |customize|customise|translate|learn|find|locate|rate|answer|respond|run|fork|pin|go|head|move|take|reach|return\
+    |look|scan|book|sign|log|file|lodge|tell|let|keep|stay|turn|switch|change|set";
+/// Verbs whose effect is hard to take back, so that their object has to be found.
+const WEIGHTY: Phrases = "delete|remove|discard|archive|cancel|reset|pay|buy|order|book|donate|send|publish|post|approve\
+    |confirm|submit|sign|leave|report|flag|add|run";
+const GESTURES: Phrases = "by clicking|by clicking on|by tapping|by tapping on|by pressing|by selecting|by choosing\
+    |by hitting|by following|by using|by opening|by picking|by going to";
+const MEANS: Phrases = "using|via|through|by way of";
+/// What points back to the goal's object.
+const SAME_RECORD: Phrases = "in that row|on that row|in its row|in the same row|on the same row|on the same line\
+    |on that line|on that card|on its card|next to it|beside it|under it|below it|for it|on it|in it";
+const DETERMINERS: Phrases = "the|this|that|your|a|an|our|all|all the|these|us|it";
+const PREPOSITIONS: Phrases = "to|for|of|on|about|with|at|in|from";
+/// What is switched by choosing its new state, with no field to set.
+const MODES: Phrases = "language|site|website|page|view|layout|display|interface|version";
+
+/// What parts the stops of a way through menus.
+pub(super) const PATH: Phrases = ">|›|»|>>";
+
+/// Whether `words` state a goal.
+pub(super) fn is_stated(words: Words<'_>) -> bool {
+    words.after(SEEKING).or(words.after(LABELS)).is_some() || names_means(words) || words.splits(PATH).next().is_some()
+}
+
+/// Whether they name the control that reaches it.
+pub(super) fn names_means(words: Words<'_>) -> bool {
+    means(words).is_some()
+}
+
+/// `words` without what points back to a thing that the sentence has named.
+pub(super) fn without_back_reference(words: Words<'_>) -> Words<'_> {
+    words.before(SAME_RECORD).filter(|rest| !rest.is_empty()).unwrap_or(words)
+}
+
+/// The goal and the control that reaches it, if the sentence names one.
+fn means(words: Words<'_>) -> Option<(Words<'_>, Words<'_>)> {
+    // `Share it with Ada` names no control.
+    let is_control = |(_, tool): &(Words<'_>, Words<'_>)| {
+        let has_role = (1..=tool.len()).any(|end| Kind::ending(tool.take(end)).any(|(kind, _)| kind.is_widget()));
+        let is_command = tool.is_capitalized() && (Verb::starting(*tool).is_some() || tool.after(LABELS).is_some());
+        has_role || is_command || tool.take(1).is_quoted() || tool.after("the x|its x").is_some()
+    };
+    words
+        .splits(GESTURES)
+        .next()
+        .or_else(|| words.splits(MEANS).next())
+        .or_else(|| words.splits("with").find(is_control))
+}
+
+/// Whether capitals, digits, quotes or another script single something out.
+pub(super) fn is_marked(words: Words<'_>) -> bool {
+    let marks = |c: char| (c.is_alphanumeric() && !c.is_ascii_lowercase()) || c == '{';
+    words.each().any(|word| word.is_quoted() || word.written().contains(marks) || word.before_possessive().is_some())
+}
+
+/// A goal's verb, and what follows it and its preposition.
+fn verb_and_object(goal: Words<'_>) -> (Words<'_>, Words<'_>) {
+    let rest = [goal.after(SEEKING), Verb::starting(goal).map(|(_, rest)| rest), Some(goal.skip(1))];
+    let rest = rest.into_iter().flatten().min_by_key(|rest| rest.len()).unwrap_or(goal);
+    (goal.take(goal.len() - rest.len()), rest.after(PREPOSITIONS).unwrap_or(rest))
+}
+
+/// What may reach the goal of a sentence.
+#[derive(Default)]
+pub(super) struct Ways {
+    /// From the likeliest down.
+    pub(super) actions: Vec<Action>,
+    /// The click that the sentence spells out, after which it has no other reading.
+    pub(super) gesture: Option<Action>,
+    /// Whether the sentence names the control.
+    pub(super) has_means: bool,
+}
+
+impl Grammar<'_> {
+    pub(super) fn ways_to(&self, sentence: Words<'_>) -> Ways {
+        if let Some(choice) = self.choice(sentence) {
+            let actions =
+                [self.clicks(vec![Target::literal(sentence.written()).to_string()]), vec![choice.clone()]].concat();
+            return Ways { actions, gesture: Some(choice), has_means: true };
+        }
+        let Some((goal, tool)) = means(sentence) else {
+            return Ways { actions: self.by_goal(sentence), ..Ways::default() };
+        };
+        let (verb, object) = verb_and_object(goal);
+        let own = without_back_reference(tool);
+        let mut targets =
+            Vec::from_iter((!object.is_empty()).then(|| format!("{} for {}", own.written(), object.written())));
+        let must_find_object = is_marked(object) && (verb.is(WEIGHTY) || own.len() < tool.len());
+        targets.extend((!must_find_object).then(|| own.written().to_owned()));
+        let mut actions = self.clicks(targets);
+        let gesture = sentence.splits(GESTURES).next().and(actions.last().cloned());
+        // A control that is only described may go by the goal's own words.
+        if !is_marked(own) || own.after("the link|the button|the icon").is_some() {
+            actions.extend(self.by_goal(goal));
+        }
+        Ways { actions, gesture, has_means: true }
+    }
+
+    fn by_goal(&self, goal: Words<'_>) -> Vec<Action> {
+        let (verb, object) = verb_and_object(goal);
+        // `Use the breadcrumb to go back to Sales`.
+        if let Some((tool, aim)) =
+            object.splits("to").next().filter(|(_, aim)| verb.is("use") && aim.after(SEEKING).is_some())
+        {
+            return self.clicks(vec![format!("{} in {}", verb_and_object(aim).1.written(), tool.written())]);
+        }
+        let is_new =
+            verb.is("start|begin") || (verb.is("create|make|add|write") && object.after("a new|new").is_some());
+        let is_sought =
+            verb.is(SEEKING) || is_new || matches!(Verb::starting(verb), Some((Verb::Open | Verb::GoTo, _)));
+        let mut targets = Vec::new();
+        for label in [Some(goal), is_sought.then_some(object)].into_iter().flatten().filter(|it| !it.is_empty()) {
+            targets.push(label.written().to_owned());
+            // `Get directions to the clinic`.
+            let is_whole = |name: Words<'_>| {
+                name.written() != verb.written() && label.take(name.len() + 1).before(PHRASAL_VERBS).is_none()
+            };
+            for (name, about) in label.splits(PREPOSITIONS).filter(|(name, _)| is_whole(*name)) {
+                targets.push(format!("{} for {}", name.written(), about.written()));
+                targets.extend(is_passing(verb, about).then(|| name.written().to_owned()));
+            }
+            targets.extend(label.before("page|section").map(|name| name.written().to_owned()));
+        }
+        if !is_sought && !object.is_empty() {
+            let names = if verb.is("close|dismiss|hide|exit") {
+                vec![verb.written(), "Close", "Dismiss"]
+            } else {
+                vec![verb.written()]
+            };
+            targets.extend(names.iter().map(|name| format!("{name} for {}", object.written())));
+            if is_passing(verb, object) {
+                targets.extend(names.iter().flat_map(|name| [format!("\"{name}\""), format!("the {name} icon")]));
+            }
+        }
+        self.clicks(targets)
+    }
+
+    /// The option that a goal comes down to: `Sort the files by Size`, `Answer Yes to the visa question`.
+    fn choice(&self, goal: Words<'_>) -> Option<Action> {
+        let (verb, object) = verb_and_object(goal);
+        let option = if goal.splits(GESTURES).next().is_some() {
+            return None;
+        } else if verb.is("answer") {
+            let (answer, question) = object.splits("to|for|under|on").next()?;
+            format!("{} for {}", answer.written(), question.written())
+        } else if verb.is("sort|order|filter|narrow|refine") {
+            goal.splits("by").next()?.1.written().into()
+        } else if verb.is("share|connect|follow|reach") {
+            goal.splits("on|by|via|to")
+                .next_back()
+                .filter(|(_, network)| network.len() == 1 && is_marked(*network))?
+                .1
+                .written()
+                .into()
+        } else if verb.is("switch|change|set|translate|turn") {
+            object.splits("to|into").next().filter(|(mode, _)| mode.before(MODES).is_some())?.1.written().into()
+        } else {
+            return None;
+        };
+        Some(Action::Choose { target: self.target_in_words(&option) })
+    }
+
+    fn clicks(&self, targets: Vec<String>) -> Vec<Action> {
+        let click =
+            |text: String| Action::Click { target: self.target_in_words(&text), kind: ClickKind::Single, at: None };
+        targets.into_iter().map(click).collect()
+    }
+}
+
+/// Whether `object` only mentions what the page is about, and may go unchecked: `the clinic`, `this page`.
+fn is_passing(verb: Words<'_>, object: Words<'_>) -> bool {
+    !verb.is(WEIGHTY) && !is_marked(object) && object.after(DETERMINERS).is_some() && object.len() <= 4
+}

@@ -1,0 +1,92 @@
+//! The words that may lead up to a verb: `please`, `Under Billing,`, `No account yet?`.
+
+use super::goal::is_marked;
+use super::grammar::Setting;
+use super::verbs::Verb;
+use super::words::{Phrases, Words};
+
+pub(super) const COURTESIES: Phrases = "please|kindly|now|just|simply|first|first ,|next ,|also|lastly|can you|could you|you can\
+    |i need you to|i want you to|i'd like you to|you need to|you should|let's|be sure to|make sure to|go ahead and|-|*|•";
+/// How the words before a verb begin when they say where.
+const SETTINGS: Phrases =
+    "in|on|at|under|from|within|inside|below|above|beneath|underneath|along|across|among|next to|beside|near|for";
+/// How they begin when they name a thing to look for: `Find Ada and click Edit`.
+const SEARCHES: Phrases = "find|locate|look for";
+/// How they end when they say who is to act: `New users should click Register`.
+const MODALS: Phrases = "should|can|may|must|need to|will need to|have to|could";
+const NEGATIONS: Phrases = "not|don't|don’t|never|avoid|without|nobody|no one";
+/// How they end when `for` brings in what is wanted, and no record.
+const WANTS: Phrases = "version|details|information|help|instructions|options|list|view|overview|updates|assistance";
+/// How they begin when they say why or when.
+const MOTIVES: Phrases = "to|if|when|once|after|before";
+const PAUSES: Phrases = ",|:|and|then|, and|, then|and then";
+/// Verbs that need no pause before them.
+const COMMANDS: Phrases = "click|tap|select|choose|type|enter";
+/// The most words that are searched for the end of a setting.
+const MAX_SETTING: usize = 16;
+
+/// What a clause may begin with. The less that parts it from text to type, the plainer it must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Opening {
+    Verb,
+    /// A verb, or words that say where or why.
+    Setting,
+    /// Those, a goal or a remark.
+    Any,
+}
+
+/// One way in which words lead up to a verb.
+pub(super) struct Lead<'a> {
+    /// Whether they say where.
+    pub(super) is_setting: bool,
+    pub(super) body: Words<'a>,
+}
+
+/// Each way in which `start` may begin with words that say where, why or who, from the likeliest down.
+pub(super) fn leads(start: Words<'_>, opening: Opening) -> impl Iterator<Item = Lead<'_>> {
+    let is_setting =
+        start.after(SETTINGS).or(start.after("to the left|to the right")).or(start.after(SEARCHES)).is_some();
+    let is_led = is_setting || start.after(MOTIVES).is_some();
+    let cuts = (1..start.len().min(MAX_SETTING)).map(move |length| (start.take(length), start.skip(length)));
+    let paused = cuts.clone().filter(move |(lead, _)| is_led && lead.len() > 1).filter_map(move |(lead, rest)| {
+        // In a sentence with capitals, a record's name has one too.
+        let is_common = |words: Words<'_>| {
+            lead.is_capitalized() && !is_marked(words) && words.after("the|this|that|your").is_none()
+        };
+        let is_want = lead.after("for").is_some_and(|wanted| lead.before(WANTS).is_some() || is_common(wanted));
+        Some(Lead { is_setting: is_setting && !is_want, body: rest.after(PAUSES)? })
+    });
+    let unmarked =
+        cuts.clone().filter(move |(lead, rest)| is_setting && lead.len() > 1 && rest.after(COMMANDS).is_some());
+    let remarks = cuts.filter(move |_| opening == Opening::Any).filter_map(|(lead, rest)| {
+        let is_question = lead.written().ends_with(['?', '!']);
+        let is_negative = (0..lead.len()).any(|at| lead.skip(at).after(NEGATIONS).is_some());
+        let body = if is_question {
+            rest
+        } else {
+            rest.after(":|.|,|-|–|—").or(rest.after(MODALS)).filter(|_| !is_negative)?
+        };
+        let (verb, _) = Verb::starting(body.trim_start(COURTESIES))?;
+        // `Search by name: type Ada`.
+        let names_field = verb == Verb::Type && rest.after(":").is_some();
+        (is_question || rest.after(",").is_none() || verb.is_unmistakable())
+            .then_some(Lead { is_setting: names_field, body })
+    });
+    paused.chain(unmarked.map(|(_, body)| Lead { is_setting: true, body })).chain(remarks)
+}
+
+/// The end of a sentence that reaches its goal by typing: `Sign up by entering a@b.test in Email`.
+pub(super) fn typing_after_goal(start: Words<'_>) -> Option<Words<'_>> {
+    let rests = (1..start.len().min(MAX_SETTING)).map(|length| start.skip(length));
+    rests.take_while(|rest| rest.after(PAUSES).is_none()).find(|rest| rest.after("by typing|by entering").is_some())
+}
+
+/// What the words of a lead that says where point to.
+pub(super) fn setting(lead: Words<'_>) -> Setting<'_> {
+    let words = lead.trim_end(PAUSES);
+    match words.after(SEARCHES) {
+        Some(found) => Setting { relation: "for", anchor: found },
+        None if words.after(SETTINGS).or(words.after("to")).is_none() => Setting { relation: "in", anchor: words },
+        None => Setting { relation: words.take(1).written(), anchor: words.skip(1) },
+    }
+}

@@ -1,0 +1,96 @@
+//! Every reading of a step that types: which words are the field, and which the text.
+
+use super::grammar::{Grammar, MAX_SPLITS, first_splits};
+use super::words::{Phrases, Words};
+use super::{Action, Text, goal};
+
+/// The most words that introduce a value.
+const MAX_CAPTION: usize = 9;
+/// What a sentence calls the value that follows.
+const VALUE_NOUNS: Phrases = "text|value|word|words|phrase|name|number|code|term|keyword|query|address|symbol";
+const EXAMPLES: Phrases = ",|:|such as|for example|like";
+
+impl Grammar<'_> {
+    /// `Email with a@b.test`, or `Email "a@b.test"`.
+    pub(super) fn field_first(&self, words: Words<'_>, keywords: Phrases) -> Vec<Action> {
+        let last = words.len().saturating_sub(1);
+        let mut splits: Vec<_> = words.splits(keywords).take(MAX_SPLITS).collect();
+        if last > 0 && words.skip(last).is_quoted() {
+            // A quoted value is the whole value.
+            let field = words.take(last);
+            splits = vec![(field.before(keywords).unwrap_or(field), words.skip(last))];
+        }
+        let readings = |(field, value): (Words<'_>, Words<'_>)| {
+            let on = [(true, "on|true|yes|checked"), (false, "off|false|no|unchecked")]
+                .into_iter()
+                .find(|it| value.is(it.1));
+            let fill = Action::Fill { target: Some(self.target(field)), text: self.text(value) };
+            std::iter::once(fill).chain(on.map(|(on, _)| Action::Check { target: self.target(field), on }))
+        };
+        splits.into_iter().filter(|(field, _)| !field.is_empty()).flat_map(readings).collect()
+    }
+
+    /// `Volume to 80`, or `Volume from 20 to 80`.
+    pub(super) fn set(&self, words: Words<'_>) -> Vec<Action> {
+        let changed = words.splits("from").next_back().and_then(|(field, change)| {
+            let (_, value) = change.splits("to").next()?;
+            Some(Action::Fill { target: Some(self.target(field)), text: self.text(value) })
+        });
+        self.field_first(words, "to|as|at|=|:").into_iter().chain(changed).collect()
+    }
+
+    /// `otters into Search`.
+    pub(super) fn value_first(&self, words: Words<'_>) -> Vec<Action> {
+        let splits = match quoted_first(words, "into|in to|in|inside|where it says|on|to|as|for|under") {
+            Some(split) => vec![split],
+            None => first_splits(words, &["where it says", "into|in to", "in|inside", "on|to|as|for|under"]),
+        };
+        let fill = |(value, field)| Action::Fill { target: Some(self.target(field)), text: self.typed(value) };
+        splits.into_iter().map(fill).collect()
+    }
+
+    pub(super) fn typing(&self, words: Words<'_>) -> Vec<Action> {
+        let mut readings = words.after("in|into").map_or_else(Vec::new, |field| self.field_first(field, ":"));
+        let words = words.after("in").filter(|rest| !rest.is_empty()).unwrap_or(words);
+        let alone = |text| Action::Fill { target: self.optional_target(words.take(0)), text: self.typed(text) };
+        // Where a field is named, text never falls into whichever has the focus.
+        let names_field = words.splits("into|in|where it says").next().is_some() && self.setting.is_none();
+        let quoted = quoted_first(words, "into|in|inside|where it says|to|as|for|and");
+        // `Enter the ZIP code 02540`.
+        let caption = words.take(words.len() - unwrapped(words).len()).trim_end(EXAMPLES);
+        let is_captioned = !names_field && caption.len() > 1;
+        readings
+            .extend(is_captioned.then(|| Action::Fill { target: Some(self.target(caption)), text: self.typed(words) }));
+        readings.extend((!names_field && quoted.is_none() && !words.is_empty()).then(|| alone(words)));
+        readings.extend(self.value_first(words));
+        // `In the dialog, type "Hello" as the subject`.
+        let is_field_unnamed = self.setting.is_some() && quoted_first(words, "to|as|for|and").is_some();
+        readings.extend(quoted.filter(|_| is_field_unnamed).map(|(text, _)| alone(text)));
+        readings
+    }
+
+    /// The text in `words`, without any that introduce it.
+    pub(super) fn typed(&self, words: Words<'_>) -> Text {
+        self.text(unwrapped(words))
+    }
+}
+
+/// The quotation that `words` start with, and what follows one of `keywords` after it.
+fn quoted_first<'a>(words: Words<'a>, keywords: Phrases) -> Option<(Words<'a>, Words<'a>)> {
+    words.splits(keywords).find(|(value, _)| unwrapped(*value).is_quoted())
+}
+
+/// The value in `the text "otters"`, `your search term, such as "otters"` or `the vendor name Acme`; otherwise `words`.
+fn unwrapped(words: Words<'_>) -> Words<'_> {
+    let is_introduced = |caption: Words<'_>, value: Words<'_>| {
+        let is_phrase = caption.after("the|your|a|an").is_some();
+        match value.is_quoted() {
+            true => is_phrase || caption.trim_start(VALUE_NOUNS).is_empty(),
+            false => {
+                is_phrase && goal::is_marked(value.take(1)) && caption.trim_end(EXAMPLES).before(VALUE_NOUNS).is_some()
+            }
+        }
+    };
+    let start = (1..words.len().min(MAX_CAPTION)).find(|at| is_introduced(words.take(*at), words.skip(*at)));
+    words.skip(start.unwrap_or(0))
+}
