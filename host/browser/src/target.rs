@@ -52,7 +52,12 @@ pub(crate) async fn all_tabs(browser: &Session) -> Result<Vec<TargetInfo>> {
 
 /// A session with a target.
 pub(crate) async fn attach(browser: &Session, target: &str) -> Result<Session> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Reply {
+        session_id: String,
+    }
     let params = json!({ "targetId": target, "flatten": true });
-    let Detached { session_id } = browser.call("Target.attachToTarget", params).await?;
+    let Reply { session_id } = browser.call("Target.attachToTarget", params).await?;
     Ok(browser.child(&session_id))
 }
