@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::pointer::mouse_event;
 use super::{State, Tab};
 use crate::Result;
-use crate::cdp::{Done, Event};
+use crate::cdp::{Done, Event, Session};
 
 /// How many moves a drag is made of.
 const MOVES: u8 = 8;
@@ -22,11 +22,25 @@ const THRESHOLD: f64 = 12.0;
 /// How long the browser has to report a drag that the page has handed to it.
 const HANDOVER_LIMIT: Duration = Duration::from_secs(2);
 
-/// A drag that is under way.
+/// A drag that is under way. Dropping it lets go of the button, so that no error or cancellation leaves that held.
 pub struct Drag {
+    session: Session,
+    is_held: bool,
     /// What the browser carries, if the drag is its own.
     load: Option<Value>,
     at: Point,
+}
+
+impl Drop for Drag {
+    fn drop(&mut self) {
+        if let Some(load) = &self.load {
+            self.session.post("Input.dispatchDragEvent", drag_event("dragCancel", load, self.at));
+        }
+        self.session.post("Input.setInterceptDrags", json!({ "enabled": false }));
+        if self.is_held {
+            self.session.post("Input.dispatchMouseEvent", mouse_event("mouseReleased", self.at, "left", 1));
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -38,11 +52,12 @@ impl Tab {
     /// Presses on `source`, which lies at `from`, and sets off towards a point. None if the press missed.
     pub async fn begin_drag(&self, source: Key, from: Point, towards: Point) -> Result<Option<Drag>> {
         self.state.lock().dragged = None;
+        let mut drag = Drag { session: self.session.clone(), is_held: false, load: None, at: from };
         self.call::<Done>("Input.setInterceptDrags", json!({ "enabled": true })).await?;
         self.ask::<Done>(&self.frame_showing(source.document)?, "watchDrag", &[]).await?;
         self.move_pointer(from).await?;
+        drag.is_held = true;
         self.send_mouse(mouse_event("mousePressed", from, "left", 1)).await?;
-        let mut drag = Drag { load: None, at: from };
         if self.has_missed() {
             return self.abandon_drag(drag).await.map(|()| None);
         }
@@ -71,7 +86,7 @@ impl Tab {
             Some(load) => self.drop_load(load, zone, to).await?,
             None => true,
         };
-        self.let_go(to).await.map(|()| is_taken)
+        self.let_go(drag).await.map(|()| is_taken)
     }
 
     /// Lets go without dropping, as far as the kind of drag allows.
@@ -79,7 +94,7 @@ impl Tab {
         if let Some(load) = &drag.load {
             self.carry("dragCancel", load, drag.at).await?;
         }
-        self.let_go(drag.at).await
+        self.let_go(drag).await
     }
 
     /// Drops what the browser carries if the page, in the document of `zone`, takes it; and says whether it did.
@@ -94,8 +109,8 @@ impl Tab {
         self.carry(if is_taken { "drop" } else { "dragCancel" }, load, at).await.map(|()| is_taken)
     }
 
-    pub(super) async fn carry(&self, kind: &str, load: &Value, Point { x, y }: Point) -> Result<()> {
-        self.send_input("Input.dispatchDragEvent", [json!({ "type": kind, "x": x, "y": y, "data": load })]).await
+    pub(super) async fn carry(&self, kind: &str, load: &Value, at: Point) -> Result<()> {
+        self.send_input("Input.dispatchDragEvent", [drag_event(kind, load, at)]).await
     }
 
     /// Each move is waited for, or the browser would merge them into one jump.
@@ -110,13 +125,19 @@ impl Tab {
         Ok(())
     }
 
-    async fn let_go(&self, at: Point) -> Result<()> {
-        self.session.post("Input.setInterceptDrags", json!({ "enabled": false }));
-        match self.check() {
-            Ok(()) => self.send_mouse(mouse_event("mouseReleased", at, "left", 1)).await,
-            Err(_) => Ok(()),
+    /// Ends a drag whose load, if it has one, has been dropped or given up.
+    async fn let_go(&self, mut drag: Drag) -> Result<()> {
+        drag.load = None;
+        if self.check().is_err() {
+            return Ok(());
         }
+        drag.is_held = false;
+        self.send_mouse(mouse_event("mouseReleased", drag.at, "left", 1)).await
     }
+}
+
+fn drag_event(kind: &str, load: &Value, Point { x, y }: Point) -> Value {
+    json!({ "type": kind, "x": x, "y": y, "data": load })
 }
 
 pub(super) fn observe_drag(state: &mut State, event: &Event<'_>) -> Option<()> {
