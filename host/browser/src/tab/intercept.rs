@@ -16,6 +16,8 @@ use crate::cdp::{Done, Event, Session};
 const RULE_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
 /// How many bytes of bodies Chrome keeps for a tab while there are rules.
 const BODY_BUFFER: usize = 16 << 20;
+/// The kinds of request that are always held back, since a page waits for ever on one whose sign-in goes unanswered.
+const HELD_KINDS: [&str; 3] = ["Document", "XHR", "Fetch"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,11 +46,11 @@ impl Tab {
         let buffer = if rules.is_empty() { json!({}) } else { json!({ "maxTotalBufferSize": BODY_BUFFER }) };
         // A server's demand for a password is reported only for a request that was held back.
         let holds_all = interferes || self.proxy_credentials().is_some();
-        let held = if holds_all { json!({}) } else { json!({ "resourceType": "Document" }) };
+        let held = if holds_all { json!([{}]) } else { json!(HELD_KINDS.map(|kind| json!({ "resourceType": kind }))) };
         [
             // Without this, Chrome has no copy of an uncacheable body that the page did not read.
             ("Network.configureDurableMessages", buffer),
-            ("Fetch.enable", json!({ "patterns": [held], "handleAuthRequests": true })),
+            ("Fetch.enable", json!({ "patterns": held, "handleAuthRequests": true })),
             // A cache or a service worker would answer before any rule is asked.
             ("Network.setCacheDisabled", json!({ "cacheDisabled": interferes })),
             ("Network.setBypassServiceWorker", json!({ "bypass": interferes })),
