@@ -126,13 +126,13 @@ async fn a_large_page_kept_up_piecemeal_equals_one_read_afresh() {
     let context = browser.main_context(Numbering::default()).await.unwrap();
     let tab = context.current().await.unwrap();
     tab.go_to(&site.url("/").parse().unwrap()).await.unwrap();
-    context.settle(&tab).await.unwrap();
+    context.settle(&tab, None).await.unwrap();
 
     let mut before = captured(&tab).await;
     for change in changes {
         tab.begin_action().await.unwrap();
         tab.inject(change).await.unwrap();
-        context.settle(&tab).await.unwrap();
+        context.settle(&tab, None).await.unwrap();
         let piecemeal = captured(&tab).await;
         tab.forget_captures().await;
         let afresh = captured(&tab).await;

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as the test does")]
 
 mod acting;
+mod aiming;
 mod attaching;
 mod bundled;
 mod capturing;
@@ -14,6 +15,8 @@ mod logins;
 mod manual;
 mod navigating;
 mod network;
+mod noticing;
+mod once;
 mod plugins;
 mod reading;
 mod recordings;
@@ -21,6 +24,8 @@ mod recordings;
 mod safety;
 mod settling;
 mod support;
+mod unseen;
 mod values;
 mod verbs;
+mod waiting;
 mod widgets;

@@ -45,6 +45,7 @@ async fn answers_that_are_no_ordinary_page() {
         replies.push(agent.navigate(path).await);
     }
     expect![[r#"
+        note: HTTP 204 brings no page, so this one stays
         http://127.0.0.1/
         [h1: Start]
         --

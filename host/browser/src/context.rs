@@ -128,6 +128,11 @@ impl Context {
         self.journal.take()
     }
 
+    /// The part of that which says that calls now go to another tab.
+    pub fn take_tab_changes(&self) -> Vec<Notice> {
+        self.journal.take_tab_changes()
+    }
+
     /// The rules of interception.
     pub fn rules(&self) -> Rules {
         self.journal.traffic.lock().rules.clone()
@@ -141,7 +146,10 @@ impl Context {
     }
 
     /// Waits for all that an action in `tab` set off, the tabs that it opened and the downloads that it began included.
-    pub async fn settle(&self, tab: &Tab) -> Result<()> {
+    ///
+    /// `deadline` cuts short the wait for requests, but not that for a page.
+    pub async fn settle(&self, tab: &Tab, deadline: Option<Instant>) -> Result<()> {
+        deadline.inspect(|deadline| tab.hurry(*deadline));
         tab.settle().await?;
         let soon = Instant::now() + APPEARANCE_LIMIT;
         let expected = tab.take_expectations();

@@ -64,6 +64,11 @@ impl Journal {
         notices
     }
 
+    /// The changes of tabs so far, which are then forgotten.
+    pub fn take_tab_changes(&self) -> Vec<Notice> {
+        self.entries.lock().notices.extract_if(.., |notice| notice.is_of_tabs()).collect()
+    }
+
     /// Makes everyone who waits look again.
     pub fn wake(&self) {
         self.pulse.send_replace(());

@@ -30,6 +30,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use kashsearch_core::dom::DocumentId;
+use kashsearch_core::notice::Glimpse;
 use kashsearch_core::settle::{Activity, Signal};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
@@ -63,8 +64,11 @@ struct Effects {
     has_loaded: bool,
     asked_for_tab: bool,
     asked_for_download: bool,
-    /// Whether a press was stopped because it would have landed on something else.
+    /// Whether a press was stopped because it, or its click, would have landed on something else.
     has_missed: bool,
+    /// Whether a press reached its target and no click followed.
+    lacks_click: bool,
+    has_made_request: bool,
 }
 
 impl Effects {
@@ -77,6 +81,8 @@ impl Effects {
             asked_for_tab: false,
             asked_for_download: false,
             has_missed: false,
+            lacks_click: false,
+            has_made_request: false,
         }
     }
 }
@@ -102,7 +108,7 @@ struct State {
     /// What the browser carries in a drag that the page has just handed to it.
     dragged: Option<Value>,
     /// Messages that were seen since the last capture.
-    glimpses: Vec<String>,
+    glimpses: Vec<Glimpse>,
     /// Whether the page has changed since the last capture.
     has_changed: bool,
     has_shown_a_page: bool,

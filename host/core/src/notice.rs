@@ -2,9 +2,12 @@
 //!
 //! Notices are told whatever the budget, so each is short and there are few of a kind.
 
+mod toasts;
+
 use std::fmt;
 use std::path::PathBuf;
 
+pub use self::toasts::{Glimpse, toasts};
 use crate::notation::{Label, escape, quote};
 use crate::secrets::Secrets;
 use crate::text::{clip, count};
@@ -131,6 +134,11 @@ impl Notice {
             | Self::Request { url: text, .. } => secrets.scrub(text),
             _ => {}
         }
+    }
+
+    /// Whether it says that calls now go to another tab.
+    pub fn is_of_tabs(&self) -> bool {
+        matches!(self, Self::TabOpened(_) | Self::TabClosed { .. })
     }
 
     /// Drops repeats, and all but the first few of each kind, saying how many.

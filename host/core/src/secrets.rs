@@ -20,7 +20,7 @@ use self::search::{Needle, Setting};
 use crate::dom::{Capture, Child, DocumentId, Key};
 use crate::intent::Values;
 use crate::page::{Node, Page};
-use crate::text::fold;
+use crate::text::{fold, letters};
 
 /// What stands in place of a typed password.
 pub(crate) const PASSWORD_MASK: &str = "***";
@@ -79,7 +79,6 @@ impl Known {
         let (field, secret) = self.watched.filter(|(field, _)| field.document == document)?;
         let held = capture.elements.iter().find(|element| element.id == field.element)?.value.as_deref()?;
         let (name, secret) = &self.named[secret];
-        let letters = |text: &str| fold(text).replace(' ', "");
         let (held_letters, whole) = (letters(held), letters(secret.text()));
         if self.redact(held) != held || held_letters.is_empty() {
             return None;

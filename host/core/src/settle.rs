@@ -18,6 +18,10 @@ const ACTION_LIMIT: Duration = Duration::from_secs(8);
 const AFTER_LOAD_LIMIT: Duration = Duration::from_secs(4);
 /// How long what may never end is waited for: pictures, frames, and a body that has begun and might be a stream.
 const GRACE: Duration = Duration::from_secs(1);
+/// How long a worker has to start and give its first answer, once its script has come.
+const HANDOVER: Duration = Duration::from_millis(150);
+/// How long an action is waited for even when its step is out of time.
+const LEAST_WAIT: Duration = Duration::from_millis(500);
 /// How long a navigation that was asked for has to begin, on a busy machine too. A policy may forbid it unseen.
 const NAVIGATION_START: Duration = Duration::from_secs(3);
 /// How long a new tab has to begin loading. Many stay blank.
@@ -49,6 +53,8 @@ pub enum Signal {
     RequestBegan(Request),
     /// Headers came for the request with this id, with no promise that the body will end.
     BodyBegan(String),
+    /// The answer to the request with this id goes to a worker, so its end is not reported.
+    HandedOver(String),
     /// The request with this id is over, or turned out to be a stream.
     RequestEnded(String),
     /// The tab has just opened, and may be about to load a page.
@@ -95,6 +101,14 @@ enum Phase {
     Loading(Instant),
 }
 
+/// The time of one action.
+#[derive(Debug, Clone, Copy)]
+struct Window {
+    began: Instant,
+    deadline: Instant,
+    has_navigated: bool,
+}
+
 #[derive(Debug)]
 struct Flight {
     request: Request,
@@ -126,8 +140,8 @@ impl Habit {
 /// Everything that is going on in one tab.
 #[derive(Debug, Default)]
 pub struct Activity {
-    /// When the action began and when it runs out of time; none between actions.
-    window: Option<(Instant, Instant)>,
+    /// None between actions.
+    window: Option<Window>,
     phase: Phase,
     flights: FxHashMap<String, Flight>,
     habits: FxHashMap<u64, Habit>,
@@ -139,12 +153,24 @@ pub struct Activity {
 impl Activity {
     /// An action begins: what is under way already is not its doing.
     pub fn begin(&mut self, now: Instant) {
-        self.window = Some((now, now + ACTION_LIMIT));
-        self.stirs += 1;
+        self.resume(now);
         self.flights.values_mut().for_each(|flight| flight.is_awaited = false);
         self.habits.values_mut().for_each(|habit| (habit.rounds, habit.has_ended) = (0, false));
         if matches!(self.phase, Phase::Parsing | Phase::Loading(_)) {
             self.phase = Phase::Idle;
+        }
+    }
+
+    /// An action that was held up goes on, with the requests that it has made.
+    pub fn resume(&mut self, now: Instant) {
+        self.window = Some(Window { began: now, deadline: now + ACTION_LIMIT, has_navigated: false });
+        self.stirs += 1;
+    }
+
+    /// The action is one of several that share `deadline`. A page that it loads has its own time all the same.
+    pub fn hurry(&mut self, deadline: Instant, now: Instant) {
+        if let Some(window) = self.window.as_mut().filter(|window| !window.has_navigated) {
+            window.deadline = window.deadline.min(deadline.max(now + LEAST_WAIT));
         }
     }
 
@@ -176,6 +202,9 @@ impl Activity {
             Signal::BodyBegan(id) => {
                 self.flights.entry(id).and_modify(|flight| flight.expires = Some(now + GRACE));
             }
+            Signal::HandedOver(id) => {
+                self.flights.entry(id).and_modify(|flight| flight.expires = Some(now + HANDOVER));
+            }
             Signal::RequestEnded(id) => self.request_ended(&id, now),
             Signal::Opened => self.phase = Phase::Asked(now + FIRST_NAVIGATION_START),
             Signal::NavigationAsked if phase != Phase::Fetching => self.phase = Phase::Asked(now + NAVIGATION_START),
@@ -189,7 +218,11 @@ impl Activity {
             }
             Signal::Parsed if phase == Phase::Parsing => {
                 self.phase = Phase::Loading(now);
-                self.window = self.window.map(|(began, _)| (began, now + AFTER_LOAD_LIMIT));
+                self.window = self.window.map(|window| Window {
+                    deadline: now + AFTER_LOAD_LIMIT,
+                    has_navigated: true,
+                    ..window
+                });
             }
             Signal::Stopped if !matches!(phase, Phase::Asked(_)) => self.phase = Phase::Idle,
             Signal::NavigationAsked | Signal::NavigatedInPlace | Signal::Parsed | Signal::Stopped => {}
@@ -204,7 +237,7 @@ impl Activity {
 
     /// Whether the page has settled as of `now`.
     pub fn verdict(&self, now: Instant) -> Verdict {
-        let Some((began, deadline)) = self.window else { return Verdict::Settled };
+        let Some(Window { began, deadline, .. }) = self.window else { return Verdict::Settled };
         let navigation_deadline = began + NAVIGATION_LIMIT;
         match self.phase {
             Phase::Fetching | Phase::Parsing if now < navigation_deadline => return Verdict::Wait(navigation_deadline),

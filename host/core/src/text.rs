@@ -94,6 +94,11 @@ pub fn fold(text: &str) -> String {
     joiner.finish()
 }
 
+/// The letters and digits of `text`, folded, however they were spaced.
+pub fn letters(text: &str) -> String {
+    fold(text).replace(' ', "")
+}
+
 /// Whether two folded words are the same, or one is the regular English plural of the other.
 pub fn same_noun(a: &str, b: &str) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };

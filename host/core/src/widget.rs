@@ -7,6 +7,7 @@ mod dropdown;
 mod face;
 mod opening;
 mod parts;
+mod reaction;
 mod slider;
 mod transfer;
 
@@ -18,6 +19,7 @@ pub(crate) use self::opening::opens_search;
 pub use self::opening::{is_search, looks_like_select, may_open_picker, opened_field, shows_chip};
 pub use self::parts::{Segment, Unit, date_as_hinted, option_of_unit, segments, split, unit_mismatch};
 pub(crate) use self::parts::{are_one_field, is_compound};
+pub use self::reaction::{has_changed_around, has_scrolled};
 pub use self::slider::{is_vertical, thumb_and_track};
 pub use self::transfer::{drop_zone, file_input_of, grip, leaves_page};
 use crate::dom::Flags;
@@ -27,6 +29,20 @@ use crate::page::{Node, Page, Role};
 pub fn takes_typing(field: Node<'_>) -> bool {
     let is_dummy = field.role() == Role::ComboBox && field.attribute("inputmode") == Some("none");
     field.takes_text() && !field.is_read_only() && !is_dummy
+}
+
+/// The box that stands for `item`: itself, or the only one in it that belongs to no item within it.
+pub fn own_box(item: Node<'_>) -> Option<Node<'_>> {
+    let has_box = |node: Node<'_>| node.checked().is_some() && node.is_visible();
+    let is_another = |outer: Node<'_>| {
+        has_box(outer) || matches!(outer.role(), Role::TreeItem | Role::Option | Role::ListItem | Role::Row)
+    };
+    let is_own = |part: &Node<'_>| {
+        has_box(*part)
+            && part.role() != Role::TreeItem
+            && !part.ancestors().take_while(|outer| *outer != item).any(is_another)
+    };
+    if item.checked().is_some() { Some(item) } else { only(item.descendants().filter(is_own)) }
 }
 
 /// Whether it lies over the page, or in something that does.

@@ -1,5 +1,6 @@
 //! Runs commands, one at a time, against one agent's tabs.
 
+mod acquaintance;
 mod act;
 mod admission;
 mod builder;

@@ -174,6 +174,9 @@ impl Error {
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ActError {
+    /// The page is not one that the agent has been told of.
+    #[error("the page changed since the last reply, so nothing was done; repeat the call if it still applies")]
+    PageChanged,
     /// It takes no input.
     #[error("{0} is disabled")]
     Disabled(Label),

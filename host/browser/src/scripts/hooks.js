@@ -27,6 +27,14 @@ function announce(type, relatedTarget) {
 }
 
 /**
+ * @param {Element} element
+ * @param {string} press The type of event that it listens for.
+ */
+function announceListener(element, press) {
+  announce(press.endsWith('down') ? 'kashsearch:down-listener' : 'kashsearch:listener', element);
+}
+
+/**
  * Replaces a built-in function with one that still looks native.
  * @param {object} owner
  * @param {string} name
@@ -43,7 +51,7 @@ wrap(Element.prototype, 'attachShadow', (original, host, args) => {
 });
 
 wrap(EventTarget.prototype, 'addEventListener', (original, target, args) => {
-  if (target instanceof Element && PRESSES.includes(args[0])) announce('kashsearch:listener', target);
+  if (target instanceof Element && PRESSES.includes(args[0])) announceListener(target, args[0]);
   return apply(original, target, args);
 });
 
@@ -51,7 +59,7 @@ for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
   for (const type of PRESSES) {
     const property = Object.getOwnPropertyDescriptor(prototype, `on${type}`) ?? {};
     wrap(property, 'set', (original, target, args) => {
-      if (args[0]) announce('kashsearch:listener', target);
+      if (args[0]) announceListener(target, type);
       return apply(original, target, args);
     });
     Object.defineProperty(prototype, `on${type}`, property);
@@ -74,6 +82,8 @@ let running;
 let lastInput = 0;
 
 for (const type of ['pointerdown', 'keydown']) addEventListener(type, () => (lastInput = now()), true);
+// Choosing in a select, scrolling and the like send neither.
+channel.addEventListener('kashsearch:action', () => (lastInput = now()));
 
 /**
  * Keeps `chain` current for a few microtasks, so that what follows an `await` on a timer still belongs to it.

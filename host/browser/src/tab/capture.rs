@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use kashsearch_core::dom::{Capture, Document, DocumentId, ElementId, Key};
+use kashsearch_core::notice::Glimpse;
 use kashsearch_core::page::Page;
 use kashsearch_core::secrets::Secrets;
 use kashsearch_core::settle::NAVIGATION_LIMIT;
@@ -29,9 +30,11 @@ pub struct Snapshot {
     /// The page. It is the same allocation as the last one if nothing has changed.
     pub page: Arc<Page>,
     /// Messages that were shown at some point.
-    pub glimpses: Vec<String>,
+    pub glimpses: Vec<Glimpse>,
     /// The fields that kept a form from being sent, with the browser's reasons.
     pub rejected: Vec<(Key, String)>,
+    /// Whether a frame did not answer in time, so that the page lacks it or has an old copy of it.
+    pub has_busy_frame: bool,
 }
 
 /// What the agent sends.
@@ -60,6 +63,7 @@ pub(super) struct Model {
     /// None once a copy has changed.
     page: Option<Arc<Page>>,
     rejected: Vec<(Key, String)>,
+    has_busy_frame: bool,
     /// The revision of the secrets that the copies were redacted with.
     redacted_at: u64,
 }
@@ -117,7 +121,12 @@ impl Tab {
             }
         };
         let glimpses = std::mem::take(&mut self.state.lock().glimpses);
-        Ok(Snapshot { page, glimpses, rejected: std::mem::take(&mut model.rejected) })
+        Ok(Snapshot {
+            page,
+            glimpses,
+            rejected: std::mem::take(&mut model.rejected),
+            has_busy_frame: model.has_busy_frame,
+        })
     }
 
     /// Forgets the copies, so that the next capture reads everything again.
@@ -130,6 +139,7 @@ impl Tab {
         let top = self.top_frame().await?;
         model.apply(top.document, &self.report_of(&top, model.serial(&top)).await?, secrets)?;
 
+        model.has_busy_frame = false;
         let mut embedded = FxHashMap::default();
         let mut level = vec![top.clone()];
         while !level.is_empty() {
@@ -144,6 +154,7 @@ impl Tab {
             let reports = join_all(inner.iter().map(ask).collect::<Vec<_>>()).await;
             level.clear();
             for (frame, report) in inner.into_iter().zip(reports) {
+                model.has_busy_frame |= matches!(report, Err(Error::Timeout(_)));
                 if let Ok(json) = report {
                     model.apply(frame.document, &json, secrets)?;
                     level.push(frame);

@@ -5,13 +5,18 @@ use std::collections::VecDeque;
 use kashsearch_core::text::clip;
 use kashsearch_core::traffic::mask_passwords;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Tab;
-use crate::cdp::Event;
+use super::inject::Exception;
+use crate::cdp::{Event, Session};
 
 const MAX_MESSAGES: usize = 500;
 const MAX_TEXT: usize = 2000;
+/// Chrome keeps every logged object alive until it is told not to, which it is after this many messages.
+const RELEASE_EVERY: usize = 50;
+/// The level of an exception that no script caught.
+pub(super) const UNCAUGHT: &str = "uncaught";
 
 /// A line of the console.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -44,18 +49,12 @@ struct Written {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Thrown {
-    exception_details: Details,
+    exception_details: Exception,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Details {
-    stack_trace: Option<Stack>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Stack {
+pub(super) struct Stack {
     call_frames: Vec<CallFrame>,
 }
 
@@ -128,20 +127,22 @@ fn format_arguments(arguments: Vec<Argument>) -> String {
 }
 
 impl Console {
-    pub fn observe(&mut self, event: &Event<'_>) -> Option<()> {
+    /// Keeps the message that an event brings, and gives it.
+    pub fn observe(&mut self, session: &Session, event: &Event<'_>) -> Option<&Message> {
         let (level, text, stack) = match event.method {
             "Runtime.consoleAPICalled" => {
                 let Written { level, args, stack_trace } = event.read()?;
                 (level, format_arguments(args), stack_trace)
             }
             "Runtime.exceptionThrown" => {
-                let message = event.read::<super::events::Thrown>()?.exception_details.message();
-                ("uncaught".into(), message, event.read::<Thrown>()?.exception_details.stack_trace)
+                let mut exception = event.read::<Thrown>()?.exception_details;
+                let stack = exception.stack_trace.take();
+                (UNCAUGHT.into(), exception.message(), stack)
             }
             _ => return None,
         };
         let frame = stack.and_then(|stack| stack.call_frames.into_iter().find(|frame| frame.url.starts_with("http")));
-        let is_trouble = matches!(&*level, "error" | "uncaught" | "warning" | "assert");
+        let is_trouble = matches!(&*level, "error" | UNCAUGHT | "warning" | "assert");
         let source =
             frame.filter(|_| is_trouble).map(|frame| format!("{}:{}", clip(&frame.url, 200), frame.line_number + 1));
         if self.messages.len() >= MAX_MESSAGES {
@@ -149,7 +150,10 @@ impl Console {
             self.dropped += 1;
         }
         self.messages.push_back(Message { level, text: mask_passwords(&clip(&text, MAX_TEXT)), source });
-        Some(())
+        if (self.messages.len() + self.dropped).is_multiple_of(RELEASE_EVERY) {
+            session.post("Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
+        }
+        self.messages.back()
     }
 }
 

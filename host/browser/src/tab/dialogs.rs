@@ -58,7 +58,12 @@ impl Tab {
         let Waiting { asker, .. } = {
             let mut state = self.state.lock();
             let waiting = state.dialog.take().ok_or(Error::NoDialog)?;
-            state.activity.begin(Instant::now());
+            state.effects.began = Instant::now();
+            match waiting.asker {
+                Asker::Script { .. } => state.activity.begin(Instant::now()),
+                // The request that was held up is still to be waited for.
+                Asker::Server { .. } => state.activity.resume(Instant::now()),
+            }
             if waiting.dialog.kind == DialogKind::Leave && !accept {
                 state.observe(Signal::NavigationRefused);
             }

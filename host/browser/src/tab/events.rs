@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use kashsearch_core::notice::Notice;
+use kashsearch_core::notice::{Glimpse, Notice};
 use kashsearch_core::settle::{Request, Signal};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::console::Console;
-use super::inject::Exception;
+use super::console::{Console, Message, UNCAUGHT};
 use super::network_event::NetworkEvent;
 use super::{Health, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
@@ -64,18 +63,6 @@ struct NavigatedFrame {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Thrown {
-    pub exception_details: Exception,
-}
-
-#[derive(Deserialize)]
-struct Logged {
-    #[serde(rename = "type")]
-    level: String,
-}
-
-#[derive(Deserialize)]
 struct BindingCalled {
     payload: String,
 }
@@ -86,7 +73,8 @@ struct BindingCalled {
 enum News {
     Changed,
     Missed,
-    Glimpse(String),
+    Unclicked,
+    Glimpse(Glimpse),
 }
 
 impl Tab {
@@ -154,6 +142,8 @@ impl Tab {
                     state.frames.add_session(&target_info.target_id, child);
                 } else {
                     child.resume();
+                    // The request for a worker's script has the worker's id.
+                    state.observe(Signal::HandedOver(target_info.target_id));
                 }
             }
             ("Target", "detachedFromTarget") => {
@@ -167,7 +157,6 @@ impl Tab {
     }
 
     fn observe_runtime(&self, state: &mut State, session: &Session, event: &Event<'_>) -> Option<()> {
-        state.console.observe(event);
         match event.method {
             "Runtime.executionContextCreated" => {
                 let context = Some(event.read::<ContextCreated>()?.context).filter(|context| context.name == WORLD)?;
@@ -178,15 +167,20 @@ impl Tab {
                 state.frames.remove_world(&event.read::<ContextDestroyed>()?.execution_context_unique_id);
             }
             "Runtime.executionContextsCleared" => state.frames.remove_worlds(session),
-            "Runtime.exceptionThrown" if state.is_caused() => {
-                self.journal.note(Notice::Uncaught(event.read::<Thrown>()?.exception_details.message()));
+            "Runtime.exceptionThrown" | "Runtime.consoleAPICalled" => {
+                let is_caused = state.is_caused();
+                let Message { level, text, .. } = state.console.observe(session, event)?;
+                match &**level {
+                    UNCAUGHT if is_caused => self.journal.note(Notice::Uncaught(text.clone())),
+                    UNCAUGHT | "error" => self.journal.count_error(),
+                    _ => {}
+                }
             }
-            "Runtime.exceptionThrown" => self.journal.count_error(),
-            "Runtime.consoleAPICalled" if event.read::<Logged>()?.level == "error" => self.journal.count_error(),
             "Runtime.bindingCalled" => match crate::cdp::parse(&event.read::<BindingCalled>()?.payload).ok()? {
                 News::Changed => state.has_changed = true,
                 News::Missed => state.effects.has_missed = true,
-                News::Glimpse(text) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(text),
+                News::Unclicked => state.effects.lacks_click = true,
+                News::Glimpse(glimpse) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(glimpse),
                 News::Glimpse(_) => {}
             },
             _ => {}

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tab;
+use super::console::Stack;
 use super::frames::{Evaluation, RemoteObject};
 use crate::cdp::{self, Done};
 use crate::{Error, Result};
@@ -14,9 +15,11 @@ const RETURN_OUTSIDE_FUNCTION: &str = "SyntaxError: Illegal return statement";
 
 /// What a script threw.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Exception {
     text: String,
     exception: Option<RemoteObject>,
+    pub(super) stack_trace: Option<Stack>,
 }
 
 impl Exception {

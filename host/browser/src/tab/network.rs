@@ -7,7 +7,7 @@ use kashsearch_core::settle::{Request, Signal};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use url::Position;
 
-use super::network_event::{Answered, Asked, Ended, NetworkEvent, Sent};
+use super::network_event::{Answered, Asked, Ended, Headers, NetworkEvent, Sent};
 use super::{State, Tab};
 
 /// Requests that never report their end must not fill the memory.
@@ -31,6 +31,8 @@ struct Open {
     address: String,
     /// Whether it fetches the tab's next page.
     is_page: bool,
+    /// Whether it fetches a worker's script, whose answer is reported to the worker alone.
+    is_for_worker: bool,
     /// Whether an action made it.
     is_caused: bool,
 }
@@ -53,6 +55,7 @@ impl Tab {
         match event {
             NetworkEvent::Sent(sent) => self.request_sent(state, sent)?,
             NetworkEvent::Answered(answered) => self.request_answered(state, answered)?,
+            NetworkEvent::HeadersCame(headers) => self.worker_answered(state, headers)?,
             NetworkEvent::Ended(ended) => self.request_ended(state, ended)?,
             NetworkEvent::SocketSent(id) => {
                 // A message is a request that may have no answer.
@@ -66,7 +69,7 @@ impl Tab {
 
     fn request_sent(&self, state: &mut State, sent: Sent) -> Option<()> {
         let url = sent.url()?;
-        let is_at_home = sent.is_at_home(&url);
+        let (is_at_home, is_for_worker) = (sent.is_at_home(&url), sent.is_for_worker());
         let Sent { request_id: id, request: Asked { method, .. }, frame_id, kind, initiator, .. } = sent;
         let is_top = *frame_id == *self.target;
         let is_page = is_top && kind == "Document";
@@ -82,20 +85,25 @@ impl Tab {
                 id: id.clone(),
                 habit: habit((&method, &url[..Position::AfterPath], initiator)),
                 label: format!("{method} {address}"),
-                is_optional: !is_top && state.effects.frame.as_deref() != Some(&frame_id),
+                is_optional: is_for_worker || (!is_top && state.effects.frame.as_deref() != Some(&frame_id)),
             }));
         }
         if state.network.open.len() >= MAX_OPEN {
             state.network.open.clear();
         }
         let is_caused = state.is_caused() && (state.activity.is_awaited(&id) || kind == "Document");
-        state.network.open.insert(id, Open { method, address: address.into(), is_page, is_caused });
+        state.effects.has_made_request |= is_caused;
+        state.network.open.insert(id, Open { method, address: address.into(), is_page, is_for_worker, is_caused });
         Some(())
     }
 
     fn request_answered(&self, state: &mut State, Answered { request_id: id, response }: Answered) -> Option<()> {
         let has_no_end = matches!(response.status, 204 | 304) || STREAMS.contains(&&*response.mime_type);
         state.observe(if has_no_end { Signal::RequestEnded(id.clone()) } else { Signal::BodyBegan(id.clone()) });
+        let is_page = state.network.open.get(&id).is_some_and(|open| open.is_page);
+        if is_page && matches!(response.status, 204 | 205) && state.activity.is_acting() {
+            self.journal.note(Notice::Note(format!("HTTP {} brings no page, so this one stays", response.status)));
+        }
         if response.status >= 400 {
             match state.network.open.remove(&id)? {
                 Open { is_page: true, .. } => self.journal.note(Notice::HttpStatus(response.status)),
@@ -103,6 +111,15 @@ impl Tab {
                 open => self.report_failure(open, response.status.to_string()),
             }
         }
+        Some(())
+    }
+
+    fn worker_answered(&self, state: &mut State, Headers { request_id: id, status_code }: Headers) -> Option<()> {
+        state.network.open.get(&id).filter(|open| open.is_for_worker)?;
+        if status_code >= 400 {
+            self.report_failure(state.network.open.remove(&id)?, status_code.to_string());
+        }
+        state.observe(Signal::HandedOver(id));
         Some(())
     }
 

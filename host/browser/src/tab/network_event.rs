@@ -8,6 +8,8 @@ use crate::cdp::Event;
 pub(super) enum NetworkEvent {
     Sent(Sent),
     Answered(Answered),
+    /// The network has an answer, whichever process it goes to.
+    HeadersCame(Headers),
     Ended(Ended),
     /// A message left through the WebSocket of this id.
     SocketSent(String),
@@ -19,6 +21,7 @@ impl NetworkEvent {
         Some(match event.method {
             "Network.requestWillBeSent" => Self::Sent(event.read()?),
             "Network.responseReceived" => Self::Answered(event.read()?),
+            "Network.responseReceivedExtraInfo" => Self::HeadersCame(event.read()?),
             "Network.loadingFinished" | "Network.loadingFailed" => Self::Ended(event.read()?),
             "Network.webSocketFrameSent" => Self::SocketSent(event.read::<Socket>()?.request_id),
             "Network.webSocketFrameReceived" => Self::SocketAnswered(event.read::<Socket>()?.request_id),
@@ -36,6 +39,7 @@ pub(super) struct Sent {
     document_url: String,
     #[serde(default)]
     pub frame_id: String,
+    loader_id: String,
     #[serde(default, rename = "type")]
     pub kind: String,
     pub initiator: Initiator,
@@ -49,6 +53,11 @@ impl Sent {
         let mut url = Url::parse(address).ok().filter(|url| url.path() != "/favicon.ico")?;
         let _ = (url.set_username(""), url.set_password(None));
         Some(url)
+    }
+
+    /// Whether it fetches the script that starts a worker, which no document loads.
+    pub fn is_for_worker(&self) -> bool {
+        self.kind == "Script" && self.loader_id.is_empty()
     }
 
     /// Whether `url` has the origin of the document that asked.
@@ -96,6 +105,13 @@ pub(super) struct Answered {
 pub(super) struct Response {
     pub status: u16,
     pub mime_type: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Headers {
+    pub request_id: String,
+    pub status_code: u16,
 }
 
 #[derive(Deserialize)]

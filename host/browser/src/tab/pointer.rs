@@ -124,9 +124,14 @@ impl Tab {
         Ok(outcome)
     }
 
-    /// Whether the last press was stopped, unseen by the page, because something else had come under the pointer.
+    /// Whether the last press was stopped, before the page had acted on it, because something else had come under the pointer.
     pub fn has_missed(&self) -> bool {
         self.state.lock().effects.has_missed
+    }
+
+    /// Whether the last press reached its target, but no click did.
+    pub fn lacks_click(&self) -> bool {
+        self.state.lock().effects.lacks_click
     }
 
     /// Moves the pointer.

@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use futures::StreamExt;
 use kashsearch_core::notice::Notice;
+use kashsearch_core::text::clip;
 use kashsearch_core::traffic::{Body, Exchange, Pattern, Treatment, mask_passwords};
 use serde::Deserialize;
 use serde_json::json;
@@ -32,7 +33,7 @@ impl Tab {
             NetworkEvent::Sent(sent) => self.log_request(session, sent),
             NetworkEvent::Answered(it) => self.log_progress(session, &it.request_id, Some(&it.response), None),
             NetworkEvent::Ended(it) => self.log_progress(session, &it.request_id, None, it.error_text.as_deref()),
-            NetworkEvent::SocketSent(_) | NetworkEvent::SocketAnswered(_) => None,
+            NetworkEvent::HeadersCame(_) | NetworkEvent::SocketSent(_) | NetworkEvent::SocketAnswered(_) => None,
         }
     }
 
@@ -49,7 +50,7 @@ impl Tab {
             tell(&self.journal, hop);
         }
         let url = sent.url().filter(|url| url.has_host() && kind != "Preflight")?;
-        let shown = |text: &str| mask_passwords(&text[..text.floor_char_boundary(MAX_URL)]);
+        let shown = |text: &str| mask_passwords(&clip(text, MAX_URL));
         let treatment = traffic.rules.treatment_of(url.as_str());
         let exchange = Exchange {
             method: request.method.clone(),

@@ -41,6 +41,15 @@ impl Tab {
         state.activity.begin(Instant::now());
     }
 
+    pub(crate) fn hurry(&self, deadline: Instant) {
+        self.state.lock().activity.hurry(deadline, Instant::now());
+    }
+
+    /// Whether the last action made a request.
+    pub fn has_made_request(&self) -> bool {
+        self.state.lock().effects.has_made_request
+    }
+
     /// Waits until the page may have changed since its last capture, or until `deadline`.
     pub async fn await_change(&self, deadline: Instant) {
         let now = Instant::now();

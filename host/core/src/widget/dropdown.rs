@@ -1,6 +1,6 @@
 //! The list that a scripted drop-down or an autocomplete opens, wherever in the page it is put.
 
-use super::face::frame;
+use super::face::{HEADROOM, frame};
 use super::{floats, is_new, mentions_in_class, only, takes_typing};
 use crate::dom::Flags;
 use crate::geometry::Rect;
@@ -58,6 +58,29 @@ impl<'a> Dropdown<'a> {
     /// Whether it says that it is open.
     pub fn is_expanded(self) -> bool {
         self.parts().any(|part| part.expanded() == Some(true))
+    }
+
+    /// Whether a click on it has shut a list that was open without a sign of it. `is_wanted` knows such a list by its
+    /// entries where their markup does not.
+    pub fn was_open(self, is_wanted: impl Fn(&[Node<'a>]) -> bool) -> bool {
+        let now = self.opener.page();
+        let gone = entries(self.closed.nodes().filter(|node| is_new(*node, now)));
+        let is_shut = |option: &Node<'_>| {
+            let list = option.parent().and_then(|list| now.find(list.key()));
+            list.is_none_or(|list| !list.is_visible() || list.text_up_to(1).is_empty())
+        };
+        let is_marked = |option: &Node<'_>| matches!(option.role(), Role::Option | Role::MenuItem);
+        gone.len() > 1 && gone.iter().all(is_shut) && (gone.iter().any(is_marked) || is_wanted(&gone))
+    }
+
+    /// Whether `cover`, which lies over it, is its own list or something that its widget draws on it.
+    pub fn owns(self, cover: Node<'a>) -> bool {
+        let is_snug = |part: Node<'_>| {
+            part.is_pinned() == self.opener.is_pinned()
+                && part.rect().height <= self.opener.rect().height * 2 + HEADROOM
+        };
+        let is_decoration = cover.lineage().take_while(|outer| !outer.contains(self.opener)).all(is_snug);
+        is_decoration || self.is_expanded() || (self.opener.role().is_field() && !self.options().is_empty())
     }
 
     /// Whether its list waits for a button of its own, so that shutting it would undo the choice.

@@ -14,7 +14,7 @@ const MAX_TICK_SIDE: i32 = 96;
 /// How many nodes of a widget are searched for its value.
 const MAX_PARTS: usize = 80;
 /// How much taller than its field a widget may be, as when its chosen values fill a few lines.
-const HEADROOM: i32 = 72;
+pub(super) const HEADROOM: i32 = 72;
 
 /// The box that a person sees and clicks for a field that only takes the keyboard or holds the state: that of a code
 /// editor, a drop-down, a slider's thumb or a switch. A field that is hidden to trap robots has none.

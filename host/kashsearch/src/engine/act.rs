@@ -9,6 +9,7 @@ mod drag;
 mod dropdown;
 mod entry;
 mod fill;
+mod keys;
 mod perform;
 mod pointer;
 mod scroll;
@@ -22,12 +23,13 @@ use std::time::{Duration, Instant};
 use kashsearch_browser::Error as BrowserError;
 use kashsearch_core::diff::Churn;
 use kashsearch_core::dom::Key;
-use kashsearch_core::intent::{Action, Batch, Step};
+use kashsearch_core::intent::{Action, Batch, IntentError, Step};
 use kashsearch_core::notice::Notice;
 use kashsearch_core::page::Page;
 use kashsearch_core::resolve::{Request, Resolution};
 
 pub(super) use self::entry::picks_after;
+use super::acquaintance::Acquaintance;
 use super::observe::Show;
 use super::session::Session;
 use crate::{ActError, Done, Error, Outcome, Result, StepFailure};
@@ -36,14 +38,17 @@ use crate::{ActError, Done, Error, Outcome, Result, StepFailure};
 pub(super) const PATIENCE: Duration = Duration::from_secs(3);
 /// How long a first step goes on looking for a target that a re-render keeps replacing.
 const RE_RENDER: Duration = Duration::from_millis(500);
+/// How long all the actions of one step may wait between them, which leaves time to read the page within 10 s.
+const STEP_LIMIT: Duration = Duration::from_secs(9);
 
 impl Session {
     pub(super) async fn act(&mut self, intent: &str, values: &[String]) -> Result<Outcome> {
         let mut batch = Batch::parse(intent, &self.values(values)?)?;
         let mut outcome = Outcome::default();
         while !batch.is_done() {
+            let known = outcome.done.is_empty().then(|| self.acquaintance.clone());
             let patience = if outcome.done.is_empty() { Duration::ZERO } else { PATIENCE };
-            match self.run_step(&mut batch, patience).await {
+            match self.run_step(&mut batch, patience, known.as_ref()).await {
                 Ok(done) => outcome.done.push(done),
                 Err(cause) => {
                     let step = outcome.done.len() + 1;
@@ -58,14 +63,24 @@ impl Session {
             true => Show::ChangesAndScreen,
             false => Show::Changes(Churn::Ignore),
         };
-        self.report(outcome, show).await
+        match self.report(outcome.clone(), show).await {
+            Ok(outcome) => Ok(outcome),
+            Err(error) => {
+                // An error would invite the agent to repeat steps that have run.
+                self.notices.push(unread(&error));
+                if self.add_notices(&mut outcome).await.is_err() {
+                    outcome.notices = vec![unread(&error)];
+                }
+                Ok(outcome)
+            }
+        }
     }
 
     /// Runs every step of `batch` without telling the agent of the page, and gives the last.
     pub(super) async fn run_untold(&mut self, mut batch: Batch) -> Result<Done> {
-        let mut done = self.run_step(&mut batch, Duration::ZERO).await?;
+        let mut done = self.run_step(&mut batch, Duration::ZERO, None).await?;
         while !batch.is_done() {
-            done = self.run_step(&mut batch, PATIENCE).await?;
+            done = self.run_step(&mut batch, PATIENCE, None).await?;
         }
         Ok(done)
     }
@@ -81,14 +96,14 @@ impl Session {
     }
 
     /// Runs the next step of `batch`, which is taken from it whether or not it succeeds.
-    async fn run_step(&mut self, batch: &mut Batch, patience: Duration) -> Result<Done> {
+    async fn run_step(&mut self, batch: &mut Batch, patience: Duration, known: Option<&Acquaintance>) -> Result<Done> {
         let whole = batch.clone();
         self.next_step_picks = self.latest.as_ref().is_some_and(|page| entry::types_then_picks(whole.clone(), page));
         let read = |page: &Page| {
             batch.clone_from(&whole);
             batch.next_step(page)
         };
-        let done = self.run_read_step(read, patience).await;
+        let done = self.pursue(read, patience, known).await;
         self.next_step_picks = false;
         done
     }
@@ -96,21 +111,40 @@ impl Session {
     /// Runs the step that `read` makes of the page of each attempt.
     pub(super) async fn run_read_step(
         &mut self,
+        read: impl FnMut(&Page) -> Option<Step>,
+        patience: Duration,
+    ) -> Result<Done> {
+        self.pursue(read, patience, None).await
+    }
+
+    /// Attempts a step until it is done or cannot be. With `known`, its targets are sought only on a page in that.
+    async fn pursue(
+        &mut self,
         mut read: impl FnMut(&Page) -> Option<Step>,
         patience: Duration,
+        known: Option<&Acquaintance>,
     ) -> Result<Done> {
         let began = Instant::now();
         loop {
             self.has_sent_input = false;
             let looked = Instant::now();
             let page = self.look().await;
-            let Some(step) = read(page.as_deref().unwrap_or(&Page::blank())) else {
-                return Err(Error::NoPage);
-            };
-            let error = match self.attempt(page, &step).await {
+            let step = read(page.as_deref().unwrap_or(&Page::blank())).ok_or(IntentError::Empty)?;
+            if let (Some(known), Ok(page)) = (known, &page)
+                && !step.action.targets().is_empty()
+                && known.is_stranger(self.tab().await?.number(), page)
+            {
+                return Err(ActError::PageChanged.into());
+            }
+            self.step_deadline = Some(began + STEP_LIMIT);
+            let attempted = self.attempt(page, &step).await;
+            self.step_deadline = None;
+            let error = match attempted {
                 Ok(done) => return Ok(done),
                 Err(error) => error,
             };
+            // It may have failed between the beginning of an action and its settling.
+            self.open_tabs().iter().for_each(|tab| tab.end_action());
             let is_absent = matches!(&error, Error::Resolve(error) if error.is_absent());
             if step.if_present
                 && !self.has_sent_input
@@ -168,6 +202,15 @@ impl Session {
             remarks.extend(resolved.note());
         }
         let mut keys = keys.into_iter();
-        Ok((action.try_map(|_, _| keys.next().ok_or(Error::NoPage))?, remarks))
+        Ok((action.map(|_, _| keys.next().expect("each target has been resolved")), remarks))
     }
+
+    fn is_step_overdue(&self) -> bool {
+        self.step_deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// Says why there is no telling what a step that ran has changed.
+fn unread(error: &Error) -> Notice {
+    Notice::Note(format!("the page could not be read afterwards: {error}"))
 }

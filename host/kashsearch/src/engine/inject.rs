@@ -10,6 +10,7 @@ const MAX_VALUE_TOKENS: usize = 2500;
 
 impl Session {
     pub(super) async fn inject(&mut self, script: &str) -> Result<Outcome> {
+        self.acquaintance.doubt();
         let mut whole = self.tab().await?.inject(script).await?;
         self.secrets.scrub(&mut whole);
         let shown = tokens::truncate(&whole, MAX_VALUE_TOKENS);
@@ -18,6 +19,6 @@ impl Session {
             0 => whole,
             rest => format!("{shown}…\n[more: {}]", count(rest, "character")),
         };
-        Ok(Outcome { answer: Some(Answer::Value(value)), ..Outcome::default() })
+        Ok(self.answer(Answer::Value(value)))
     }
 }

@@ -7,13 +7,12 @@ use kashsearch_browser::{Error as BrowserError, Snapshot};
 use kashsearch_core::condition::Condition;
 use kashsearch_core::diff::{Churn, Diff};
 use kashsearch_core::notation::Label;
-use kashsearch_core::notice::Notice;
+use kashsearch_core::notice::{self, Glimpse, Notice};
 use kashsearch_core::page::Page;
-use kashsearch_core::text::fold;
 use kashsearch_core::view::{Focus, MIN_BUDGET, View};
 
 use super::session::Session;
-use crate::{Error, Outcome, Result};
+use crate::{Answer, Error, Outcome, Result};
 
 /// What a reply is to show of the page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,18 +40,22 @@ impl Session {
     /// The current page as it is now.
     pub(super) async fn look(&mut self) -> Result<Arc<Page>> {
         let context = self.context()?;
-        let Snapshot { page, glimpses, rejected } = loop {
-            match context.current().await?.capture(&self.secrets).await {
+        let (tab, Snapshot { page, glimpses, rejected, has_busy_frame }) = loop {
+            let tab = context.current().await?;
+            match tab.capture(&self.secrets).await {
                 Err(BrowserError::TabClosed) => {}
-                snapshot => break snapshot?,
+                snapshot => break (tab, snapshot?),
             }
         };
+        self.acquaintance.meet(tab.number(), &page, &context.tabs());
+        self.has_busy_frame = has_busy_frame;
         match self.latest.replace(Arc::clone(&page)) {
             Some(before) if Arc::ptr_eq(&before, &page) => {}
             Some(before) if before.document() == page.document() => self.refs.follow(&before, &page),
             _ => self.refs.retain(|document| context.shows(document)),
         }
-        self.glimpses.extend(glimpses.iter().map(|text| self.secrets.redact(text).into_owned()));
+        let redacted = |glimpse: Glimpse| Glimpse { text: self.secrets.redact(&glimpse.text).into(), ..glimpse };
+        self.glimpses.extend(glimpses.into_iter().map(redacted));
         for (field, message) in rejected {
             let field = page.find(field).map(|field| Label::of(field, &mut self.refs));
             self.notices.extend(field.map(|field| Notice::Invalid { field, message }));
@@ -125,7 +128,12 @@ impl Session {
     pub(super) async fn add_notices(&mut self, outcome: &mut Outcome) -> Result<()> {
         let mut notices = std::mem::take(&mut self.notices);
         notices.extend(self.extensions.take_news().await);
-        notices.extend(self.take_toasts());
+        notices.extend(notice::toasts(
+            &std::mem::take(&mut self.glimpses),
+            self.sent.as_deref(),
+            self.latest.as_deref(),
+        ));
+        notices.extend(self.pending_frame());
         notices.extend(self.context()?.take_notices());
         notices.extend(self.tab().await?.dialog().map(Notice::Dialog));
         notices.iter_mut().for_each(|notice| notice.scrub(&self.secrets));
@@ -134,24 +142,25 @@ impl Session {
         Ok(())
     }
 
+    /// An answer alone, unless it comes from another tab than the agent thinks.
+    pub(super) fn answer(&mut self, answer: Answer) -> Outcome {
+        let changes = self.context().map(|context| context.take_tab_changes()).unwrap_or_default();
+        Outcome { notices: Notice::condense(changes), ..answer.into() }
+    }
+
+    /// The same for an answer that rests on the latest capture.
+    pub(super) fn answer_from_page(&mut self, answer: Answer) -> Outcome {
+        let mut outcome = self.answer(answer);
+        outcome.notices.extend(self.pending_frame());
+        outcome
+    }
+
     /// What is left of the view's budget once `outcome` is written. Its lines are not worth counting exactly.
     pub(super) fn budget_beside(&self, outcome: &Outcome) -> usize {
         self.config.view_budget().saturating_sub(outcome.to_string().len() / 2).max(MIN_BUDGET)
     }
 
-    /// The messages that came and went: those that are neither on the page now nor on the one that the agent knows.
-    fn take_toasts(&mut self) -> Vec<Notice> {
-        if self.glimpses.is_empty() {
-            return Vec::new();
-        }
-        let letters = |text: &str| fold(text).replace(' ', "");
-        let mut known: String = self.sent.iter().chain(&self.latest).map(|page| letters(&page.root().text())).collect();
-        let is_news = |text: &String| {
-            let text = letters(text);
-            let is_new = !known.contains(&text);
-            known.push_str(&text);
-            is_new
-        };
-        self.glimpses.drain(..).filter(is_news).map(Notice::Toast).collect()
+    fn pending_frame(&self) -> Option<Notice> {
+        self.has_busy_frame.then(|| Notice::Pending("a frame is busy, so its content is missing or out of date".into()))
     }
 }

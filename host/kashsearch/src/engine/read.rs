@@ -33,13 +33,14 @@ impl Session {
                 declarations.collect::<Vec<_>>().join("; ")
             }
         };
-        Ok(Answer::Text(text).into())
+        Ok(self.answer_from_page(Answer::Text(text)))
     }
 
     pub(super) async fn assert(&mut self, condition: &Text) -> Result<Outcome> {
         let condition = self.condition(condition)?;
         let page = self.look().await?;
-        Ok(Answer::Verdict(condition.evaluate(&page, &mut self.refs)).into())
+        let verdict = condition.evaluate(&page, &mut self.refs);
+        Ok(self.answer_from_page(Answer::Verdict(verdict)))
     }
 
     pub(super) async fn watch(&mut self, condition: &Text, timeout: Option<u64>) -> Result<Outcome> {

@@ -21,7 +21,7 @@ pub(super) struct Scope {
     key: Key,
     /// What was asked for, by which it is found again after a re-render.
     pub words: String,
-    /// The address that it belongs to, without the query.
+    /// The address that it belongs to: see [`place_of`].
     place: String,
 }
 
@@ -33,12 +33,8 @@ impl Session {
         }
         let page = self.look().await?;
         let region = resolve::region(&page, &mut self.refs, words)?;
-        self.scope = Some(Scope {
-            name: name_of(region),
-            key: region.key(),
-            words: words.into(),
-            place: place_of(&page).into(),
-        });
+        self.scope =
+            Some(Scope { name: name_of(region), key: region.key(), words: words.into(), place: place_of(&page) });
         let mut outcome = Outcome::default();
         self.add_notices(&mut outcome).await?;
         let budget = self.budget_beside(&outcome);
@@ -71,6 +67,9 @@ fn name_of(region: Node<'_>) -> String {
     if region.name().is_empty() { role_word(region.role()).into() } else { Label::with_ref(region, None).name }
 }
 
-fn place_of(page: &Page) -> &str {
-    page.url().split(['?', '#']).next().unwrap_or_default()
+/// A page's address without its query, and without its fragment unless that is a route.
+fn place_of(page: &Page) -> String {
+    let (address, fragment) = page.url().split_once('#').unwrap_or((page.url(), ""));
+    let route = if fragment.starts_with(['/', '!']) { fragment } else { "" };
+    [address, route].map(|part| part.split('?').next().unwrap_or_default().trim_end_matches(['/', '!'])).join("#")
 }

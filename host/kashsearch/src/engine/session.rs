@@ -1,15 +1,17 @@
 //! All that is remembered between one agent's commands, and the life of its browser.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use kashsearch_browser::{Context, Numbering, Tab};
 use kashsearch_core::evaluator::{Evaluator, NoBrowser};
-use kashsearch_core::notice::Notice;
+use kashsearch_core::notice::{Glimpse, Notice};
 use kashsearch_core::page::Page;
 use kashsearch_core::refs::Refs;
 use kashsearch_core::resolve::Resolver;
 use kashsearch_core::secrets::Secrets;
 
+use super::acquaintance::Acquaintance;
 use super::extract::Collected;
 use super::plugins::Extensions;
 use super::recordings::Recorder;
@@ -40,14 +42,19 @@ pub(super) struct Session {
     pub scope: Option<Scope>,
     /// The page as it was last captured.
     pub latest: Option<Arc<Page>>,
+    /// Whether that capture went without a frame that was busy.
+    pub has_busy_frame: bool,
     /// The page as the agent was last told of it.
     pub sent: Option<Arc<Page>>,
+    pub acquaintance: Acquaintance,
     /// What the next reply has to tell, beyond what the browser's context holds.
     pub notices: Vec<Notice>,
     /// Messages that were shown since the last reply.
-    pub glimpses: Vec<String>,
+    pub glimpses: Vec<Glimpse>,
     /// Whether the step under way has done anything to the page, after which it must not be tried again.
     pub has_sent_input: bool,
+    /// When the step under way stops waiting for what it has set off.
+    pub step_deadline: Option<Instant>,
     /// Whether the step after the one under way picks from the suggestions that this one brings up.
     pub next_step_picks: bool,
     /// The list that `extract` last collected across pages.
@@ -76,10 +83,13 @@ impl Session {
             recorder: None,
             scope: None,
             latest: None,
+            has_busy_frame: false,
             sent: None,
+            acquaintance: Acquaintance::default(),
             notices: Vec::new(),
             glimpses: Vec::new(),
             has_sent_input: false,
+            step_deadline: None,
             next_step_picks: false,
             collected: None,
         }
@@ -134,6 +144,7 @@ impl Session {
 
     /// From here on, a browser that dies does so during the command.
     pub fn begin_command(&mut self) {
+        self.step_deadline = None;
         self.has_had_browser = self.context.as_ref().is_some_and(|context| context.is_alive());
     }
 
@@ -150,7 +161,7 @@ impl Session {
     /// Waits for all that the action in `tab` set off.
     pub async fn settle(&mut self, tab: &Tab) -> Result<()> {
         self.has_sent_input = true;
-        Ok(self.context()?.settle(tab).await?)
+        Ok(self.context()?.settle(tab, self.step_deadline).await?)
     }
 
     /// Gives up the context, and the browser too unless this session is a guest in it.
@@ -171,6 +182,7 @@ impl Session {
     /// Drops the captured pages, and the scope and refs that point into them.
     pub fn forget_model(&mut self) {
         (self.scope, self.latest, self.sent) = (None, None, None);
+        self.acquaintance = Acquaintance::default();
         self.refs.retain(|_| false);
     }
 

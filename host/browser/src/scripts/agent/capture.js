@@ -8,7 +8,7 @@ import { takeRejected } from './glimpses.js';
 import { FLAGS } from './host.js';
 import { findOverlays } from './overlays.js';
 import { focusedElement } from './tree.js';
-import { checkFields, checkVolatile, forget, frameEntries, walk } from './walk.js';
+import { checkDrawn, checkFields, checkVolatile, forget, frameEntries, walk } from './walk.js';
 
 /** @import {Entry} from './entries.js' */
 
@@ -46,6 +46,7 @@ export function capture(since) {
   fonts = fontsNow;
   if (!isFull) checkFields();
   if (!isFull && changes.any) checkVolatile();
+  if (!isFull && (changes.restyled.size || changes.reshaped)) checkDrawn();
   const { elements, removed } = isFull || changes.any || changes.restyled.size ? refresh(root, isFull) : nothing();
   forgetChanges();
 

@@ -1,13 +1,16 @@
 // Watches the document, so that a capture can go straight to what changed.
 
 import { noteInput, noteMutations } from './churn.js';
-import { noteGlimpse, noteInvalid } from './glimpses.js';
+import { noteGlimpses, noteInvalid } from './glimpses.js';
 import { tell } from './host.js';
 import { listeners, passwords } from './look.js';
+import { downListeners, notePressEffects } from './press.js';
 import { parentOf, plain, shadowRoots } from './tree.js';
 
 /** Past this many changed elements, remembering them costs more than walking the page. */
 const MAX_TRACKED = 5000;
+/** A batch of mutations is searched for messages up to this many elements. */
+const MAX_GLIMPSED = 50;
 
 export const changes = {
   /** Whether anything at all has happened since the last capture. */
@@ -24,6 +27,8 @@ export const changes = {
    * @type {Set<Element>}
    */
   restyled: new Set(),
+  /** Whether elements came or went, which a selector anywhere may depend on. */
+  reshaped: false,
 };
 
 /** @type {WeakSet<Node>} */
@@ -61,17 +66,24 @@ function isStyleSheet(node) {
 function noteRecords(records) {
   /** @type {Map<Element, boolean>} */
   const mutated = new Map();
+  /** @type {Map<Element, boolean>} */
+  const glimpsed = new Map();
   for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
     const isContent = type !== 'attributes';
     if (attributeName && plain(/** @type {Element} */ (target)).getAttribute(attributeName) === oldValue) continue;
     const element = mark(isContent ? changes.touched : changes.restyled, target);
-    if (!element || [element, ...addedNodes, ...removedNodes].some(isStyleSheet)) stirEverything();
+    const moved = [...addedNodes, ...removedNodes];
+    if (!element || isStyleSheet(element) || moved.some(isStyleSheet)) stirEverything();
+    changes.reshaped ||= moved.some((node) => node instanceof Element);
     if (!element) continue;
     if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
-    if (!mutated.has(element) && mutated.size < 50) noteGlimpse(element, isContent);
-    if (mutated.size < 50) for (const node of addedNodes) if (node instanceof Element) noteGlimpse(node, true);
     mutated.set(element, isContent || Boolean(mutated.get(element)));
+    if (mutated.size > MAX_GLIMPSED) continue;
+    glimpsed.set(element, isContent || Boolean(glimpsed.get(element)));
+    for (const node of addedNodes) if (node instanceof Element) glimpsed.set(node, true);
   }
+  noteGlimpses(glimpsed);
+  notePressEffects(records);
   noteMutations(mutated);
 }
 
@@ -82,7 +94,7 @@ export function catchUp() {
 
 /** Starts afresh after a capture. */
 export function forgetChanges() {
-  changes.any = changes.everywhere = false;
+  changes.any = changes.everywhere = changes.reshaped = false;
   changes.touched.clear();
   changes.restyled.clear();
 }
@@ -118,12 +130,19 @@ performance.addEventListener('kashsearch:shadow', (event) => {
   shadowRoots.set(root.host, root);
   if (root.host.isConnected) mark(changes.restyled, root.host);
 });
-performance.addEventListener('kashsearch:listener', (event) => {
+
+/** @param {Event} event */
+function noteListener(event) {
   const element = /** @type {FocusEvent} */ (event).relatedTarget;
-  if (!(element instanceof Element) || listeners.has(element)) return;
+  if (!(element instanceof Element)) return;
+  if (event.type === 'kashsearch:down-listener') downListeners.add(element);
+  if (listeners.has(element)) return;
   listeners.add(element);
   if (element.isConnected) mark(changes.touched, element);
-});
+}
+
+for (const type of ['kashsearch:listener', 'kashsearch:down-listener'])
+  performance.addEventListener(type, noteListener);
 for (const type of ['resize', 'hashchange']) addEventListener(type, stirEverything);
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', stirEverything);
 // Watching the parser at work would only slow it down.

@@ -64,6 +64,7 @@ export function noteMutations(mutated) {
 export function beginAction() {
   action.began = performance.now();
   isActing = true;
+  performance.dispatchEvent(new Event('kashsearch:action'));
   for (const [element, rhythm] of rhythms) {
     const isTicking = action.began - rhythm.last < rhythm.period * 3 + 200;
     rhythm.isChurning = isTicking && (rhythm.isChurning || rhythm.ticks >= IDLE_TICKS);

@@ -15,11 +15,12 @@ const SHAPE_TAGS = new Set('path circle ellipse line polygon polyline rect stop'
 const OPAQUE_TAGS = new Set('iframe textarea canvas video audio script progress meter'.split(' '));
 const UNREAD_ATTRIBUTES = new Set('style srcset sizes srcdoc d points xmlns nonce'.split(' '));
 const REFERS_BY_ID = /^(?:id|for|form|list|headers|popovertarget|aria-.*)$/;
-const PRESS_HANDLER = /^on(?:click|dblclick|(?:mouse|pointer)(?:down|up))$/;
+export const PRESS_HANDLER = /^on(?:click|dblclick|(?:mouse|pointer)(?:down|up))$/;
 export const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
 export const NO_RECT = [0, 0, 0, 0];
 const NO_TEXT = { flags: 0, fontSize: 0 };
-const [WORD, SPACES] = [/\S/, /\s+/g];
+export const WORD = /\S/;
+const SPACES = /\s+/g;
 const { ELEMENT_NODE } = Node;
 const textRange = new Range();
 
@@ -33,7 +34,7 @@ export function contentOf(entry, { flags: boxFlags, style }, box) {
   const nodes = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
   const texts = nodes.map((node) => (isText(node) ? node.data : undefined));
   const hasText = texts.some((text) => text && WORD.test(text));
-  const text = hasText && style ? textLook(element, style, boxFlags) : NO_TEXT;
+  const text = hasText && style ? textLook(entry, style, boxFlags) : NO_TEXT;
   const keepsSpace =
     text.flags & FLAGS.PREFORMATTED ||
     (!hasText && (entry.parent?.textFlags ?? 0) & FLAGS.PREFORMATTED) ||
@@ -131,9 +132,13 @@ function attributesOf(element) {
   return { attributes, flags };
 }
 
-/** @param {string} value */
+/**
+ * The mark of the cut is what lets the host know the start of a secret.
+ * @param {string} value
+ */
 function shortened(value) {
-  return value.slice(0, value.startsWith('data:') ? 40 : MAX_ATTRIBUTE);
+  const limit = value.startsWith('data:') ? 40 : MAX_ATTRIBUTE;
+  return value.length > limit ? `${value.slice(0, limit)}…` : value;
 }
 
 /**

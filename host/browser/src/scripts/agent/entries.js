@@ -11,6 +11,7 @@ import { lineage, plain } from './tree.js';
  * @property {Entry[]} children
  * @property {number} flags Those of its box and state.
  * @property {number} textFlags Those of its own text.
+ * @property {boolean} isDrawn Whether neither its style nor an ancestor's hides it.
  * @property {number[]} rect From its parent's corner.
  * @property {string} content The rest of its wire form; empty if the host does not have it.
  */
@@ -29,7 +30,18 @@ export function entryOf(element) {
   let entry = entries.get(element);
   if (!entry) {
     const tag = plain(element).localName;
-    entry = { id: ++lastId, element, tag, parent: null, children: [], flags: 0, textFlags: 0, rect: [], content: '' };
+    entry = {
+      id: ++lastId,
+      element,
+      tag,
+      parent: null,
+      children: [],
+      flags: 0,
+      textFlags: 0,
+      isDrawn: false,
+      rect: [],
+      content: '',
+    };
     entries.set(element, entry);
   }
   return entry;

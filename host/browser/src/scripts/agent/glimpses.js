@@ -2,8 +2,9 @@
 
 import { action } from './churn.js';
 import { isField } from './content.js';
+import { entryOf } from './entries.js';
 import { tell } from './host.js';
-import { focusedElement, plain } from './tree.js';
+import { focusedElement, lineage, plain } from './tree.js';
 
 const MESSAGE = [
   '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output',
@@ -12,34 +13,101 @@ const MESSAGE = [
 /** A message that only says to wait is no news once the wait is over. */
 const PROGRESS = /^(?:loading|please wait)\b|(?:\.\.\.|…)$/i;
 const MAX_MESSAGE = 300;
+/** What holds one of these is a form or a menu, whatever it is called. */
+const ENTRY = 'input, select, textarea, [role=menu], [role=listbox]';
+/** How long a message may take to come into sight, and how often it is looked at meanwhile, in ms. */
+const ENTRANCE_LIMIT = 1000;
+const ENTRANCE_PACE = 30;
 
-/** @type {WeakMap<Element, string>} */
+/**
+ * What each element last said, and in which action.
+ * @type {WeakMap<Element, {text: string, began: number}>}
+ */
 const lastTold = new WeakMap();
+/**
+ * Messages that may be fading or sliding in, each with the time until which that is watched for.
+ * @type {Map<HTMLElement, number>}
+ */
+const entering = new Map();
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let nextLook;
 /** @type {Map<Element, string>} */
 const rejected = new Map();
 
 /**
- * Tells the host of a message in or around `element`. The host reports it if it is gone by the next capture.
- * @param {Element} element
- * @param {boolean} isContent Whether its text is new, and not just its attributes.
+ * Tells the host of the messages in or around some elements. The host reports those that are gone by its next reply.
+ * @param {Map<Element, boolean>} changed Each element, and whether its text is new and not just its attributes.
  */
-export function noteGlimpse(element, isContent) {
+export function noteGlimpses(changed) {
+  for (const [element, isContent] of changed) {
+    if (element instanceof HTMLElement && isMessage(element, isContent)) {
+      entering.set(element, performance.now() + ENTRANCE_LIMIT);
+    }
+  }
+  if (entering.size) lookAtMessages();
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {boolean} isContent
+ */
+function isMessage(element, isContent) {
   const own = plain(element);
-  if (!own.isConnected || !(element instanceof HTMLElement)) return;
   const floats = () => isContent && own.parentNode === document.body && getComputedStyle(element).position === 'fixed';
-  if (!(isContent ? own.closest(MESSAGE) : own.matches(MESSAGE)) && !floats()) return;
-  if (
-    own.textContent.length > MAX_MESSAGE * 4 ||
-    own.querySelector('input, select, textarea, [role=menu], [role=listbox]')
-  )
-    return;
-  const { width, height } = own.getBoundingClientRect();
-  const isShown =
-    width > 2 && height > 2 && own.checkVisibility({ visibilityProperty: true }) && !isForScreenReaders(element);
-  const text = isShown ? plain(element).innerText.replace(/\s+/g, ' ').trim() : '';
-  if (text === lastTold.get(element)) return;
-  lastTold.set(element, text);
-  if (/\p{L}/u.test(text) && text.length <= MAX_MESSAGE && !PROGRESS.test(text)) tell({ glimpse: text });
+  if (!own.isConnected || (!(isContent ? own.closest(MESSAGE) : own.matches(MESSAGE)) && !floats())) return false;
+  return own.textContent.length <= MAX_MESSAGE * 4 && !own.querySelector(ENTRY);
+}
+
+function lookAtMessages() {
+  /** @type {HTMLElement[]} */
+  const seen = [];
+  for (const [element, until] of entering) {
+    const text = renderedText(element);
+    const isSeen = Boolean(text) && isInSight(element);
+    if (!text || isSeen || performance.now() > until) entering.delete(element);
+    if (!isSeen) lastTold.delete(element);
+    else if (isWorthTelling(text) && !seen.some((outer) => plain(outer).contains(element))) {
+      seen.push(element);
+      tellOnce(element, text);
+    }
+  }
+  clearTimeout(nextLook);
+  if (entering.size) nextLook = setTimeout(lookAtMessages, ENTRANCE_PACE);
+}
+
+/** @param {string} text */
+function isWorthTelling(text) {
+  return /\p{L}/u.test(text) && text.length <= MAX_MESSAGE && !PROGRESS.test(text);
+}
+
+/**
+ * Once in an action, that is: a page may show the same words in the same element for the next.
+ * @param {Element} element
+ * @param {string} text
+ */
+function tellOnce(element, text) {
+  const last = lastTold.get(element);
+  if (last?.text !== text || last.began !== action.began) tell({ glimpse: { element: entryOf(element).id, text } });
+  lastTold.set(element, { text, began: action.began });
+}
+
+/** @param {HTMLElement} element */
+function renderedText(element) {
+  const own = plain(element);
+  const isRendered = own.checkVisibility({ visibilityProperty: true }) && !isForScreenReaders(element);
+  return isRendered ? own.innerText.replace(/\s+/g, ' ').trim() : '';
+}
+
+/**
+ * Whether it is drawn where a person sees it, or can scroll up or down to it.
+ * @param {Element} element
+ */
+function isInSight(element) {
+  const { width, height, left, right, top, bottom } = plain(element).getBoundingClientRect();
+  if (width <= 2 || height <= 2 || right <= 0 || left >= innerWidth) return false;
+  if (!plain(element).checkVisibility({ opacityProperty: true })) return false;
+  const isFixed = () => lineage(element).some((outer) => getComputedStyle(outer).position === 'fixed');
+  return (bottom > 0 && top < innerHeight) || (bottom + scrollY > 0 && !isFixed());
 }
 
 /** @param {Element} element */

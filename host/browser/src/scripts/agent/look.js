@@ -1,11 +1,12 @@
 // Reads how an element looks: its box, and the flags that its style and state give it.
 
+import { lacksContrast } from './contrast.js';
 import { FLAGS } from './host.js';
-import { lineage, plain } from './tree.js';
+import { plain } from './tree.js';
 
 /** @import {Entry} from './entries.js' */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{flags: number, box?: Box, style?: CSSStyleDeclaration}} Look */
+/** @typedef {{flags: number, box?: Box, style?: CSSStyleDeclaration, isDrawn?: boolean}} Look */
 
 /** @type {WeakSet<Element>} */
 export const listeners = new WeakSet();
@@ -18,11 +19,9 @@ export const passwords = new WeakSet();
 /** For elements that are not rendered, whose style is not worth computing. */
 const BLOCK_TAG = /^(?:div|p|li|[uod]l|d[td]|h[1-6]|t[rdh]|table|section|article|header|footer|nav|form|option|pre)$/;
 const INLINE_BOX_TAGS = new Set(['img', 'svg', 'iframe', 'canvas', 'video']);
-const DRAWN = { opacityProperty: true, visibilityProperty: true };
+export const DRAWN = { opacityProperty: true, visibilityProperty: true };
 const styleOf = getComputedStyle;
 const SHUT_CLIP = /^rect\([01]px, [01]px, [01]px, [01]px\)|^inset\((?:50|100)%\)/;
-const WHITE = 'rgb(255, 255, 255)';
-const NO_COLOUR = /^rgba\(.*, 0\)$/;
 
 /**
  * @param {Entry} entry
@@ -47,7 +46,7 @@ export function lookOf({ element, tag }, isHidden) {
   else if (display !== 'inline' || INLINE_BOX_TAGS.has(tag)) flags |= FLAGS.INLINE_BOX;
   if (!isDrawn && Number(style.opacity) === 0) flags |= FLAGS.TRANSPARENT;
   flags |= positionFlags(style) | (display === 'inline' ? 0 : overflowFlags(element, style));
-  return { flags, style, box: isFrame(tag) ? contentBox(element) : own.getBoundingClientRect() };
+  return { flags, style, isDrawn, box: isFrame(tag) ? contentBox(element) : own.getBoundingClientRect() };
 }
 
 /** @param {string} tag */
@@ -124,37 +123,16 @@ function stateFlags(element, tag) {
 
 /**
  * The flags and the font size of an element that has text of its own.
- * @param {Element} element
+ * @param {Entry} entry
  * @param {CSSStyleDeclaration} style
  * @param {number} boxFlags
  */
-export function textLook(element, style, boxFlags) {
+export function textLook(entry, style, boxFlags) {
   const fontSize = Math.min(Math.round(parseFloat(style.fontSize)) || 0, 999);
   let flags = Number(style.fontWeight) >= 600 ? FLAGS.BOLD : 0;
   if (style.whiteSpaceCollapse !== 'collapse') flags |= FLAGS.PREFORMATTED;
   if (style.textDecorationLine.includes('line-through')) flags |= FLAGS.STRUCK;
   const isIndentedAway = boxFlags & (FLAGS.BLOCK | FLAGS.INLINE_BOX) && parseFloat(style.textIndent) < -500;
-  if (fontSize < 3 || isIndentedAway || lacksContrast(element, style)) flags |= FLAGS.TEXTLESS;
+  if (fontSize < 3 || isIndentedAway || lacksContrast(entry, style)) flags |= FLAGS.TEXTLESS;
   return { flags, fontSize };
-}
-
-/**
- * Whether text is sure to vanish against its background. Where a picture could lie behind it, it is not.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function lacksContrast(element, style) {
-  const { color } = style;
-  if (NO_COLOUR.test(color)) {
-    const isPainted = (/** @type {Element} */ outer) => getComputedStyle(outer).backgroundClip.includes('text');
-    return style.textShadow === 'none' && element instanceof HTMLElement && !lineage(element).some(isPainted);
-  }
-  if (color !== WHITE && color !== style.backgroundColor) return false;
-  for (const outer of lineage(element)) {
-    const behind = getComputedStyle(outer);
-    const mayHavePicture = behind.backgroundImage !== 'none' || /grid/.test(behind.display);
-    if (mayHavePicture || behind.position !== 'static' || outer instanceof SVGElement) return false;
-    if (!NO_COLOUR.test(behind.backgroundColor)) return behind.backgroundColor === color && style.textShadow === 'none';
-  }
-  return window === top && style.colorScheme === 'normal' && style.textShadow === 'none';
 }

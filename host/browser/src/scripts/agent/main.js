@@ -1,12 +1,13 @@
 // The agent: what the host can ask of one document. It runs in an isolated world, out of the page's reach.
 
-import { aim, aimThrough, dropGuard, guardPresses, locate, locateThrough } from './aim.js';
+import { aim, aimThrough, locate, locateThrough } from './aim.js';
 import { calm, nextFrame } from './calm.js';
 import { capture } from './capture.js';
 import { beginAction } from './churn.js';
 import { awaitSliding, hasHandedDragOver, takesDrop, watchDrag } from './drag.js';
 import { elementOf } from './entries.js';
 import { beginTyping, commit, endTyping, focus, holds, monthNames, paste, selectOptions, setValue } from './fields.js';
+import { dropGuard, guardPresses } from './press.js';
 import { endWheel, scroll, scrollTo, watchWheel } from './scroll.js';
 import { outline, pixelDensity, removeOutline, styles } from './showing.js';
 

@@ -51,9 +51,14 @@ export function findOverlays() {
 function hidesAControl(overlays) {
   const isInOverlay = (/** @type {Element | null} */ element) =>
     overlays.some((overlay) => plain(overlay).contains(element));
-  const controls = [...document.querySelectorAll('a[href], button, input, select, textarea')];
-  return controls.slice(0, MAX_PROBED_CONTROLS).some((control) => {
-    const { x, y, width, height } = control.getBoundingClientRect();
-    return width > 1 && !isInOverlay(control) && isInOverlay(document.elementFromPoint(x + width / 2, y + height / 2));
-  });
+  let probes = 0;
+  for (const control of document.querySelectorAll('a[href], button, input, select, textarea')) {
+    if (isInOverlay(control)) continue;
+    const box = control.getBoundingClientRect();
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    if (box.width <= 1 || x < 0 || y < 0 || x >= innerWidth || y >= innerHeight) continue;
+    if (isInOverlay(document.elementFromPoint(x, y))) return true;
+    if (++probes >= MAX_PROBED_CONTROLS) break;
+  }
+  return false;
 }

@@ -2,9 +2,10 @@
 
 import { changes, watch } from './changes.js';
 import { FIELD_TAGS, NO_RECT, contentOf, fieldState, isField, relativeRect } from './content.js';
+import { forgetColours } from './contrast.js';
 import { nearestSent, sent } from './entries.js';
 import { FLAGS, MAX_ELEMENTS } from './host.js';
-import { isFrame, lookOf } from './look.js';
+import { DRAWN, isFrame, lookOf } from './look.js';
 import { plain, shadowOf } from './tree.js';
 
 /** @import {Entry} from './entries.js' */
@@ -42,6 +43,13 @@ export function checkVolatile() {
     const look = lookOf(entry, false);
     const now = look.box ? relativeRect(look.box, plain(placed.element).getBoundingClientRect()) : NO_RECT;
     if (look.flags !== flags || String(now) !== String(rect)) changes.touched.add(element);
+  }
+}
+
+/** Marks the elements that have been hidden from afar, by a rule with `~`, `+` or `:has()`. */
+export function checkDrawn() {
+  for (const { element, isDrawn } of sent.values()) {
+    if (isDrawn && !plain(element).checkVisibility(DRAWN) && plain(element).isConnected) changes.touched.add(element);
   }
 }
 
@@ -113,6 +121,7 @@ export function walk(root, isFull) {
       entry.children = children;
     }
     entry.flags = look.flags;
+    entry.isDrawn = Boolean(look.isDrawn);
     entry.rect = rect;
     if (isDeep || paths.has(entry)) register(entry, isHidden, look.style);
     if (differs) {
@@ -120,6 +129,7 @@ export function walk(root, isFull) {
       elements.push(`[${head},[${rect[0]},${rect[1]},${rect[2]},${rect[3]}],${entry.content}`);
     }
   }
+  forgetColours();
   const removed = orphans.flatMap(([child, parent]) => (child.parent === parent ? forget(child) : []));
   return { elements, removed, truncated, reflowedTables };
 }

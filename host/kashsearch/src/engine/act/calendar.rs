@@ -1,7 +1,5 @@
 //! Picking a date in the calendar that a field has opened.
 
-use std::time::{Duration, Instant};
-
 use jiff::civil::Date;
 use kashsearch_core::intent::ClickKind;
 use kashsearch_core::notation::quote;
@@ -12,8 +10,6 @@ use super::perform::{MAX_SHOWN, Remark};
 use crate::engine::session::Session;
 use crate::{ActError, Result};
 
-/// How long the pages of a calendar are turned.
-const TURNING_LIMIT: Duration = Duration::from_secs(9);
 /// So many pages are turned however long that takes.
 const SURE_TURNS: usize = 12;
 /// Past this many months, typing the date is tried before turning pages.
@@ -27,7 +23,6 @@ impl Session {
 
     pub(super) async fn pick_date(&mut self, field: Node<'_>, date: Date) -> Result<Remark> {
         let names = self.tab().await?.month_names(field.key()).await?;
-        let deadline = Instant::now() + TURNING_LIMIT;
         let mut may_type = widget::takes_typing(field);
         let (mut may_jump, mut has_typed, mut last_distance) = (2, false, i32::MAX);
         let mut turns = 0;
@@ -67,7 +62,7 @@ impl Session {
                 return Err(ActError::DateBarred { target: self.label(field), date: date.to_string() }.into());
             };
             turns += 1;
-            if turns > SURE_TURNS && Instant::now() >= deadline {
+            if turns > SURE_TURNS && self.is_step_overdue() {
                 return Err(
                     self.unfit(field, "has a calendar that is still far from that date; repeat the step to go on")
                 );

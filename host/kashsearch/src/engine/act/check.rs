@@ -2,6 +2,7 @@
 
 use kashsearch_core::intent::ClickKind;
 use kashsearch_core::page::{Checked, Node, Role};
+use kashsearch_core::widget;
 
 use super::perform::Remark;
 use crate::engine::session::Session;
@@ -20,7 +21,7 @@ fn is_on(node: Node<'_>) -> Option<bool> {
 impl Session {
     pub(super) async fn check(&mut self, node: Node<'_>, on: bool) -> Result<Remark> {
         // An option or an item of a tree may hold its box.
-        let node = node.subtree().take(12).find(|part| part.checked().is_some() && part.is_visible()).unwrap_or(node);
+        let node = widget::own_box(node).unwrap_or(node);
         if node.checked().is_none() && is_on(node).is_none() {
             return Err(self.unfit(node, "is no box or switch, so its state cannot be read; click it instead"));
         }

@@ -42,7 +42,6 @@ impl Session {
             Destination::By(offset) => Some(from + offset),
         };
         let Some(drag) = tab.begin_drag(grip.key(), from, from + heading).await? else {
-            tab.end_action();
             return Err(ActError::Elusive(self.label(node)).into());
         };
         self.has_sent_input = true;

@@ -14,6 +14,7 @@ use kashsearch_core::resolve::{self, ResolveError, Resolved};
 use kashsearch_core::text::fold;
 use kashsearch_core::widget::{self, Dropdown};
 
+use super::keys::WidgetKey;
 use super::perform::{MAX_SHOWN, Remark};
 use crate::engine::session::Session;
 use crate::{ActError, Error, Result};
@@ -102,9 +103,11 @@ impl Session {
         Ok(remarks.into_iter().next())
     }
 
-    async fn pick_one(&mut self, opened: &mut Opened<'_>, name: &str) -> Result<Pick> {
+    async fn pick_one(&mut self, opened: &mut Opened<'_>, wanted: &str) -> Result<Pick> {
+        // The model has a mask in place of a secret, and the page needs the secret itself.
+        let name = &*self.secrets.redact(wanted);
         let messages = self.glimpses.len();
-        self.open_list(opened).await?;
+        self.open_list(opened, name).await?;
         let is_shown = widget::shows_chip(opened.opener, name);
         let found = pick(&opened.dropdown().options(), name);
         let is_partial =
@@ -115,7 +118,7 @@ impl Session {
             _ if is_shown => {
                 return Ok(Pick { key: opened.key, name: name.into(), note: Some("already so".into()) });
             }
-            found => self.search_by_typing(opened, name, found).await,
+            found => self.search_by_typing(opened, wanted, found).await,
         };
         // What the list said while it was being searched is no news.
         self.glimpses.truncate(messages);
@@ -138,14 +141,13 @@ impl Session {
         Ok(())
     }
 
-    async fn open_list(&mut self, opened: &mut Opened<'_>) -> Result<()> {
+    async fn open_list(&mut self, opened: &mut Opened<'_>, name: &str) -> Result<()> {
         self.follow(opened).await?;
         let says_closed = opened.dropdown().opener.expanded() == Some(false);
         if opened.is_open() && !says_closed {
             return Ok(());
         }
         let is_usable = |opened: &Opened<'_>| opened.is_open() || opened.dropdown().filter().is_some();
-        let shown_text = |page: &Page| page.root().text().len();
         // The first click shuts a list that was open without a sign of it.
         for _ in 0..2 {
             let closed = Arc::clone(opened.closed.insert(Arc::clone(&opened.page)));
@@ -155,12 +157,12 @@ impl Session {
             if is_usable(opened) {
                 return Ok(());
             }
-            if shown_text(&opened.page) >= shown_text(&closed) {
+            if !opened.dropdown().was_open(|entries| pick(entries, name).is_ok()) {
                 break;
             }
         }
         if opened.opener.role() == Role::ComboBox {
-            self.press_key("ArrowDown", 1).await?;
+            self.press_key(WidgetKey::ArrowDown, 1).await?;
             self.follow(opened).await?;
         }
         if is_usable(opened) { Ok(()) } else { Err(self.unfit(opened.opener, "opened no list of options")) }
@@ -177,11 +179,11 @@ impl Session {
         // Escape might shut the dialog too.
         if opened.opener.page().dialogs().any(|dialog| dialog.contains(opened.opener)) {
             match self.click(dropdown.opener, ClickKind::Single, None).await {
-                Err(Error::Act(ActError::Covered { .. })) => self.press_key("Escape", 1).await?,
+                Err(Error::Act(ActError::Covered { .. })) => self.press_key(WidgetKey::Escape, 1).await?,
                 clicked => clicked?,
             }
         } else {
-            self.press_key("Escape", 1).await?;
+            self.press_key(WidgetKey::Escape, 1).await?;
         }
         self.follow(opened).await
     }

@@ -18,6 +18,8 @@ impl Session {
         let may_open = field.expanded() == Some(false) || field::date(text).is_ok();
         if may_open || !closed.focused().is_some_and(|focused| field.contains(focused)) {
             self.click(field, ClickKind::Single, None).await?;
+        } else {
+            self.require_uncovered(field).await?;
         }
         let page = self.look().await?;
         if let Some(other) = widget::opened_field(field, &page) {

@@ -23,6 +23,7 @@ impl Session {
         match widget::segments(field, text) {
             Some(segments) => {
                 let segments = segments.map_err(|cause| self.bad_value(field, cause))?;
+                self.require_uncovered(field).await?;
                 self.fill_segments(&segments).await
             }
             None => self.fill_one(field, text).await,
@@ -64,7 +65,6 @@ impl Session {
         if let Err(covered @ Error::Act(ActError::Covered { .. })) = self.aim(&tab, field, None).await {
             return Err(covered);
         }
-        tab.begin_action().await?;
         if !tab.set_value(field.key(), value).await? {
             return Err(ActError::Gone(self.label(field)).into());
         }
@@ -75,6 +75,7 @@ impl Session {
 
     /// Types a code into its boxes, which hand the keyboard on as they fill.
     async fn fill_boxes(&mut self, field: Node<'_>, boxes: &[(Node<'_>, String)]) -> Result<Remark> {
+        self.require_uncovered(field).await?;
         for (part, text) in boxes {
             self.type_keys_over(*part, text).await?;
         }

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use kashsearch_browser::Error as BrowserError;
 use kashsearch_core::dom::Key;
-use kashsearch_core::intent::{Action, Chord, Emulation, Text};
+use kashsearch_core::intent::{Action, Chord, Emulation, Text, Values};
 use kashsearch_core::notation::{Label, list, quote};
 use kashsearch_core::notice::{Dialog, DialogKind};
 use kashsearch_core::page::{Node, Page};
+use kashsearch_core::secrets::mask;
 
 use super::drag::Destination;
+use super::unread;
 use crate::engine::session::Session;
 use crate::{ActError, Done, Error, Result, config};
 
@@ -23,6 +25,12 @@ const MAX_KEYS_SHOWN: usize = 3;
 /// What is worth saying of a step that went through.
 pub(super) type Remark = Option<String>;
 
+/// An option is read with masks, to be compared with the model. Typing it takes the secrets that it names.
+fn unmasked(option: &Text, secrets: &Values) -> String {
+    let named = option.names().filter_map(|name| Some((mask(name), secrets.get(name)?)));
+    named.fold(option.value().into(), |text, (mask, secret)| text.replace(&mask, secret))
+}
+
 impl Session {
     /// Performs `action` on `page`, which must be the latest.
     pub(in crate::engine) async fn perform(&mut self, page: &Page, action: &Action<Key>) -> Result<Done> {
@@ -30,10 +38,12 @@ impl Session {
         let nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
         let targets = nodes.iter().map(|node| self.label(*node)).collect();
         let remark = self.dispatch(page, &action).await?;
-        if let Some(node) = nodes.first()
-            && let Some(after) = self.look_unless_blocked().await?
-        {
-            self.refs.acted_on(*node, &after);
+        if let Some(node) = nodes.first() {
+            match self.look_unless_blocked().await {
+                Ok(after) => after.into_iter().for_each(|after| self.refs.acted_on(*node, &after)),
+                // The action has been delivered, whatever has become of the page.
+                Err(error) => self.notices.push(unread(&error)),
+            }
         }
         Ok(Done { verb: action.verb(), targets, remarks: remark.into_iter().collect() })
     }
@@ -46,8 +56,9 @@ impl Session {
                 return self.fill(target.or_else(focused).ok_or(ActError::NoFocus)?, text.value()).await;
             }
             Action::Select { target, options } => {
-                let shown: Vec<_> = options.iter().map(|option| self.secrets.redact(option.value())).collect();
-                return self.select(*target, &shown.iter().map(|option| &**option).collect::<Vec<_>>()).await;
+                let secrets = self.values(&[])?;
+                let options: Vec<_> = options.iter().map(|option| unmasked(option, &secrets)).collect();
+                return self.select(*target, &options.iter().map(String::as_str).collect::<Vec<_>>()).await;
             }
             Action::Choose { target } => return self.choose(*target).await,
             Action::Check { target, on } => return self.check(*target, *on).await,
@@ -72,37 +83,6 @@ impl Session {
             Action::Emulate { what } => return self.emulate(*what).await,
         }
         Ok(None)
-    }
-
-    async fn press(&mut self, page: &Page, target: Option<Node<'_>>, chords: &[Chord]) -> Result<()> {
-        for (index, chord) in chords.iter().enumerate() {
-            let tab = self.tab().await?;
-            tab.begin_action().await?;
-            if let Some(node) = target.filter(|_| index == 0) {
-                if !tab.focus(node.key()).await? {
-                    return Err(self.unfit(node, "takes no keys; click it instead"));
-                }
-            } else if let Some(focused) = page.focused() {
-                // The frame may have gone since, and the keys then go to the top document.
-                let _ = tab.act_in_frame_of(focused.key());
-            }
-            tab.press(chord).await?;
-            self.settle(&tab).await?;
-        }
-        Ok(())
-    }
-
-    /// Presses a key, such as `Escape`, so many times.
-    pub(super) async fn press_key(&mut self, key: &str, times: usize) -> Result<()> {
-        let (tab, chord) = (self.tab().await?, key.parse::<Chord>().ok());
-        tab.begin_action().await?;
-        if let Some(focused) = self.latest.as_ref().and_then(|page| page.focused()) {
-            tab.act_in_frame_of(focused.key())?;
-        }
-        for chord in chord.iter().cycle().take(times) {
-            tab.press(chord).await?;
-        }
-        self.settle(&tab).await
     }
 
     async fn answer_dialog(&mut self, accept: bool, answers: &[Text]) -> Result<()> {

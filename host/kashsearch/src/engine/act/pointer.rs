@@ -5,6 +5,7 @@ use kashsearch_core::geometry::Point;
 use kashsearch_core::intent::ClickKind;
 use kashsearch_core::notation::{Label, list};
 use kashsearch_core::page::{Node, Role};
+use kashsearch_core::widget::Dropdown;
 
 use super::perform::Remark;
 use crate::engine::session::Session;
@@ -21,7 +22,11 @@ impl Session {
             return self.choose(node).await;
         }
         if node.role() != Role::Select || node.pointer_target() != node || kind != ClickKind::Single {
-            return self.click(node, kind, at).await.map(|()| None);
+            let tab = self.tab().await?;
+            self.click(node, kind, at).await?;
+            return Ok(tab
+                .lacks_click()
+                .then(|| "pressed, but no click fired: the page changed under the pointer".into()));
         }
         self.require_enabled(node)?;
         self.tab().await?.focus(node.key()).await?;
@@ -58,7 +63,6 @@ impl Session {
             Ok(point) => return Ok(point),
             Err(obstacle) => obstacle,
         };
-        tab.end_action();
         let target = self.label(node);
         Err(match obstacle {
             Obstacle::Gone => ActError::Gone(target),
@@ -69,6 +73,18 @@ impl Session {
             },
         }
         .into())
+    }
+
+    /// Refuses keys for what a person could not get at, though it may have the keyboard or be given it.
+    pub(super) async fn require_uncovered(&mut self, node: Node<'_>) -> Result<()> {
+        let tab = self.tab().await?;
+        let aim = tab.aim(node.pointer_target().key(), None).await?;
+        // The guard that aiming sets up would stop the click that Enter makes.
+        tab.end_action();
+        let Err(Obstacle::Covered(cover)) = aim else { return Ok(()) };
+        let Some(cover) = node.page().find(cover) else { return Ok(()) };
+        let is_own = node.contains(cover) || Dropdown { opener: node, closed: node.page() }.owns(cover);
+        if is_own { Ok(()) } else { Err(self.covered(node, cover).into()) }
     }
 
     fn covered(&mut self, node: Node<'_>, hit: Node<'_>) -> ActError {

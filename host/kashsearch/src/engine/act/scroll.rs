@@ -8,6 +8,7 @@ use kashsearch_core::dom::{DocumentId, ElementId, Flags};
 use kashsearch_core::geometry::{Point, Rect};
 use kashsearch_core::intent::{Direction, Distance, Motion};
 use kashsearch_core::page::{Node, Page, Role};
+use kashsearch_core::widget;
 
 use super::perform::Remark;
 use crate::engine::session::Session;
@@ -37,12 +38,12 @@ impl Session {
             outcome = scroll_first(&tab, far, motion).await?;
         }
         self.settle(&tab).await?;
-        let has_changed = |now: Arc<Page>| !std::ptr::eq(&*now, page);
+        let has_scrolled = |now: Arc<Page>| widget::has_scrolled(page, &now);
         Ok(match outcome {
             Scrolled::Moved => None,
             Scrolled::AtEnd => Some("already at the end".into()),
             // A script may follow the wheel without taking it.
-            Scrolled::Fixed if self.look_unless_blocked().await?.is_some_and(has_changed) => {
+            Scrolled::Fixed if self.look_unless_blocked().await?.is_some_and(has_scrolled) => {
                 Some("by the wheel".into())
             }
             Scrolled::Fixed => Some("nothing scrolls that way".into()),

@@ -5,6 +5,7 @@ use kashsearch_core::page::{Node, Role};
 use kashsearch_core::widget;
 
 use super::drag::Destination;
+use super::keys::WidgetKey;
 use super::perform::Remark;
 use crate::engine::session::Session;
 use crate::{ActError, Result};
@@ -43,7 +44,7 @@ impl Session {
         let range = most.unwrap_or(100.0) - least.unwrap_or(0.0);
         let (mut value, mut step) = (start, None);
         if takes_keys && !is_same(value, wanted) {
-            value = self.press_steps(node, wanted - value, 1.0).await?.unwrap_or(wanted);
+            value = self.press_steps(node, wanted - value, 1.0).await?;
             step = Some((value - start).abs()).filter(|step| *step > 0.0);
         }
         for round in 0..ROUNDS {
@@ -59,8 +60,7 @@ impl Session {
                 // Keys may take larger steps than the thumb can.
                 Some(_) if node.role() == Role::Slider && round < ROUNDS - 1 => self.slide(node, gap / range).await?,
                 _ => break,
-            }
-            .unwrap_or(wanted);
+            };
             if is_same(value, before) && (round > 0 || step.is_none()) {
                 break;
             }
@@ -78,20 +78,20 @@ impl Session {
     }
 
     /// Presses the key that goes the way of `gap`, and gives the new value.
-    async fn press_steps(&mut self, node: Node<'_>, gap: f64, presses: f64) -> Result<Option<f64>> {
+    async fn press_steps(&mut self, node: Node<'_>, gap: f64, presses: f64) -> Result<f64> {
         let is_across = node.role() == Role::Slider && !widget::is_vertical(node);
         let key = match (is_across, gap > 0.0) {
-            (true, true) => "ArrowRight",
-            (true, false) => "ArrowLeft",
-            (false, true) => "ArrowUp",
-            (false, false) => "ArrowDown",
+            (true, true) => WidgetKey::ArrowRight,
+            (true, false) => WidgetKey::ArrowLeft,
+            (false, true) => WidgetKey::ArrowUp,
+            (false, false) => WidgetKey::ArrowDown,
         };
         self.press_key(key, presses as usize).await?;
         self.value_now(node).await
     }
 
     /// Drags a slider's thumb along `share` of its track, and gives the new value.
-    async fn slide(&mut self, node: Node<'_>, share: f64) -> Result<Option<f64>> {
+    async fn slide(&mut self, node: Node<'_>, share: f64) -> Result<f64> {
         let page = self.look().await?;
         if let Some((thumb, track)) = page.find(node.key()).and_then(widget::thumb_and_track) {
             let by = match widget::is_vertical(node) {
@@ -103,7 +103,8 @@ impl Session {
         self.value_now(node).await
     }
 
-    async fn value_now(&mut self, node: Node<'_>) -> Result<Option<f64>> {
-        Ok(self.read_back(node, |now| number(now, "aria-valuenow")).await?.flatten())
+    async fn value_now(&mut self, node: Node<'_>) -> Result<f64> {
+        let value = self.read_back(node, |now| number(now, "aria-valuenow")).await?.flatten();
+        value.ok_or_else(|| self.unfit(node, "was moved and then could not be read, so it may not be at that value"))
     }
 }

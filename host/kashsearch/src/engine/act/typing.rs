@@ -6,7 +6,7 @@ use kashsearch_core::dom::{Flags, Key};
 use kashsearch_core::intent::{Chord, ClickKind, Modifiers};
 use kashsearch_core::notation::quote;
 use kashsearch_core::page::Node;
-use kashsearch_core::text::{fold, squash};
+use kashsearch_core::text::{letters, squash};
 use kashsearch_core::widget;
 
 use super::perform::{MAX_SHOWN, Remark};
@@ -23,6 +23,8 @@ pub(super) enum Reading {
     Reformatted(String),
     /// The page cut the value short or changed it, to this if it can be shown.
     Altered(Option<String>),
+    /// The page acted on the text, and emptied the field.
+    Taken,
     /// The field is empty or as it was, which this describes.
     Refused(String),
 }
@@ -31,10 +33,6 @@ pub(super) enum Reading {
 enum Typing {
     AtOnce,
     KeyByKey,
-}
-
-fn letters(text: &str) -> String {
-    fold(text).replace(' ', "")
 }
 
 /// Reads a value that is not the text that was given.
@@ -56,13 +54,22 @@ fn judge(value: &str, given: &str, before: Option<&str>) -> Reading {
 impl Session {
     /// Replaces the text of a field that has the keyboard.
     pub(super) async fn type_and_read(&mut self, field: Node<'_>, text: &str) -> Result<Reading> {
+        let (tab, before) = (self.tab().await?, self.latest.clone());
         self.replace_text(field, text, Typing::AtOnce).await?;
         let mut reading = self.read_value(field, text).await?;
         let is_masked =
             matches!(reading, Reading::Altered(_)) && field.tag() == "input" && field.attribute("maxlength").is_none();
-        if (is_masked || matches!(reading, Reading::Refused(_))) && (1..=MAX_KEYS).contains(&text.len()) {
+        if (is_masked || matches!(reading, Reading::Refused(_))) && !text.is_empty() {
+            let was = before.as_ref().and_then(|page| page.find(field.key())).unwrap_or(field);
+            let read = |now: Node<'_>| (widget::has_changed_around(was, now), now.is_filled());
+            let (has_changed, is_filled) = self.read_back(field, read).await?.unwrap_or_default();
+            // A page that has acted on the text must not get it twice.
+            let has_reacted = has_changed || tab.has_made_request();
+            if has_reacted && !is_filled {
+                return Ok(Reading::Taken);
+            }
             // Some masks listen to nothing but keys.
-            if self.has_keyboard(field).await? {
+            if !has_reacted && text.len() <= MAX_KEYS && self.has_keyboard(field).await? {
                 self.replace_text(field, text, Typing::KeyByKey).await?;
                 reading = self.read_value(field, text).await?;
             }
@@ -71,7 +78,6 @@ impl Session {
         let is_number =
             field.attribute("role") == Some("spinbutton") || field.input_type().is_some_and(|kind| kind == "number");
         if is_number && self.has_keyboard(field).await? {
-            let tab = self.tab().await?;
             tab.begin_action().await?;
             tab.commit(field.key()).await?;
             self.settle(&tab).await?;
@@ -121,7 +127,6 @@ impl Session {
         }
         tab.begin_action().await?;
         if !tab.begin_typing(key).await? {
-            tab.end_action();
             return Err(self.focus_lost(field));
         }
         // An editor keeps a selection of its own, which only its keys reach.
@@ -173,6 +178,7 @@ impl Session {
                 Ok(Some(format!("the page made it {actual}")))
             }
             Reading::Altered(None) => Ok(Some("the page altered it".into())),
+            Reading::Taken => Ok(Some("the page took the text and emptied the field".into())),
             Reading::Refused(actual) => Err(ActError::DidNotTake { target: self.label(field), actual }.into()),
         }
     }

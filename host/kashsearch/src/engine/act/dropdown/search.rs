@@ -1,21 +1,18 @@
 //! Looks for an option that an open list does not show yet.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use kashsearch_browser::Scrolled;
 use kashsearch_core::intent::{Direction, Distance, Motion};
 use kashsearch_core::notation::quote;
 use kashsearch_core::resolve::ResolveError;
-use kashsearch_core::widget;
+use kashsearch_core::{secrets, widget};
 
 use super::{Opened, Pick, pick};
 use crate::engine::act::perform::MAX_SHOWN;
 use crate::engine::session::Session;
 use crate::{ActError, Result};
 
-/// How long a list that draws only a part of itself is scrolled through.
-const SCAN_LIMIT: Duration = Duration::from_secs(8);
 /// So many screenfuls are gone through however long that takes.
 const SURE_SCREENS: usize = 8;
 
@@ -28,20 +25,25 @@ impl Session {
     pub(super) async fn search_by_typing(
         &mut self,
         opened: &mut Opened<'_>,
-        name: &str,
+        wanted: &str,
         unfiltered: Result<Pick, ResolveError>,
     ) -> Result<Pick> {
+        let name = &*self.secrets.redact(wanted);
         let page = Arc::clone(&opened.page);
         let Some(filter) = opened.dropdown().filter().map(|filter| page.node(filter.id())) else {
             return self.search_by_scrolling(opened, name, unfiltered).await;
         };
-        let first_word = name.split([' ', ',']).next().filter(|word| *word != name);
-        let queries = [Some(name), unfiltered.as_ref().ok().map(|pick| &*pick.name), first_word];
+        // A part of a secret would not be known for one where the page repeats it.
+        let first_word = name.split([' ', ',']).next().filter(|word| *word != name && name == wanted);
+        let masks: Vec<_> = self.secrets.names().iter().map(|name| secrets::mask(name)).collect();
+        let is_typable = |text: &&str| !masks.iter().any(|mask| text.contains(mask));
+        let queries = [Some(wanted), unfiltered.as_ref().ok().map(|pick| &*pick.name), first_word];
+        self.secrets.note_typing(filter, wanted);
         let mut refusal = None;
-        for query in queries.into_iter().flatten() {
+        for query in queries.into_iter().flatten().filter(is_typable) {
             self.type_over(filter, query).await?;
             self.follow(opened).await?;
-            let options = opened.dropdown().options_for(query);
+            let options = opened.dropdown().options_for(&self.secrets.redact(query));
             match pick(&options, name) {
                 Ok(pick) => return Ok(pick),
                 Err(tie @ ResolveError::Tie { .. }) => {
@@ -51,7 +53,8 @@ impl Session {
                 Err(missing) => refusal = refusal.or((!options.is_empty()).then_some(missing)),
             }
         }
-        self.type_over(filter, filter.element().and_then(|input| input.value.as_deref()).unwrap_or_default()).await?;
+        let former = filter.element().and_then(|input| input.value.as_deref()).filter(is_typable);
+        self.type_over(filter, former.unwrap_or_default()).await?;
         Err(match refusal.or(unfiltered.err()) {
             Some(error) if !matches!(&error, ResolveError::NoOption { options, .. } if options.is_empty()) => {
                 error.into()
@@ -67,7 +70,6 @@ impl Session {
         name: &str,
         mut found: Result<Pick, ResolveError>,
     ) -> Result<Pick> {
-        let deadline = Instant::now() + SCAN_LIMIT;
         let mut loose: Vec<String> = Vec::new();
         let (mut direction, mut screens) = (Direction::Up, 0);
         while !is_exact(&found) {
@@ -77,7 +79,7 @@ impl Session {
                 if is_partial && direction == Direction::Down { Distance::Screens(1.0) } else { Distance::End };
             let (key, tab) = (scroller.key(), self.tab().await?);
             screens += 1;
-            if screens > SURE_SCREENS && Instant::now() >= deadline {
+            if screens > SURE_SCREENS && self.is_step_overdue() {
                 return Err(self.unfit(
                     opened.opener,
                     "has too long a list to go through; open it, scroll it and click the option",

@@ -1,0 +1,103 @@
+// Tells a press that reaches an element from one that something in it, or over it, would take.
+
+import { PRESS_HANDLER, WORD, isField } from './content.js';
+import { listeners } from './look.js';
+import { childrenOf, isText, isWithin, lineage, plain } from './tree.js';
+
+const ROLES = 'button link checkbox radio switch tab menuitem option textbox combobox'.split(' ');
+const CONTROL = `a[href], button, input, select, textarea, summary, ${ROLES.map((role) => `[role=${role}]`)}`;
+/** A picture with a larger area is content, not an icon. */
+const MAX_ICON_AREA = 48 * 48;
+/** An element that covers this share of another fills it. */
+const FILLING = 0.9;
+
+/**
+ * Whether a press on `hit` is a press on `element`, and on no other control.
+ * @param {Element} hit
+ * @param {Element} element
+ */
+export function reaches(hit, element) {
+  const line = lineage(hit);
+  const isControl = (/** @type {Element} */ candidate) => plain(candidate).matches(CONTROL);
+  const isOwnPart = (/** @type {Element} */ inner) => {
+    if (element instanceof HTMLLabelElement && inner === element.control) return true;
+    return isControl(inner) ? isSoleControl(inner, element) : !takesPresses(inner) || isAllOf(inner, element);
+  };
+  const depth = line.indexOf(element);
+  if (depth >= 0) return line.slice(0, depth).every(isOwnPart);
+
+  const owner = line.find((outer) => isControl(outer) || outer instanceof HTMLLabelElement);
+  if (owner instanceof HTMLLabelElement) return owner.control === element;
+  if (element instanceof HTMLLabelElement && owner) return owner === element.control;
+  // Text, or the input of a drop-down, that lets presses through to the control around it.
+  if (isWithin(element, hit)) {
+    const isPassedOver = getComputedStyle(element).pointerEvents === 'none';
+    return isPassedOver && (!isControl(element) || (isField(element) && isDecorationOf(element, line)));
+  }
+  return isField(element) && (!owner || isWithin(element, owner)) && isDecorationOf(element, line);
+}
+
+/**
+ * Whether an element that is no control by its markup does something of its own when it is pressed.
+ * @param {Element} element
+ */
+function takesPresses(element) {
+  if (listeners.has(element) || (element instanceof HTMLLabelElement && element.control)) return true;
+  const attributes = plain(element).getAttributeNames();
+  return attributes.some((name) => PRESS_HANDLER.test(name));
+}
+
+/** @param {Element} element */
+function areaOf(element) {
+  const { width, height } = plain(element).getBoundingClientRect();
+  return width * height;
+}
+
+/**
+ * Whether `inner` fills `outer` or holds all that it shows, as the span does that listens on behalf of a button.
+ * @param {Element} inner
+ * @param {Element} outer
+ */
+function isAllOf(inner, outer) {
+  const around = lineage(inner);
+  /** @type {(node: Node) => boolean} */
+  const showsMore = (node) => {
+    if (isText(node)) return WORD.test(node.data);
+    if (node === inner || !(node instanceof Element)) return false;
+    if (!around.includes(node)) {
+      if (!plain(node).checkVisibility() && getComputedStyle(node).display !== 'contents') return false;
+      const isPicture = plain(node).matches('img, svg, canvas, video') && areaOf(node) > MAX_ICON_AREA;
+      if (isPicture || takesPresses(node)) return true;
+    }
+    return childrenOf(node).some(showsMore);
+  };
+  return areaOf(inner) >= areaOf(outer) * FILLING || !showsMore(outer);
+}
+
+/**
+ * Whether `inner` is all there is to `outer`, as the link in a tab or the input in a combo box is.
+ * @param {Element} inner
+ * @param {Element} outer
+ */
+function isSoleControl(inner, outer) {
+  const isWrapper = plain(inner).textContent.trim() === plain(outer).textContent.trim();
+  const isEntry =
+    isField(inner) && plain(outer).matches('[role=combobox], [role=checkbox], [role=radio], [role=switch]');
+  return (isWrapper || isEntry) && plain(outer).querySelectorAll(CONTROL).length <= 1;
+}
+
+/**
+ * Whether what was hit is drawn over a field by the widget around it: a placeholder, a tick or the chosen value.
+ * @param {Element} field
+ * @param {Element[]} line What was hit, and its ancestors.
+ */
+function isDecorationOf(field, line) {
+  const widget = lineage(field)
+    .slice(1, 4)
+    .find((outer) => line.includes(outer));
+  const isSnug = (/** @type {Element} */ part) => plain(part).clientHeight <= field.clientHeight * 2 + 40;
+  // What is out of the flow may be far larger than the box that holds it.
+  if (!widget || !line.slice(0, line.indexOf(widget) + 1).every(isSnug)) return false;
+  const isOther = (/** @type {Element} */ other) => other !== field && other.checkVisibility();
+  return ![...plain(widget).querySelectorAll('input, select, textarea')].some(isOther);
+}

@@ -1,0 +1,62 @@
+//! Pressing keys.
+
+use kashsearch_core::intent::{Chord, Modifiers};
+use kashsearch_core::page::{Node, Page};
+
+use crate::Result;
+use crate::engine::session::Session;
+
+/// The keys by which widgets are worked, each with its virtual key code.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+pub(super) enum WidgetKey {
+    Escape = 27,
+    ArrowLeft = 37,
+    ArrowUp = 38,
+    ArrowRight = 39,
+    ArrowDown = 40,
+}
+
+impl From<WidgetKey> for Chord {
+    fn from(key: WidgetKey) -> Self {
+        let name: &str = key.into();
+        Self { modifiers: Modifiers::empty(), key: name.into(), code: name.into(), virtual_key: key as u8 }
+    }
+}
+
+impl Session {
+    /// `press X`, on `target` or else wherever the keyboard is.
+    pub(super) async fn press(&mut self, page: &Page, target: Option<Node<'_>>, chords: &[Chord]) -> Result<()> {
+        if let Some(node) = target {
+            self.require_enabled(node)?;
+            self.require_uncovered(node).await?;
+        }
+        for (index, chord) in chords.iter().enumerate() {
+            let tab = self.tab().await?;
+            tab.begin_action().await?;
+            if let Some(node) = target.filter(|_| index == 0) {
+                if !tab.focus(node.key()).await? {
+                    return Err(self.unfit(node, "takes no keys; click it instead"));
+                }
+            } else if let Some(focused) = page.focused() {
+                // The frame may have gone since, and the keys then go to the top document.
+                let _ = tab.act_in_frame_of(focused.key());
+            }
+            tab.press(chord).await?;
+            self.settle(&tab).await?;
+        }
+        Ok(())
+    }
+
+    /// Presses a key so many times, as one action.
+    pub(super) async fn press_key(&mut self, key: WidgetKey, times: usize) -> Result<()> {
+        let (tab, chord) = (self.tab().await?, Chord::from(key));
+        tab.begin_action().await?;
+        if let Some(focused) = self.latest.as_ref().and_then(|page| page.focused()) {
+            tab.act_in_frame_of(focused.key())?;
+        }
+        for _ in 0..times {
+            tab.press(&chord).await?;
+        }
+        self.settle(&tab).await
+    }
+}
