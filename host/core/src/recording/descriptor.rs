@@ -136,6 +136,10 @@ impl Descriptor {
             differing()
                 .filter(|clue| *clue == Clue::Name || (circumstances.contains(clue) && self.clues.contains_key(clue))),
         );
+        // The text beside an element passes to its twin sooner than its heading does.
+        if set.contains(&Clue::Section) {
+            set.remove(&Clue::Near);
+        }
         if set.is_empty() {
             set.extend(differing().filter(|clue| !Clue::HANDLES.contains(clue)));
         }
