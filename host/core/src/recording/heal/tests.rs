@@ -184,7 +184,10 @@ fn a_look_alike_never_stands_in() {
     };
     assert!(replay(&searches("x name=places", "name=site"), &searches("name=site", "hidden")).contains("is gone"));
     let printing = "<h2>Laws</h2><p>2022 <button x>Print</button></p><h2>Notes</h2><p>Draft</p><button>Print</button>";
-    assert!(replay(&printing.replace("<p>2022 ", "2022 <p>"), "<h2>Notes</h2>2022 <p><button>Print</button>").contains("is gone"));
+    assert!(
+        replay(&printing.replace("<p>2022 ", "2022 <p>"), "<h2>Notes</h2>2022 <p><button>Print</button>")
+            .contains("is gone")
+    );
     let gifts = "<a x href=/give>Make a Gift</a><a hidden href=/fund>Make a Gift</a>";
     assert!(replay(gifts, "<a href=/fund>Make a Gift</a>").contains("is gone"));
     let toolbar = format!("<button x>Delete</button>{}", table(&["Ada"]));
