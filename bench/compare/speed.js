@@ -30,14 +30,18 @@ export async function measureSpeed({ origin, pages }) {
     for (const [name, tool] of Object.entries(running)) await time(job, name, () => work(tool));
   };
 
+  /** @type {(name: string, start: () => Promise<import('./tools.js').Tool>) => Promise<unknown>} */
+  const begin = async (name, start) => (running[name] = await start()).open(`${origin}/counter`);
+  const contenders = Object.entries({ ...TOOLS, floor });
+
   for (let round = 0; round < STARTS; round++) {
-    for (const [name, start] of Object.entries({ ...TOOLS, floor })) {
-      await running[name]?.close();
-      await time('cold start to first view', name, async () =>
-        (running[name] = await start()).open(`${origin}/counter`),
-      );
+    for (const [name, start] of contenders) {
+      await time('cold start to first view', name, () => begin(name, start));
+      // A browser goes on starting after its first page, which would slow the next tool's start.
+      await running[name].close();
     }
   }
+  for (const [name, start] of contenders) await begin(name, start);
   for (let round = 0; round < CLICKS; round++) await inTurn('click', (tool) => tool.click());
   for (const url of [...pages.values()].slice(0, PAGES)) await inTurn('open a page', (tool) => tool.open(url));
   for (const elements of [5000, 50000]) {

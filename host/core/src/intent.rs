@@ -8,6 +8,7 @@
 mod action;
 mod arguments;
 mod batch;
+pub(crate) mod caveats;
 mod clause;
 pub(crate) mod description;
 mod error;

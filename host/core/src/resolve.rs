@@ -5,6 +5,7 @@
 mod choice;
 mod error;
 mod fit;
+mod heed;
 mod kind;
 mod lexicon;
 pub(crate) mod likeness;

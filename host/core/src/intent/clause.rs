@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::caveats::Caveats;
 use super::goal::Ways;
 use super::grammar::Grammar;
-use super::lead::{self, COURTESIES, Lead, Opening, leads};
+use super::lead::{self, Lead, Opening, leads, without_courtesies};
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
 use super::{Action, Chord, ClickKind, IntentError, MAX_STEPS, Step, Values, goal};
@@ -21,8 +22,10 @@ const MAX_GOAL: usize = 32;
 /// A stretch of an intent that starts with a verb. It is a step, unless it turns out to be part of a label or value.
 #[derive(Debug, Clone)]
 pub(super) struct Clause {
-    /// The tokens that say where, before the verb.
-    pub(super) setting: Option<Range<usize>>,
+    /// The tokens that lead up to the verb.
+    pub(super) lead: Range<usize>,
+    /// Whether they say where.
+    pub(super) has_setting: bool,
     /// The tokens from the verb on.
     pub(super) body: Range<usize>,
     pub(super) verb: Verb,
@@ -36,34 +39,40 @@ impl Clause {
     /// The clause that starts at token `at`, reaching to the end.
     fn starting(words: Words<'_>, at: usize, opening: Opening) -> Option<Self> {
         let index = |rest: Words<'_>| words.len() - rest.len();
-        let clause = |body: Words<'_>, setting| {
-            let body = body.trim_start(COURTESIES);
+        let start = without_courtesies(unnumbered(words.skip(at)));
+        let clause = |body: Words<'_>, has_setting| {
+            let (lead, body) = (index(start)..index(body), without_courtesies(body));
             let is_goal = || opening == Opening::Any && goal::is_stated(body);
             let verb = Verb::starting(body).map(|(verb, _)| verb).or(is_goal().then_some(Verb::Goal));
             let verb = verb.filter(|verb| {
                 *verb != Verb::Search || opening == Opening::Any || body.skip(1).after("for").is_some()
             })?;
-            Some(Self { setting, body: index(body)..words.len(), verb, follows_and: false, is_elliptic: false })
+            let body = index(body)..words.len();
+            Some(Self { lead, has_setting, body, verb, follows_and: false, is_elliptic: false })
         };
-        let start = unnumbered(words.skip(at)).trim_start(COURTESIES);
-        let plain = clause(start, None);
+        let plain = clause(start, false);
         let is_goal =
             opening == Opening::Any && plain.as_ref().is_none_or(|it| it.verb.may_state_goal() && !it.verb.types());
         if let Some(typing) = lead::typing_after_goal(start).filter(|_| is_goal) {
-            return clause(typing, None);
+            return clause(typing, false);
         }
         if opening == Opening::Verb || plain.as_ref().is_some_and(|it| !matches!(it.verb, Verb::Goal | Verb::Search)) {
             return plain;
         }
-        let mut led = leads(start, opening)
-            .filter_map(|Lead { is_setting, body }| clause(body, is_setting.then(|| index(start)..index(body))));
+        let mut led = leads(start, opening).filter_map(|Lead { is_setting, body }| clause(body, is_setting));
         // `Find Ada and click Edit` begins as a goal does.
         led.find(|led| plain.is_none() || led.verb != Verb::Goal).or(plain)
     }
 
     /// The step that sends a search which this clause has typed.
     pub(super) fn sending(&self) -> Self {
-        Self { verb: Verb::Press, body: self.body.end..self.body.end, setting: None, ..self.resumed_at(0) }
+        Self {
+            verb: Verb::Press,
+            body: self.body.end..self.body.end,
+            lead: 0..0,
+            has_setting: false,
+            ..self.resumed_at(0)
+        }
     }
 
     /// Its rest from token `start`, as a clause with the same verb.
@@ -71,9 +80,14 @@ impl Clause {
         Self { body: start..self.body.end, is_elliptic: true, follows_and: false, ..self.clone() }
     }
 
+    fn lead<'a>(&self, words: Words<'a>) -> Words<'a> {
+        words.take(self.lead.end).skip(self.lead.start)
+    }
+
     fn grammar<'a>(&self, words: Words<'a>, values: &'a Values) -> Grammar<'a> {
-        let setting = self.setting.as_ref().map(|range| lead::setting(words.take(range.end).skip(range.start)));
-        Grammar { values, setting }
+        let lead = self.lead(words);
+        let caveats = if self.has_setting { Caveats::default() } else { lead::caveats(lead).filled(values) };
+        Grammar { values, setting: self.has_setting.then(|| lead::setting(lead)), caveats }
     }
 
     /// What may reach its goal, should the page bear none of its readings out.
@@ -112,7 +126,7 @@ impl Clause {
         let mut actions = grammar.readings(verb, rest);
         // A full stop closes a sentence, but in `fill Note with See you soon.` it is part of the value.
         let keeps_stop =
-            optional.is_none() && !whole.is_capitalized() && self.setting.is_none() && whole.before(".").is_some();
+            optional.is_none() && !whole.is_capitalized() && !self.has_setting && whole.before(".").is_some();
         let ends_in_text =
             !rest.each().next_back().is_some_and(|it| it.is_quoted() || it.written().contains(['@', '}']));
         if rest.is_empty() || (keeps_stop && ends_in_text && matches!(verb, Verb::Fill | Verb::Type)) {
@@ -160,10 +174,10 @@ fn unnumbered(words: Words<'_>) -> Words<'_> {
 pub(super) fn split(words: Words<'_>, values: &Values) -> Result<Vec<Clause>, IntentError> {
     let words = words.trim_end(",|;|\n");
     let start = words.trim_start(SEPARATORS);
-    if start.trim_start(COURTESIES).is_empty() {
+    if without_courtesies(start).is_empty() {
         return Err(IntentError::Empty);
     }
-    let unknown = || IntentError::UnknownVerb { word: quote(&start.trim_start(COURTESIES).take(1).text(), 24) };
+    let unknown = || IntentError::UnknownVerb { word: quote(&without_courtesies(start).take(1).text(), 24) };
     let mut clauses = vec![Clause::starting(words, words.len() - start.len(), Opening::Any).ok_or_else(unknown)?];
     let mut at = 0;
     while let Some(current) = clauses.last_mut().filter(|_| at < words.len()) {
@@ -189,7 +203,9 @@ pub(super) fn split(words: Words<'_>, values: &Values) -> Result<Vec<Clause>, In
         let is_label_end = |next: &Clause| {
             follows_and && (matches!(next.verb, Verb::Label | Verb::Download | Verb::Search) || is_bare(next))
         };
-        if let Some(next) = next.filter(|next| !is_label_end(next)) {
+        let is_more_text =
+            |next: &Clause| lead::is_conditional(next.lead(words)) && !next.verb.is_unmistakable() && is_typing();
+        if let Some(next) = next.filter(|next| !is_label_end(next) && !is_more_text(next)) {
             current.body.end =
                 at + usize::from(separator.after(".").is_some() && words.skip(current.body.start).is_capitalized());
             clauses.push(Clause { follows_and, ..next });
@@ -199,6 +215,9 @@ pub(super) fn split(words: Words<'_>, values: &Values) -> Result<Vec<Clause>, In
         if clauses.len() > MAX_STEPS * 4 {
             return Err(IntentError::TooManySteps);
         }
+    }
+    if clauses.iter().any(|clause| lead::is_conditional(clause.lead(words))) {
+        return Err(IntentError::Conditional);
     }
     mend(clauses, words, values)
 }

@@ -7,6 +7,7 @@ mod gist;
 mod head;
 
 pub(crate) use self::head::COLOURS;
+use super::caveats::{Caveats, Source};
 use super::qualifier::{Kind, Link, Place, Relation, Side};
 use super::words::{Phrases, Words, tokenize};
 use super::{Target, Values, goal};
@@ -42,7 +43,8 @@ const AIMS: Phrases = "see|view|open|go|get|find|learn|read|start|begin|continue
     |sign|log|download|watch|play|explore|reach|bring|run|send|apply|make|move|jump|hide|accept|agree|refuse|decline|keep|choose|pick|select\
     |filter|list|add|remove|delete|edit|allow|enable|disable|turn|reset|clear|register|join|contact|call|share|print";
 const SHOWING: Phrases = "it|which|currently|now|shows|says|reads|showing|labelled|labeled";
-const ASIDES: Phrases = "in order to|so that|so you|if you|when you|for more|for details|for further|, not|not the one|rather than|instead of|, which|, where";
+const ASIDES: Phrases = "in order to|so that|so you|if you want|if you need|if you wish|if you have|if you don't|if you do not|if you are|if you're|if you would|if you'd|if you agree|if you forgot|when you\
+    |for more|for details|for further|, not|not the one|rather than|instead of|, which|, where";
 
 /// One reading of a target.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -63,6 +65,7 @@ pub(crate) struct Description {
     pub(crate) has_lost_colour: bool,
     /// It says how the element looks, so its author has it on screen.
     pub(crate) is_in_sight: bool,
+    pub(crate) caveats: Caveats,
 }
 
 /// How much a reading takes for granted, from least to most.
@@ -95,6 +98,17 @@ impl Description {
     fn whole(self) -> Self {
         Self { needs_whole_label: true, ..self }
     }
+
+    /// Takes on the caveats of its sentence, and those of its `own` words that it has dropped.
+    fn heeding(mut self, sentence: &Caveats, own: &Caveats) -> Self {
+        let anchors = self.links.iter().map(|link| link.anchor.text());
+        let number = self.ordinal.map(|it| it.to_string()).into_iter().chain(self.count.map(|it| it.to_string()));
+        let kept = anchors.chain(number).fold(self.label.clone(), |kept, more| format!("{kept} {more}"));
+        self.caveats.add(sentence, &kept);
+        self.caveats.add(own, &kept);
+        self.caveats.source = sentence.source.clone();
+        self
+    }
 }
 
 /// The ref that `words` are: `e7`, `[e7]`, `button e7` or `Save(e7)`.
@@ -118,15 +132,15 @@ pub(super) fn shown(words: Words<'_>) -> Option<(&str, Ref)> {
 }
 
 /// Every reading of `words`, the most literal first.
-pub(super) fn all(words: Words<'_>, values: &Values) -> Vec<Description> {
+pub(super) fn all(words: Words<'_>, values: &Values, caveats: &Caveats) -> Vec<Description> {
     let reader = Reader { values };
     let words = Some(words.trim_end(".|。|,|please")).filter(|rest| !rest.is_empty()).unwrap_or(words);
     if words.is_quoted() || words.len() > MAX_WORDS {
-        return vec![reader.labelled(words, &Description::default())];
+        return vec![reader.labelled(words, &Description::default()).heeding(caveats, &Caveats::default())];
     }
     let mut readings = reader.sentence(words);
     if let Some((title, entry)) = words.splits(goal::PATH).next() {
-        let text = format!("{} under {}", entry.written(), title.written());
+        let text = format!("{} in {}", entry.written(), title.written());
         readings.extend(reader.sentence(Words::new(&text, &tokenize(&text))));
     }
     for text in without_gloss(words) {
@@ -139,8 +153,11 @@ pub(super) fn all(words: Words<'_>, values: &Values) -> Vec<Description> {
     readings.extend(scenic);
     readings.extend(gist::readings(words, &readings));
     readings.sort_by_key(|reading| reading.basis);
+    // The object of `Delete the photo of Ada` is one thing, and not a photo's Delete in Ada's row.
+    readings.retain(|reading| reading.links.len() <= 1 || !matches!(caveats.source, Source::Verb(_)));
+    let own = Caveats::of(words).filled(values);
     let mut distinct = Vec::new();
-    for reading in readings {
+    for reading in readings.into_iter().map(|reading| reading.heeding(caveats, &own)) {
         if !distinct.contains(&reading) {
             distinct.push(reading);
         }

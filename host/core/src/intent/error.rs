@@ -26,6 +26,9 @@ pub enum IntentError {
         /// How the verb is used.
         example: &'static str,
     },
+    /// A step depends on a condition.
+    #[error("a step cannot depend on a condition; check it with assert first, or end the step with `if present`")]
+    Conditional,
     /// It is past [`MAX_INTENT_BYTES`].
     #[error("the intent is over the limit of {} KiB; pass long text through values", MAX_INTENT_BYTES >> 10)]
     TooLong,

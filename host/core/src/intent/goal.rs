@@ -2,19 +2,25 @@
 //!
 //! Invariant: what a sentence singles out is never dropped. `Delete Ada's row` reaches Ada's Delete or nothing.
 
+use super::caveats::{self, Caveats, Source};
 use super::description::PHRASAL_VERBS;
 use super::grammar::Grammar;
 use super::qualifier::Kind;
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
-use super::{Action, ClickKind, Target};
+use super::{Action, ClickKind, Target, lead};
 
 /// Verbs whose object is the control.
 const SEEKING: Phrases = "see|look at|take a look at|have a look at|check out|access|explore|browse|review|consult|get\
     |obtain|jump to|skip to|head to|head over to|head back to|head on to|go back to|go up to|go on to|go into|go over to\
     |move to|move on to|proceed to|continue to|navigate back to|get back to|get to|bring up|pull up|launch|load|display\
-    |drop down|pull down|show|reveal|unfold|watch|listen to|learn about|learn more about|read about|read more about|find out about\
+    |take me to|show me|look for|drop down|pull down|show|reveal|unfold|watch|listen to|learn about|learn more about|read about|read more about|find out about\
     |find out more about|look up|grab|call|dial|phone|ring|email|e-mail|try|focus|focus on|highlight|mark";
+/// Those of them that ask for nothing to be done.
+const LOOKING: Phrases = "see|look at|take a look at|have a look at|check out|review|consult|display|show|reveal|look up\
+    |learn about|learn more about|read about|read more about|find out about|find out more about|focus|focus on|highlight";
+/// Verbs that take all that is offered, unless their object says less.
+const CONSENTING: Phrases = "accept|allow|agree";
 /// Verbs that controls are labelled with.
 const LABELS: Phrases = "print|share|save|apply|register|subscribe|follow|like|star|upvote|downvote|vote|bookmark|flag\
     |report|reply|comment|edit|rename|copy|export|import|add|create|start|begin|request|book|schedule|make|join|contact\
@@ -22,16 +28,19 @@ const LABELS: Phrases = "print|share|save|apply|register|subscribe|follow|like|s
     |deny|cancel|delete|remove|discard|archive|reset|undo|sort|filter|narrow|refine|compare|play|pause|mute|zoom|enlarge\
     |increase|decrease|reduce|advance|continue|proceed|skip|hide|minimize|minimise|maximize|maximise|exit|manage|update\
     |customize|customise|translate|learn|find|locate|rate|answer|respond|run|fork|pin|go|head|move|take|reach|return\
-    |look|scan|book|sign|log|file|lodge|tell|let|keep|stay|turn|switch|change|set";
+    |refer|invite|install|claim|redeem|track|renew|enroll|unsubscribe|retry|resend|verify|generate|preview\
+    |look|scan|sign|log|file|lodge|tell|let|keep|stay|turn|switch|change|set";
 /// Verbs whose effect is hard to take back, so that their object has to be found.
 const WEIGHTY: Phrases = "delete|remove|discard|archive|cancel|reset|pay|buy|order|book|donate|send|publish|post|approve\
-    |confirm|submit|sign|leave|report|flag|add|run";
+    |confirm|submit|sign|leave|add|run|install|redeem|renew|unsubscribe";
 const GESTURES: Phrases = "by clicking|by clicking on|by tapping|by tapping on|by pressing|by selecting|by choosing\
     |by hitting|by following|by using|by opening|by picking|by going to";
 const MEANS: Phrases = "using|via|through|by way of";
 /// What points back to the goal's object.
 const SAME_RECORD: Phrases = "in that row|on that row|in its row|in the same row|on the same row|on the same line\
     |on that line|on that card|on its card|next to it|beside it|under it|below it|for it|on it|in it";
+/// What a row or a card may be called.
+const RECORDS: Phrases = "row|line|record|card|entry|item|account|order|request|application|comment|post|booking";
 const DETERMINERS: Phrases = "the|this|that|your|a|an|our|all|all the|these|us|it";
 const PREPOSITIONS: Phrases = "to|for|of|on|about|with|at|in|from";
 /// What is switched by choosing its new state, with no field to set.
@@ -72,7 +81,7 @@ fn means(words: Words<'_>) -> Option<(Words<'_>, Words<'_>)> {
 
 /// Whether capitals, digits, quotes or another script single something out.
 pub(super) fn is_marked(words: Words<'_>) -> bool {
-    let marks = |c: char| (c.is_alphanumeric() && !c.is_ascii_lowercase()) || c == '{';
+    let marks = |c: char| (c.is_alphanumeric() && !c.is_ascii_lowercase()) || matches!(c, '{' | '@');
     words.each().any(|word| word.is_quoted() || word.written().contains(marks) || word.before_possessive().is_some())
 }
 
@@ -97,20 +106,26 @@ pub(super) struct Ways {
 impl Grammar<'_> {
     pub(super) fn ways_to(&self, sentence: Words<'_>) -> Ways {
         if let Some(choice) = self.choice(sentence) {
-            let actions =
-                [self.clicks(vec![Target::literal(sentence.written()).to_string()]), vec![choice.clone()]].concat();
-            return Ways { actions, gesture: Some(choice), has_means: true };
+            let whole = self.click_on(&Target::literal(sentence.written()).to_string(), Caveats::default());
+            return Ways { actions: vec![whole, choice.clone()], gesture: Some(choice), has_means: true };
         }
         let Some((goal, tool)) = means(sentence) else {
             return Ways { actions: self.by_goal(sentence), ..Ways::default() };
         };
+        if lead::is_negative(goal) {
+            return Ways::default();
+        }
         let (verb, object) = verb_and_object(goal);
         let own = without_back_reference(tool);
-        let mut targets =
-            Vec::from_iter((!object.is_empty()).then(|| format!("{} for {}", own.written(), object.written())));
+        let placed = (!object.is_empty()).then(|| format!("{} for {}", own.written(), object.written()));
+        let mut targets = Vec::from_iter(placed.map(|text| self.aim(&text, Caveats::default())));
         let must_find_object = is_marked(object) && (verb.is(WEIGHTY) || own.len() < tool.len());
-        targets.extend((!must_find_object).then(|| own.written().to_owned()));
-        let mut actions = self.clicks(targets);
+        targets.extend((!must_find_object).then(|| self.aim(own.written(), Caveats::of_object(object))));
+        // A click on a box that is already so would undo it.
+        let checks = wanted_state(goal)
+            .into_iter()
+            .flat_map(|on| targets.iter().map(move |target| Action::Check { target: target.clone(), on }));
+        let mut actions: Vec<_> = checks.chain(targets.iter().cloned().map(click)).collect();
         let gesture = sentence.splits(GESTURES).next().and(actions.last().cloned());
         // A control that is only described may go by the goal's own words.
         if !is_marked(own) || own.after("the link|the button|the icon").is_some() {
@@ -125,37 +140,59 @@ impl Grammar<'_> {
         if let Some((tool, aim)) =
             object.splits("to").next().filter(|(_, aim)| verb.is("use") && aim.after(SEEKING).is_some())
         {
-            return self.clicks(vec![format!("{} in {}", verb_and_object(aim).1.written(), tool.written())]);
+            let text = format!("{} in {}", verb_and_object(aim).1.written(), tool.written());
+            return vec![self.click_on(&text, Caveats::default())];
         }
         let is_new =
             verb.is("start|begin") || (verb.is("create|make|add|write") && object.after("a new|new").is_some());
         let is_sought =
             verb.is(SEEKING) || is_new || matches!(Verb::starting(verb), Some((Verb::Open | Verb::GoTo, _)));
-        let mut targets = Vec::new();
-        for label in [Some(goal), is_sought.then_some(object)].into_iter().flatten().filter(|it| !it.is_empty()) {
-            targets.push(label.written().to_owned());
-            // `Get directions to the clinic`.
-            let is_whole = |name: Words<'_>| {
-                name.written() != verb.written() && label.take(name.len() + 1).before(PHRASAL_VERBS).is_none()
-            };
-            for (name, about) in label.splits(PREPOSITIONS).filter(|(name, _)| is_whole(*name)) {
-                targets.push(format!("{} for {}", name.written(), about.written()));
-                targets.extend(is_passing(verb, about).then(|| name.written().to_owned()));
-            }
-            targets.extend(label.before("page|section").map(|name| name.written().to_owned()));
+        let source = if verb.is(LOOKING) { Source::Sight } else { Source::Named };
+        let mut ways = self.by_label(goal, verb, &Source::Named);
+        if !object.is_empty() {
+            ways.extend(if is_sought { self.by_label(object, verb, &source) } else { self.by_verb(verb, object) });
         }
-        if !is_sought && !object.is_empty() {
-            let names = if verb.is("close|dismiss|hide|exit") {
-                vec![verb.written(), "Close", "Dismiss"]
-            } else {
-                vec![verb.written()]
-            };
-            targets.extend(names.iter().map(|name| format!("{name} for {}", object.written())));
-            if is_passing(verb, object) {
-                targets.extend(names.iter().flat_map(|name| [format!("\"{name}\""), format!("the {name} icon")]));
-            }
+        ways
+    }
+
+    /// The clicks on `label`, whole or as a name and what it is about: `Get directions to the clinic`.
+    fn by_label(&self, label: Words<'_>, verb: Words<'_>, source: &Source) -> Vec<Action> {
+        let click = |text: &str, caveats: Caveats| self.click_on(text, caveats.with_source(source.clone()));
+        let mut ways = vec![click(label.written(), Caveats::default())];
+        let is_whole = |name: Words<'_>| {
+            name.written() != verb.written() && label.take(name.len() + 1).before(PHRASAL_VERBS).is_none()
+        };
+        for (name, about) in label.splits(PREPOSITIONS).filter(|(name, _)| is_whole(*name)) {
+            ways.push(click(&format!("{} for {}", name.written(), about.written()), Caveats::default()));
+            ways.extend(is_passing(verb, about).then(|| click(name.written(), Caveats::of_object(about))));
         }
-        self.clicks(targets)
+        ways.extend(label.before("page|section").map(|name| click(name.written(), Caveats::default())));
+        ways
+    }
+
+    /// The clicks on a control that `verb` labels.
+    fn by_verb(&self, verb: Words<'_>, object: Words<'_>) -> Vec<Action> {
+        // The Delete in Ada's row would take more than `Ada's photo`.
+        let owned = (1..object.len()).find(|at| object.take(*at).before_possessive().is_some());
+        if verb.is(WEIGHTY) && owned.is_some_and(|at| !object.skip(at).is(RECORDS)) {
+            return Vec::new();
+        }
+        let mut names = vec![verb.written().to_owned()];
+        names.extend(["Close", "Dismiss"].map(String::from).into_iter().filter(|_| verb.is("close|dismiss|hide|exit")));
+        let is_whole_offer = caveats::modifiers(object).is_empty() && object.before("only").is_none();
+        if verb.is("reject|decline|refuse|deny") || (verb.is(CONSENTING) && is_whole_offer) {
+            names.push(format!("{} all", verb.written()));
+        }
+        let click = |text: String, caveats: Caveats| {
+            self.click_on(&text, caveats.with_source(Source::Verb(object.written().into())))
+        };
+        let placed = |name| click(format!("{name} for {}", object.written()), Caveats::default());
+        let mut ways: Vec<_> = names.iter().map(placed).collect();
+        if is_passing(verb, object) && (is_whole_offer || !verb.is(CONSENTING)) {
+            let alone = names.iter().flat_map(|name| [format!("\"{name}\""), format!("the {name} icon")]);
+            ways.extend(alone.map(|text| click(text, Caveats::of_object(object))));
+        }
+        ways
     }
 
     /// The option that a goal comes down to: `Sort the files by Size`, `Answer Yes to the visa question`.
@@ -177,16 +214,39 @@ impl Grammar<'_> {
                 .into()
         } else if verb.is("switch|change|set|translate|turn") {
             object.splits("to|into").next().filter(|(mode, _)| mode.before(MODES).is_some())?.1.written().into()
+        } else if verb.is("view|read|see|show|show me|display|browse") {
+            let is_language = |(mode, name): &(Words<'_>, Words<'_>)| {
+                mode.trim_start(DETERMINERS).is(MODES) && name.len() == 1 && name.is_capitalized()
+            };
+            object.splits("in").next().filter(is_language)?.1.written().into()
         } else {
             return None;
         };
         Some(Action::Choose { target: self.target_in_words(&option) })
     }
 
-    fn clicks(&self, targets: Vec<String>) -> Vec<Action> {
-        let click =
-            |text: String| Action::Click { target: self.target_in_words(&text), kind: ClickKind::Single, at: None };
-        targets.into_iter().map(click).collect()
+    /// The target of `text`, held to `caveats` as well as to those of the sentence's lead.
+    fn aim(&self, text: &str, caveats: Caveats) -> Target {
+        let mut caveats = caveats.filled(self.values);
+        caveats.add(&self.caveats, "");
+        self.target_in_words(text).with_caveats(caveats)
+    }
+
+    fn click_on(&self, text: &str, caveats: Caveats) -> Action {
+        click(self.aim(text, caveats))
+    }
+}
+
+fn click(target: Target) -> Action {
+    Action::Click { target, kind: ClickKind::Single, at: None }
+}
+
+/// Whether `goal` is to turn something on or off.
+fn wanted_state(goal: Words<'_>) -> Option<bool> {
+    match Verb::starting(goal)? {
+        (Verb::Check(on), _) => Some(on),
+        (Verb::Turn, rest) => rest.before("on|off").map(|_| rest.before("on").is_some()),
+        _ => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Every reading of what follows a verb.
 
+use super::caveats::Caveats;
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
 use super::{Action, ClickKind, Target, Text, Values, arguments, goal, scroll};
@@ -13,6 +14,8 @@ const NEW_TAB: Phrases = "in a new tab|in new tab|in another tab|in a new window
 pub(super) struct Grammar<'a> {
     pub(super) values: &'a Values,
     pub(super) setting: Option<Setting<'a>>,
+    /// Those of the words before the verb that are passed over.
+    pub(super) caveats: Caveats,
 }
 
 /// The words before the verb that say where: `Under Billing, click Edit`.
@@ -229,11 +232,11 @@ impl Grammar<'_> {
     /// The same for words that were put together.
     pub(super) fn target_in_words(&self, text: &str) -> Target {
         let placed = self.setting.map(|it| format!("{text} {} {}", it.relation.to_lowercase(), it.anchor.written()));
-        Target::with_values(placed.as_deref().unwrap_or(text), self.values)
+        Target::with_values(placed.as_deref().unwrap_or(text), self.values).with_caveats(self.caveats.clone())
     }
 
     fn bare_target(&self, words: Words<'_>) -> Target {
-        Target::with_values(words.written(), self.values)
+        Target::with_values(words.written(), self.values).with_caveats(self.caveats.clone())
     }
 
     /// Without words of its own, a step aims at its setting: `In the Search box, type otters`.

@@ -1,11 +1,13 @@
 //! The words that may lead up to a verb: `please`, `Under Billing,`, `No account yet?`.
 
+use super::caveats::Caveats;
 use super::goal::is_marked;
 use super::grammar::Setting;
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
 
-pub(super) const COURTESIES: Phrases = "please|kindly|now|just|simply|first|first ,|next ,|also|lastly|can you|could you|you can\
+const COURTESIES: Phrases = "please|kindly|now|just|simply|first|first ,|next ,|also|lastly|can you|could you|you can\
+    |i want to|i'd like to|i would like to|i need to|i wish to|help me|try to|would you|will you\
     |i need you to|i want you to|i'd like you to|you need to|you should|let's|be sure to|make sure to|go ahead and|-|*|•";
 /// How the words before a verb begin when they say where.
 const SETTINGS: Phrases =
@@ -14,7 +16,13 @@ const SETTINGS: Phrases =
 const SEARCHES: Phrases = "find|locate|look for";
 /// How they end when they say who is to act: `New users should click Register`.
 const MODALS: Phrases = "should|can|may|must|need to|will need to|have to|could";
-const NEGATIONS: Phrases = "not|don't|don’t|never|avoid|without|nobody|no one";
+const NEGATIONS: Phrases = "not|no|don't|don’t|never|avoid|without|nobody";
+/// How they begin when they make the step depend on something.
+const CONDITIONS: Phrases = "if|unless|only if|in case|otherwise|else";
+const QUESTIONS: Phrases = "is|are|was|were|does|did|has";
+/// Conditions that are about the reader, who has met them by asking.
+const WISHES: Phrases = "you|you're|you've|you'd|you’re|you’ve|you’d|prompted|asked|needed|necessary|desired";
+const SIGHTINGS: Phrases = "you see|you find|you get|you notice|you can see|you don't see|you do not see";
 /// How they end when `for` brings in what is wanted, and no record.
 const WANTS: Phrases = "version|details|information|help|instructions|options|list|view|overview|updates|assistance";
 /// How they begin when they say why or when.
@@ -24,6 +32,7 @@ const PAUSES: Phrases = ",|:|and|then|, and|, then|and then";
 const COMMANDS: Phrases = "click|tap|select|choose|type|enter";
 /// The most words that are searched for the end of a setting.
 const MAX_SETTING: usize = 16;
+const MAX_COURTESIES: usize = 8;
 
 /// What a clause may begin with. The less that parts it from text to type, the plainer it must be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +55,7 @@ pub(super) struct Lead<'a> {
 pub(super) fn leads(start: Words<'_>, opening: Opening) -> impl Iterator<Item = Lead<'_>> {
     let is_setting =
         start.after(SETTINGS).or(start.after("to the left|to the right")).or(start.after(SEARCHES)).is_some();
-    let is_led = is_setting || start.after(MOTIVES).is_some();
+    let is_led = is_setting || start.after(MOTIVES).or(start.after(CONDITIONS)).is_some();
     let cuts = (1..start.len().min(MAX_SETTING)).map(move |length| (start.take(length), start.skip(length)));
     let paused = cuts.clone().filter(move |(lead, _)| is_led && lead.len() > 1).filter_map(move |(lead, rest)| {
         // In a sentence with capitals, a record's name has one too.
@@ -60,19 +69,40 @@ pub(super) fn leads(start: Words<'_>, opening: Opening) -> impl Iterator<Item = 
         cuts.clone().filter(move |(lead, rest)| is_setting && lead.len() > 1 && rest.after(COMMANDS).is_some());
     let remarks = cuts.filter(move |_| opening == Opening::Any).filter_map(|(lead, rest)| {
         let is_question = lead.written().ends_with(['?', '!']);
-        let is_negative = (0..lead.len()).any(|at| lead.skip(at).after(NEGATIONS).is_some());
         let body = if is_question {
             rest
         } else {
-            rest.after(":|.|,|-|–|—").or(rest.after(MODALS)).filter(|_| !is_negative)?
+            rest.after(":|.|,|-|–|—").or(rest.after(MODALS)).filter(|_| !is_negative(lead))?
         };
-        let (verb, _) = Verb::starting(body.trim_start(COURTESIES))?;
+        let (verb, _) = Verb::starting(without_courtesies(body))?;
         // `Search by name: type Ada`.
         let names_field = verb == Verb::Type && rest.after(":").is_some();
         (is_question || rest.after(",").is_none() || verb.is_unmistakable())
             .then_some(Lead { is_setting: names_field, body })
     });
     paused.chain(unmarked.map(|(_, body)| Lead { is_setting: true, body })).chain(remarks)
+}
+
+/// `words` from the first that is no `please` or the like.
+pub(super) fn without_courtesies(words: Words<'_>) -> Words<'_> {
+    std::iter::successors(Some(words), |words| words.after(COURTESIES)).take(MAX_COURTESIES).last().unwrap_or(words)
+}
+
+/// Whether `words` say not to do something. A capital within them begins a label, such as `No thanks`.
+pub(super) fn is_negative(words: Words<'_>) -> bool {
+    words.each().enumerate().any(|(at, word)| word.is(NEGATIONS) && (at == 0 || !word.is_capitalized()))
+}
+
+/// Whether `lead` makes its step depend on what the page shows.
+pub(super) fn is_conditional(lead: Words<'_>) -> bool {
+    let asked = lead.after(QUESTIONS).filter(|_| lead.written().contains('?'));
+    lead.after(CONDITIONS).or(asked).is_some_and(|it| it.after(WISHES).is_none() || it.after(SIGHTINGS).is_some())
+}
+
+/// What a `lead` that is passed over singles out. Its first capital only begins the sentence, unless a colon follows.
+pub(super) fn caveats(lead: Words<'_>) -> Caveats {
+    let is_caption = lead.before(":|-|–|—").is_some() && lead.after("step|note|tip|important").is_none();
+    Caveats::of(if is_caption { lead } else { lead.after("step").unwrap_or(lead).skip(1) })
 }
 
 /// The end of a sentence that reaches its goal by typing: `Sign up by entering a@b.test in Email`.

@@ -2,6 +2,7 @@
 
 use super::Action;
 use super::grammar::Grammar;
+use super::typing::is_field;
 use super::words::{Phrases, Words};
 
 /// What a search is of when the sentence names no field.
@@ -19,17 +20,23 @@ impl Grammar<'_> {
             target: Some(self.target_in_words(field)),
             text: self.typed(text),
         };
-        let mut readings = Vec::new();
+        // Enter would send any other form, so a field must be for searching unless the sentence calls it a field.
+        let fills = |place: Words<'_>, text| {
+            let named = is_field(place).then(|| fill(place.written(), text));
+            named.into_iter().chain([fill(&format!("{FIELD} in {}", place.written()), text)])
+        };
         // In `hotels in Paris` the last words are searched for too.
         let names_field = |(text, field): &(Words<'_>, Words<'_>)| text.is_quoted() || field.after("the").is_some();
-        for (text, field) in rest.splits("in|using|with|via|from|at|on").filter(names_field).take(2) {
-            readings.extend([fill(field.written(), text), fill(&format!("{FIELD} in {}", field.written()), text)]);
-        }
+        let places = rest.splits("in|using|with|via|from|at|on").filter(names_field).take(2);
+        let mut readings: Vec<_> = places.flat_map(|(text, field)| fills(field, text)).collect();
         let is_named = !within.is_empty() && !within.is(EVERYTHING);
         if readings.is_empty() || !rest.take(1).is_quoted() {
-            readings.extend(is_named.then(|| fill(&format!("Search {}", within.written()), rest)));
-            readings.extend(is_named.then(|| fill(within.written(), rest)));
-            let setting = self.optional_target(words.take(0));
+            if is_named {
+                readings.push(fill(&format!("Search {}", within.written()), rest));
+                readings.extend(fills(within, rest));
+            }
+            let setting =
+                self.optional_target(words.take(0)).filter(|_| self.setting.is_some_and(|it| is_field(it.anchor)));
             readings.extend(setting.map(|field| Action::Fill { target: Some(field), text: self.typed(rest) }));
             readings.extend((!is_named || within.after("the").is_some()).then(|| fill(FIELD, rest)));
         }

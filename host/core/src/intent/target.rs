@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Values;
+use super::caveats::Caveats;
 use super::description::{self, Description};
 use super::words::{Words, tokenize};
 use crate::refs::Ref;
@@ -15,6 +16,7 @@ use crate::refs::Ref;
 pub struct Target {
     written: String,
     values: Values,
+    caveats: Caveats,
 }
 
 impl Target {
@@ -25,7 +27,12 @@ impl Target {
 
     /// Like [`Self::new`], with each `{{name}}` standing for its value. A value is always part of a label.
     pub fn with_values(text: &str, values: &Values) -> Self {
-        Self { written: text.trim().into(), values: values.used_by(text).masked() }
+        Self { written: text.trim().into(), values: values.used_by(text).masked(), caveats: Caveats::default() }
+    }
+
+    /// The same target, held to what the rest of its sentence says.
+    pub(super) fn with_caveats(self, caveats: Caveats) -> Self {
+        Self { caveats, ..self }
     }
 
     /// The target whose label is `label`, whatever keywords that holds.
@@ -60,7 +67,7 @@ impl Target {
 
     /// Every way to read it, the most literal first.
     pub(crate) fn descriptions(&self) -> Vec<Description> {
-        self.read(|words| description::all(words, &self.values))
+        self.read(|words| description::all(words, &self.values, &self.caveats))
     }
 
     /// The refs among its words, such as the one in `Delete next to e4`.

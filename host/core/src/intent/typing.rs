@@ -1,6 +1,7 @@
 //! Every reading of a step that types: which words are the field, and which the text.
 
 use super::grammar::{Grammar, MAX_SPLITS, first_splits};
+use super::qualifier::Kind;
 use super::words::{Phrases, Words};
 use super::{Action, Text, goal};
 
@@ -53,7 +54,6 @@ impl Grammar<'_> {
         let mut readings = words.after("in|into").map_or_else(Vec::new, |field| self.field_first(field, ":"));
         let words = words.after("in").filter(|rest| !rest.is_empty()).unwrap_or(words);
         let alone = |text| Action::Fill { target: self.optional_target(words.take(0)), text: self.typed(text) };
-        // Where a field is named, text never falls into whichever has the focus.
         let names_field = words.splits("into|in|where it says").next().is_some() && self.setting.is_none();
         let quoted = quoted_first(words, "into|in|inside|where it says|to|as|for|and");
         // `Enter the ZIP code 02540`.
@@ -61,7 +61,12 @@ impl Grammar<'_> {
         let is_captioned = !names_field && caption.len() > 1;
         readings
             .extend(is_captioned.then(|| Action::Fill { target: Some(self.target(caption)), text: self.typed(words) }));
-        readings.extend((!names_field && quoted.is_none() && !words.is_empty()).then(|| alone(words)));
+        // Where a field is named, text never falls into whichever has the focus.
+        let says_which = !caption.skip(1).trim_start(VALUE_NOUNS).is_empty()
+            || words.splits("as").any(|(_, field)| field.is_capitalized())
+            || words.splits("on|to|for|under").any(|(_, field)| is_field(field));
+        let may_be_alone = !names_field && quoted.is_none() && (!says_which || self.setting.is_some());
+        readings.extend((may_be_alone && !words.is_empty()).then(|| alone(words)));
         readings.extend(self.value_first(words));
         // `In the dialog, type "Hello" as the subject`.
         let is_field_unnamed = self.setting.is_some() && quoted_first(words, "to|as|for|and").is_some();
@@ -75,6 +80,11 @@ impl Grammar<'_> {
     }
 }
 
+/// Whether `words` say that they name a field: `the PIN box`.
+pub(super) fn is_field(words: Words<'_>) -> bool {
+    words.each().any(|word| matches!(Kind::of(word), Some(Kind::Field | Kind::Box)))
+}
+
 /// The quotation that `words` start with, and what follows one of `keywords` after it.
 fn quoted_first<'a>(words: Words<'a>, keywords: Phrases) -> Option<(Words<'a>, Words<'a>)> {
     words.splits(keywords).find(|(value, _)| unwrapped(*value).is_quoted())
@@ -83,11 +93,12 @@ fn quoted_first<'a>(words: Words<'a>, keywords: Phrases) -> Option<(Words<'a>, W
 /// The value in `the text "otters"`, `your search term, such as "otters"` or `the vendor name Acme`; otherwise `words`.
 fn unwrapped(words: Words<'_>) -> Words<'_> {
     let is_introduced = |caption: Words<'_>, value: Words<'_>| {
-        let is_phrase = caption.after("the|your|a|an").is_some();
+        let is_phrase = caption.after("the|your|a|an").is_some() && !caption.is_capitalized();
         match value.is_quoted() {
             true => is_phrase || caption.trim_start(VALUE_NOUNS).is_empty(),
             false => {
-                is_phrase && goal::is_marked(value.take(1)) && caption.trim_end(EXAMPLES).before(VALUE_NOUNS).is_some()
+                let is_name = value.each().all(|word| goal::is_marked(word) || word.is(",|.|&|of|and"));
+                is_phrase && is_name && caption.trim_end(EXAMPLES).before(VALUE_NOUNS).is_some()
             }
         }
     };

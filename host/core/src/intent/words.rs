@@ -5,6 +5,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::values::placeholders;
 
 const QUOTES: [(char, char); 9] =
@@ -24,9 +26,10 @@ pub(super) struct Token {
 pub(super) fn tokenize(source: &str) -> Vec<Token> {
     let mut values = placeholders(source).map(|(range, _)| range).peekable();
     let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut closers = Closers::default();
     while let Some(first) = source[at..].chars().next() {
         let start = at;
-        let quotation = quotation_length(&source[start..]);
+        let quotation = quotation_length(source, start, &mut closers);
         at += quotation.unwrap_or(first.len_utf8());
         if is_gap(first) {
             continue;
@@ -60,18 +63,23 @@ fn starts_with_mark(source: &str, at: usize) -> bool {
     }
 }
 
+/// For each kind of quote that has been met, where in the source it could close: unescaped, and at all.
+type Closers = FxHashMap<char, [Vec<usize>; 2]>;
+
 /// A quote closes only where a word ends, so apostrophes and inner quotes stay in the text.
-fn quotation_length(text: &str) -> Option<usize> {
-    let (open, close) = *QUOTES.iter().find(|(open, _)| text.starts_with(*open))?;
-    let inner = &text[open.len_utf8()..];
-    let ends_word = |at: &usize| {
-        let next = inner[at + close.len_utf8()..].chars().next();
-        next.is_none_or(|c| c.is_whitespace() || ",.;:!)，。".contains(c))
-    };
-    let mut closers = inner.match_indices(close).map(|(at, _)| at).filter(ends_word);
-    // A path may end in a backslash.
-    let at = closers.clone().find(|at| !inner[..*at].ends_with('\\')).or_else(|| closers.next())?;
-    Some(open.len_utf8() + at + close.len_utf8())
+fn quotation_length(source: &str, start: usize, closers: &mut Closers) -> Option<usize> {
+    let (_, close) = *QUOTES.iter().find(|(open, _)| source[start..].starts_with(*open))?;
+    let places = closers.entry(close).or_insert_with(|| {
+        let ends_word = |at: &usize| {
+            let next = source[at + close.len_utf8()..].chars().next();
+            next.is_none_or(|c| c.is_whitespace() || ",.;:!)，。".contains(c))
+        };
+        let all: Vec<_> = source.match_indices(close).map(|(at, _)| at).filter(ends_word).collect();
+        // An escaped one serves if there is no other, since a path may end in a backslash.
+        [all.iter().copied().filter(|at| !source[..*at].ends_with('\\')).collect(), all]
+    });
+    let at = places.iter().find_map(|places| places.get(places.partition_point(|at| *at <= start)))?;
+    Some(at + close.len_utf8() - start)
 }
 
 /// A run of tokens.

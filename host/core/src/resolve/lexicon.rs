@@ -4,12 +4,15 @@ use std::sync::OnceLock;
 
 use super::likeness::{self, Grade};
 use super::phrase::{Overlap, Phrase};
-use super::vocabulary::lists;
+use super::vocabulary::{is_language, lists};
 use crate::page::{Node, Page, Role, Visibility};
 use crate::text::squash;
 
 /// Longer text is prose: only an exact match reaches it.
 const MAX_TEXT: usize = 400;
+
+/// No language has a longer name, in bytes.
+const MAX_LANGUAGE: usize = 24;
 
 /// The endings of files that a link downloads.
 const DOCUMENTS: &str = "pdf doc docx xls xlsx ppt pptx csv zip";
@@ -145,6 +148,10 @@ impl<'a> Lexicon<'a> {
                     None => add(Source::Name, node.name()),
                 }
                 hints(node).for_each(|hint| add(Source::Hint, &hint));
+                // What switches the language shows the present one, or the other.
+                if node.is_control() && node.name().len() <= MAX_LANGUAGE && is_language(&Phrase::new(node.name())) {
+                    add(Source::Hint, "language");
+                }
                 if node.is_control() && node.is_visible() {
                     node.markup_names().iter().for_each(|name| add(Source::Markup, name));
                 }

@@ -80,7 +80,7 @@ fn starts_alike(said: &[&str], asked: &[&str]) -> bool {
     said.iter().zip(asked).all(|(said, asked)| same_word(said, asked))
 }
 
-fn same_word(a: &str, b: &str) -> bool {
+pub(super) fn same_word(a: &str, b: &str) -> bool {
     a == b || (same_noun(a, b) && a.len().min(b.len()) > 2 && !matches!(a.min(b), "new"))
 }
 
@@ -97,7 +97,7 @@ fn is_scattered(asked: &[&str], said: &[&str]) -> bool {
         asked[at].chars().all(char::is_alphabetic) && is_letter(asked[at]) && asked.get(at..at + 2).is_some_and(is_said)
     };
     let keeps_bond = |at: usize| !is_bound(asked[at]) || is_said(&asked[at - 1..=at]) || is_prefix(at);
-    asked.len() > 1
+    (2..=said.len()).contains(&asked.len())
         && asked.iter().all(|word| said.iter().any(|other| same_word(word, other)))
         && (1..asked.len()).all(keeps_bond)
 }
@@ -153,8 +153,23 @@ pub(crate) fn adds_commitment(wanted: &Phrase, label: &Phrase) -> bool {
     };
     let is_commitment = wanted.words.iter().any(|word| lists(words::COMMITMENTS, word) && word != "accept");
     label.words.iter().enumerate().any(commits)
+        || (starts_with_command(label) && is_new(&label.words[0]))
         || (is_commitment && label.words.iter().any(|word| lists(words::WIDENERS, word) && is_new(word)))
         || adds_unspaced(words::UNSPACED_COMMITMENTS, wanted, label)
+}
+
+/// Whether `label` begins by asking for something that is hard to take back.
+pub(super) fn is_command(label: &Phrase) -> bool {
+    let has_object = || !label.words[1..].iter().all(|word| lists(words::FURNITURE, word));
+    label.words.first().is_some_and(|word| lists(words::COMMITMENTS, word))
+        || (starts_with_command(label) && has_object())
+}
+
+/// `Report Bob` does, and `Report of 2024` or `Leave a comment` do not.
+fn starts_with_command(label: &Phrase) -> bool {
+    let [verb, object, ..] = &label.words[..] else { return false };
+    let is_object = !lists("of on for a an", object) && !object.starts_with(char::is_numeric);
+    lists(words::COMMANDS, verb) && is_object && label.words.len() <= 4
 }
 
 fn adds_unspaced(list: &str, wanted: &Phrase, label: &Phrase) -> bool {

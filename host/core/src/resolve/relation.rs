@@ -28,6 +28,18 @@ pub(super) struct Anchors<'a> {
     pub(super) are_containers: bool,
 }
 
+impl Anchors<'_> {
+    /// Whether they are sentences. A title says what a part of the page is about, and a sentence only mentions it.
+    pub(super) fn are_mentions(&self) -> bool {
+        self.nodes.iter().all(|node| node.raw_text().is_some_and(|text| text.trim_end().ends_with('.')))
+    }
+
+    /// Whether they are sentences that belong to no record.
+    pub(super) fn are_loose_mentions(&self) -> bool {
+        self.are_mentions() && !self.nodes.iter().any(|node| node.row().is_some_and(is_record))
+    }
+}
+
 /// What is known of the element that is looked for.
 #[derive(Clone, Copy)]
 pub(super) struct Wish {
@@ -69,8 +81,15 @@ pub(super) fn narrow<'a>(
                 let mut found = below(candidates);
                 found.retain(|node| anchors.nodes.iter().any(|anchor| !is_in_other_section(*node, *anchor)));
                 found
-            } else if wish.is_labelled || wish.is_counted {
+            } else if wish.is_counted {
                 inside
+            } else if wish.is_labelled {
+                // What stands right under a heading is under it more than what a lower heading has.
+                let is_direct = |node: &&Node<'_>| {
+                    node.section_heading().is_some_and(|heading| anchors.nodes.iter().any(|it| heading.contains(*it)))
+                };
+                let direct: Vec<_> = inside.iter().filter(is_direct).copied().collect();
+                if direct.is_empty() { inside } else { direct }
             } else {
                 Some(below(&inside)).filter(|found| !found.is_empty()).unwrap_or(inside)
             }

@@ -7,6 +7,7 @@ use crate::page::Page;
 use crate::refs::Refs;
 use crate::resolve::{ResolveError, element};
 
+mod caveats;
 mod goals;
 mod labels;
 mod qualifiers;

@@ -27,8 +27,16 @@ pub(crate) fn lead_to_one_place(a: Node<'_>, b: Node<'_>) -> bool {
     // A script may tell apart links that the address does not.
     let verb =
         |node: Node<'_>| ["data-method", "data-turbo-method"].map(|name| node.attribute(name).map(str::to_owned));
-    let address = |node| destination(node).map(|href| href.trim_end_matches('/'));
+    let address = |node| destination(node).map(untracked);
     address(a).is_some() && address(a) == address(b) && verb(a) == verb(b)
+}
+
+/// An address's path, its parameters other than those that only say which link was followed, and its fragment.
+fn untracked(href: &str) -> (&str, Vec<&str>, &str) {
+    let (rest, fragment) = href.split_once('#').unwrap_or((href, ""));
+    let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let parameters = query.split('&').filter(|it| !it.is_empty() && !it.starts_with("utm_"));
+    (path.trim_end_matches('/'), parameters.collect(), fragment)
 }
 
 /// The elements that `hits` come down to.

@@ -60,7 +60,45 @@ const SYNONYMS: &str = "\
     accessibility|wheelchair|accessible|a11y
     calendar|date picker
     time zone|timezone
+    clear|reset
     view|see|show";
+
+/// Each line is a language, as menus call it.
+const LANGUAGES: &str = "\
+    english
+    spanish|español
+    french|français
+    german|deutsch
+    italian|italiano
+    portuguese|português
+    dutch|nederlands
+    polish|polski
+    swedish|svenska
+    turkish|türkçe
+    greek|ελληνικά
+    russian|русский
+    ukrainian|українська
+    arabic|العربية|عربي|عربى
+    hebrew|עברית
+    persian|farsi|فارسی
+    urdu|اردو
+    hindi|हिन्दी|हिंदी
+    thai|ไทย
+    vietnamese|tiếng việt
+    chinese|中文
+    japanese|日本語
+    korean|한국어";
+/// What menus call a language for short. These are words or initials too, so they count only as a whole label.
+const LANGUAGE_CODES: [(&str, &str); 8] = [
+    ("en", "english"),
+    ("es", "spanish"),
+    ("fr", "french"),
+    ("de", "german"),
+    ("pt", "portuguese"),
+    ("ru", "russian"),
+    ("ar", "arabic"),
+    ("zh", "chinese"),
+];
 
 /// The longest synonym, in words.
 const LONGEST: usize = 3;
@@ -69,7 +107,7 @@ const LONGEST: usize = 3;
 pub(super) const FILLERS: &str =
     "a an the my your our and of to for please here now page enter required optional dr mr mrs";
 /// Synonyms that hold for a whole label, but not for one word of a longer one: `Find a doctor` is no `Search`.
-pub(super) const WEAK_SYNONYMS: &str = "remove find continue proceed send dismiss see show modify mail bag town star like \
+pub(super) const WEAK_SYNONYMS: &str = "reset remove find continue proceed send dismiss see show modify mail bag town star like \
     back profile agree jobs job pen cross times house bars lens bin";
 /// Pictures of deleting that are also the names of folders.
 pub(super) const BINS: &str = "trash bin garbage";
@@ -87,6 +125,10 @@ pub(super) const COMMITMENTS: &str = "pay buy purchase checkout order charge don
     withdraw delete remove erase destroy discard wipe overwrite reset terminate deactivate unsubscribe publish send \
     submit merge deploy agree accept approve add book bezahlen kaufen loschen payer acheter supprimer pagar comprar eliminar \
     excluir оплатить купить удалить";
+/// Verbs that do something to what follows them, when they begin a short label: `Empty trash`.
+pub(super) const COMMANDS: &str = "close empty clear archive leave block ban suspend report revoke reject cancel";
+/// What a label may say that its verb acts on, and still be about no more than the page.
+pub(super) const FURNITURE: &str = "this dialog modal window popup pop up overlay banner notice message alert panel";
 pub(super) const UNSPACED_COMMITMENTS: &str = "支付 付款 购买 删除 刪除 削除 購入 支払";
 /// Words that widen a commitment.
 pub(super) const WIDENERS: &str = "all everything permanently forever";
@@ -103,11 +145,20 @@ static MEANINGS: LazyLock<FxHashMap<Vec<String>, String>> = LazyLock::new(|| {
         let meaning = line.trim().split('|').next().unwrap_or_default();
         line.trim().split('|').map(move |phrase| (Phrase::new(phrase).words, meaning.to_owned()))
     };
-    SYNONYMS.lines().flat_map(entries).collect()
+    SYNONYMS.lines().chain(LANGUAGES.lines()).flat_map(entries).collect()
 });
+
+/// Whether `label` is the name of a language.
+pub(super) fn is_language(label: &Phrase) -> bool {
+    let is_listed = |name: &str| LANGUAGES.lines().any(|line| line.trim().split('|').next() == Some(name));
+    matches!(meaning(&label.words)[..], [name] if is_listed(name))
+}
 
 /// `words` with each synonym replaced by the first of its kind.
 pub(super) fn meaning(words: &[String]) -> Vec<&str> {
+    if let Some((_, language)) = LANGUAGE_CODES.iter().find(|(code, _)| words == [*code]) {
+        return vec![language];
+    }
     let (mut meaning, mut rest) = (Vec::new(), words);
     while let Some(first) = rest.first() {
         let known =

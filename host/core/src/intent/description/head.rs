@@ -17,7 +17,7 @@ const NAMING: Phrases = "labelled|labeled|labelled as|labeled as|named|called|ti
     |ending with|ending in|that mentions|mentioning|for|to|about|of|by|:";
 /// Words beside a label that change which element is meant, so that they are never dropped as mere description.
 const TELLING: Phrases = "other|another|next|previous|new|old|not|no|non|disabled|enabled|hidden|selected|checked\
-    |unchecked|same|wrong|all|every|each|first|second|third|last|and|or|in|out|up|down|on|off|later|again|copy|draft";
+    |unchecked|same|wrong|except|but|besides|without|all|every|each|first|second|third|last|and|or|in|out|up|down|on|off|later|again|copy|draft";
 /// The most words in which a container may be implied.
 const MAX_IMPLIED: usize = 5;
 
@@ -86,10 +86,13 @@ impl Reader<'_> {
         for (kind, rest) in Kind::ending(words) {
             // `Link` alone is a label, and so is `Save Job`.
             let is_titled = words.skip(rest.len()).is_capitalized() && !has_article;
-            if is_titled && (!kind.is_widget() || (rest.is_empty() && base.links.is_empty())) {
+            // The `photo` of `Delete the photo` is what the verb acts on.
+            let is_object = rest.len() > 1 && rest.before("the|this|that|your").is_some();
+            if is_object || (is_titled && (!kind.is_widget() || (rest.is_empty() && base.links.is_empty()))) {
                 continue;
             }
-            let reading = of_kind(kind, rest); // In `the orange button` and `the first link` the word before is most likely no label.
+            let reading = of_kind(kind, rest);
+            // In `the orange button` and `the first link` the word before is most likely no label.
             let is_adjective = !rest.is_capitalized()
                 && (rest.is(COLOURS)
                     || rest.is(LOOKS)
@@ -179,7 +182,11 @@ impl Reader<'_> {
             && label.len() < words.len()
         {
             let kind = role.map(|(kind, _)| kind).or(Kind::ending(noun).last().map(|(kind, _)| kind));
-            let reading = Description { kind, ..self.labelled(label, base) }.on_basis(Basis::Trimmed);
+            let mut reading = Description { kind, ..self.labelled(label, base) }.on_basis(Basis::Trimmed);
+            // `the recovery Email` is not just any Email.
+            let is_plain = |word: &Words<'_>| word.is(SCENERY) || word.is(COLOURS) || word.is(LOOKS);
+            let adjectives = Kind::ending(noun).last().map_or(noun, |(_, rest)| rest).each().filter(|it| !is_plain(it));
+            reading.caveats.mentions.extend(adjectives.map(|word| word.text().into()));
             // `the Delete article button` is not `Delete account`.
             let has_lost_object = kind == Some(Kind::Button) && role.is_some_and(|(_, rest)| !rest.is_empty());
             readings.push(if has_lost_object { reading.whole() } else { reading });

@@ -44,9 +44,7 @@ impl<'a> Search<'a> {
             for reading in anchor.descriptions().iter().filter(|reading| is_allowed(reading.basis)) {
                 groups.extend(self.anchors_of(reading, stage));
             }
-            // A title says what a part of the page is about, and a sentence only mentions it.
-            let is_mention = |node: &Node<'_>| node.raw_text().is_some_and(|text| text.trim_end().ends_with('.'));
-            groups.sort_by_key(|group| group.nodes.iter().all(is_mention));
+            groups.sort_by_key(Anchors::are_mentions);
         }
         self.anchors.entry(key).or_insert(groups).clone()
     }
@@ -74,13 +72,18 @@ impl<'a> Search<'a> {
             let is_vague = hit.grade == Grade::Stem
                 || (hit.grade == Grade::Scattered && is_prose)
                 || hit.source == Source::Markup
+                || (hit.grade > Grade::Exact && cuts_identifier(&reading.label, hit.node))
                 || (reading.needs_whole_label && hit.grade > Grade::Synonym);
             let fits =
                 |kind| hit.node.control().into_iter().chain([hit.node]).filter_map(|it| kind::aptness(it, kind)).min();
             let aptness = reading.kind.filter(|_| !are_containers).map_or(Some(Aptness::Right), |kind: Kind| {
                 fits(kind).or(kind.is_container().then_some(Aptness::Loose))
             })?;
-            let level = Hit { source: Source::Name, grade: hit.grade.max(Grade::Exact), ..hit };
+            // `the search box` is the field, however much better the button beside it is labelled.
+            let is_stand_in = reading.kind == Some(Kind::Box) && aptness == Aptness::Loose && hit.node.is_control();
+            let is_vague = is_vague || (is_stand_in && stage == Builtin::Exact);
+            let grade = hit.grade.max(if is_stand_in { Grade::Scattered } else { Grade::Exact });
+            let level = Hit { source: Source::Name, grade, ..hit };
             (hit.node.is_visible() && !is_echo && !is_vague)
                 .then(|| (aptness, (Standing::by_place(hit.node, self.scope), level)))
         };
@@ -97,4 +100,19 @@ impl<'a> Search<'a> {
         }
         groups
     }
+}
+
+/// Whether `node` has an address or a file name of `label` only as a part of another: `ann@x.test` in `mary.ann@x.test`.
+fn cuts_identifier(label: &str, node: Node<'_>) -> bool {
+    fn tokens(text: &str) -> impl Iterator<Item = &str> {
+        text.split_whitespace().map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()))
+    }
+    let is_whole = |wanted: &str| {
+        // A file may be shown with its folder.
+        let names =
+            tokens(node.raw_text().unwrap_or(node.name())).flat_map(|it| [it, it.rsplit('/').next().unwrap_or(it)]);
+        names.into_iter().any(|name| name.eq_ignore_ascii_case(wanted))
+    };
+    let is_identifier = |token: &&str| token.len() > 4 && token.contains(['@', '.', '_']);
+    !tokens(label).filter(is_identifier).all(is_whole)
 }

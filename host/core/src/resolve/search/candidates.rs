@@ -45,7 +45,8 @@ impl<'a> Search<'a> {
     /// Whether a match is close enough for what it was made on.
     fn admits(&self, hit: &Hit<'a>, reading: &Description, wanted: &Phrase) -> bool {
         if hit.source == Source::Markup {
-            return matches!(reading.kind, Some(Kind::Icon | Kind::Arrow | Kind::Button | Kind::Image | Kind::Logo))
+            let is_drawn = |kind| matches!(kind, Kind::Icon | Kind::Arrow | Kind::Button | Kind::Image | Kind::Logo);
+            return reading.kind.map_or(lists(PICTURES, wanted.key()), is_drawn)
                 && hit.grade < Grade::Stem
                 && !reading.needs_whole_label;
         } else if reading.kind.is_none() && lists(BINS, wanted.key()) {

@@ -2,6 +2,7 @@
 
 use super::{Found, Search};
 use crate::intent::Purpose;
+use crate::intent::caveats;
 use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::{Kind, Link, Relation};
 use crate::page::{Node, Role};
@@ -12,7 +13,7 @@ use crate::resolve::likeness::Grade;
 use crate::resolve::phrase::Phrase;
 use crate::resolve::relation::{self, Wish};
 use crate::resolve::standing::Standing;
-use crate::resolve::{Builtin, place, record};
+use crate::resolve::{Builtin, heed, place, record};
 
 pub(super) type Ranked<'a> = (Standing, Hit<'a>);
 
@@ -39,6 +40,8 @@ impl<'a> Search<'a> {
             }
         }
         let mut found = best?;
+        heed::retain(&mut found.hits, reading, self.purpose, self.page);
+        found.hits.first()?;
         let is_described = reading.label.is_empty() && matches!(reading.kind, Some(Kind::Phone | Kind::Email));
         let is_in_sight = reading.is_in_sight || is_described || found.hits[0].source == Source::Markup;
         if is_in_sight && found.hits.iter().any(|hit| hit.node.is_on_screen()) {
@@ -101,12 +104,20 @@ impl<'a> Search<'a> {
         let wish = Wish { is_labelled: !reading.label.is_empty(), is_counted: reading.ordinal.is_some(), is_implied };
         let may_hold_anchor =
             wish.is_labelled && !is_implied && !Phrase::new(&link.anchor.text()).contains(&Phrase::new(&reading.label));
-        let last =
-            if is_implied && self.purpose != Purpose::Fill { Builtin::Exact } else { stage.max(Builtin::Semantic) };
+        let is_weighty = nodes.first().is_some_and(|node| heed::is_weighty(*node));
+        let last = match stage {
+            _ if is_implied && self.purpose != Purpose::Fill => Builtin::Exact,
+            // Hooper is as likely another person as Hopper mistyped.
+            Builtin::Fuzzy if !is_weighty => stage,
+            _ => Builtin::Semantic,
+        };
+        // A sentence that mentions drafts does not make the Delete under it a draft's.
+        let needs_title = is_weighty && matches!(reading.caveats.source, caveats::Source::Verb(_));
         let stages = [Builtin::Exact, Builtin::Semantic, Builtin::Fuzzy].into_iter();
         for stage in stages.filter(|stage| *stage <= last && !nodes.is_empty()) {
             let mut is_other_record = false;
-            for anchors in self.anchors(&link.anchor, stage) {
+            let groups = self.anchors(&link.anchor, stage).into_iter();
+            for anchors in groups.filter(|anchors| !(needs_title && anchors.are_loose_mentions())) {
                 // A card that is one link holds both its `More` and its title.
                 let is_card = |node: &Node<'_>| {
                     may_hold_anchor

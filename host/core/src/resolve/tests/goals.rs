@@ -189,3 +189,46 @@ fn a_card_is_found_by_what_it_says() {
         On the card for 281 First Avenue, click Learn More. => first",
     );
 }
+
+#[test]
+fn a_wish_is_a_goal() {
+    check(
+        &buttons("Schedule Appointment|Refer A Patient|Clear Filters|Pricing"),
+        "I'd like to schedule an appointment => Schedule Appointment
+        Refer a patient => Refer A Patient
+        Reset the filters => Clear Filters
+        Take me to Pricing => Pricing",
+    );
+}
+
+#[test]
+fn a_language_goes_by_any_of_its_names() {
+    check(
+        "<p><a href=/>Home page</a></p><p><a id=en href=/en>EN</a></p><p><a id=de href=/de>Deutsch</a></p>",
+        "View the page in English => en
+        Switch to the German version => de
+        Switch the language to French => none",
+    );
+    check(&buttons("Español|Help"), "Open the language drop-down => Español");
+}
+
+#[test]
+fn a_box_is_the_field_and_a_heading_has_what_is_right_under_it() {
+    check(
+        "<a href=/ data-box=0,0,80,20>Acme</a><input placeholder='Search the shop' data-box=300,0,200,20>
+        <button id=go data-box=505,0,20,20>Search</button>
+        <h1>Engineer</h1><p><button id=top>Apply</button></p><h2>Duties</h2><p><button>Apply</button></p>",
+        "Press the button next to the search box => go
+        click the Apply button under Engineer => top",
+    );
+}
+
+#[test]
+fn tracking_makes_no_other_address() {
+    check(
+        "<p><a id=pay href='/pay?utm_source=top'>Pay</a></p><p><a href=/pay>Pay</a></p>
+        <p><a href='/bill?id=1'>Bill</a></p><p><a href='/bill?id=2'>Bill</a></p>",
+        "click Pay => pay
+        click Bill => tie",
+    );
+}

@@ -34,7 +34,10 @@ fn unmasked(option: &Text, secrets: &Values) -> String {
 impl Session {
     /// Performs `action` on `page`, which must be the latest.
     pub(in crate::engine) async fn perform(&mut self, page: &Page, action: &Action<Key>) -> Result<Done> {
-        let action = action.try_map(|key, _| page.find(*key).ok_or(BrowserError::DocumentGone))?;
+        let mut action = action.try_map(|key, _| page.find(*key).ok_or(BrowserError::DocumentGone))?;
+        if let Action::Fill { target: target @ None, .. } = &mut action {
+            *target = page.focused().filter(|node| node.role().is_field());
+        }
         let nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
         let targets = nodes.iter().map(|node| self.label(*node)).collect();
         let remark = self.dispatch(page, &action).await?;
@@ -51,10 +54,7 @@ impl Session {
     async fn dispatch(&mut self, page: &Page, action: &Action<Node<'_>>) -> Result<Remark> {
         match action {
             Action::Click { target, kind, at } => return self.activate(*target, *kind, *at).await,
-            Action::Fill { target, text } => {
-                let focused = || page.focused().filter(|node| node.role().is_field());
-                return self.fill(target.or_else(focused).ok_or(ActError::NoFocus)?, text.value()).await;
-            }
+            Action::Fill { target, text } => return self.fill(target.ok_or(ActError::NoFocus)?, text.value()).await,
             Action::Select { target, options } => {
                 let secrets = self.values(&[])?;
                 let options: Vec<_> = options.iter().map(|option| unmasked(option, &secrets)).collect();

@@ -1,0 +1,81 @@
+//! Holds candidates to what their sentence said beyond the label.
+
+use std::cell::LazyCell;
+
+use super::lexicon::{Hit, Source};
+use super::likeness::{self, Grade};
+use super::phrase::Phrase;
+use super::record::is_record;
+use super::vocabulary::{FILLERS, FURNITURE, lists, meaning};
+use crate::intent::Purpose;
+use crate::intent::caveats::{self, Caveats};
+use crate::intent::description::Description;
+use crate::page::{Node, Page, Role};
+
+/// Keeps those of `hits` that meet the caveats of `reading`.
+pub(super) fn retain<'a>(hits: &mut Vec<Hit<'a>>, reading: &Description, purpose: Purpose, page: &'a Page) {
+    let caveats = &reading.caveats;
+    if *caveats == Caveats::default() {
+        return;
+    }
+    let phrases = |words: &[String]| words.iter().map(|it| Phrase::new(it)).filter(|it| !it.is_empty()).collect();
+    let (mentions, exclusions): (Vec<_>, Vec<_>) = (phrases(&caveats.mentions), phrases(&caveats.exclusions));
+    let are_on_page = LazyCell::new(|| mentions.iter().all(|words| page.nodes().any(|node| says(node, words))));
+    hits.retain(|hit| {
+        let node = hit.node.control().unwrap_or(hit.node);
+        let is_final = purpose == Purpose::Fill || is_weighty(node);
+        let record = (is_final || node.role() == Role::Button).then(|| record_of(node)).flatten();
+        let is_meant = match record {
+            Some(record) => {
+                let has = |words: &Phrase| data(record).any(|node| says(node, words));
+                let around = || [node].into_iter().chain(node.section_heading()).chain(record.ancestors());
+                mentions.iter().all(|words| has(words) || around().any(|node| says(node, words)))
+                    && (exclusions.is_empty() || !exclusions.iter().all(has))
+            }
+            None => !is_final || *are_on_page,
+        };
+        is_meant
+            && match &caveats.source {
+                caveats::Source::Named => true,
+                caveats::Source::Sight => !is_weighty(node),
+                caveats::Source::Verb(object) => {
+                    (record.is_some() && !reading.links.is_empty()) || !has_other_object(hit, &reading.label, object)
+                }
+            }
+    });
+}
+
+/// Whether pressing it spends or destroys something.
+pub(super) fn is_weighty(node: Node<'_>) -> bool {
+    !node.role().is_field() && likeness::is_command(&Phrase::new(node.raw_text().unwrap_or(node.name())))
+}
+
+/// The row or card that `node` is one control of.
+fn record_of(node: Node<'_>) -> Option<Node<'_>> {
+    let has_data = |row: &Node<'_>| data(*row).any(|part| !node.contains(part) && part.control() != Some(node));
+    node.ancestors().filter(|row| is_record(*row)).find(has_data)
+}
+
+/// The words of a record that are not those of its buttons.
+fn data(record: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let is_data = |node: &Node<'_>| {
+        let is_text = node.is_text() && !node.is_blank();
+        (is_text || node.role() == Role::Image) && node.control().is_none_or(|it| it.role() != Role::Button)
+    };
+    record.descendants().filter(is_data)
+}
+
+fn says(node: Node<'_>, words: &Phrase) -> bool {
+    let text = node.raw_text().unwrap_or(node.name());
+    node.is_visible() && (words.is_said_by(text) || words.is_within(text))
+}
+
+/// Whether a label goes on from `verb` to something that is not `object`: `Close account`, for `Close the banner`.
+fn has_other_object(hit: &Hit<'_>, verb: &str, object: &str) -> bool {
+    let (label, sentence) = (Phrase::new(hit.node.name()), Phrase::new(&format!("{verb} {object}")));
+    let asked = meaning(&sentence.words);
+    let is_foreign = |word: &&str| {
+        !lists(FILLERS, word) && !lists(FURNITURE, word) && !asked.iter().any(|own| likeness::same_word(own, word))
+    };
+    hit.grade > Grade::Synonym && hit.source != Source::Markup && meaning(&label.words).iter().any(is_foreign)
+}
