@@ -17,7 +17,7 @@ use tokio::time::timeout;
 use super::Tab;
 use super::frames::Frame;
 use super::takeover::catch_up;
-use crate::cdp::Done;
+use crate::cdp::{CALL_LIMIT, Done};
 use crate::{Error, Result, cdp};
 
 /// How long a frame in another process may hold up a capture. Past that, its last copy is used.
@@ -179,8 +179,11 @@ impl Tab {
         if since > 0 {
             return self.ask(frame, "capture", &[since.into()]).await;
         }
-        self.ask::<Done>(frame, "elementOf", &[0.into()]).await?;
-        self.answer(&frame.session, frame.ask_within(NAVIGATION_LIMIT, "capture", &[since.into()])).await
+        self.check()?;
+        let sign_of_life = frame.ask_within::<Done>(CALL_LIMIT, "elementOf", &[0.into()]);
+        let report = frame.ask_within(NAVIGATION_LIMIT, "capture", &[since.into()]);
+        self.answer(&frame.session, sign_of_life).await?;
+        self.answer(&frame.session, report).await
     }
 
     /// The frames that `parent` shows, each with its element. One that has no document yet is left out.

@@ -32,7 +32,7 @@ const SCENERY: Phrases = "bar|banner|strip|ribbon|band|notice|box|panel|area|sec
     |description|title|subtitle|heading|headline|name|address|image|photo|picture|logo|map|carousel|slider|hero|list|links|icons\
     |buttons|options|tabs|menu|navigation|nav|navbar|toolbar|sidebar|header|footer|breadcrumb|breadcrumbs|trail|pagination\
     |page|site|job|product|article|cookie|cookies|consent|social|media|share|language|languages|utility|alert|intro\
-    |announcement|search|filter|filters|results|content|side|corner|edge|message|location|path|widget|popup|pop-up|welcome|top|bottom|left|right|main|site's|page's\
+    |announcement|details|summary|post|search|filter|filters|results|content|side|corner|edge|message|location|path|widget|popup|pop-up|welcome|top|bottom|left|right|main|site's|page's\
     |the|of|row of|set of|group of";
 /// Scenery whatever it is said to be about: `the ticker bar`.
 const BACKDROPS: Phrases = "bar|banner|strip|ribbon|toolbar|carousel|map|menu|navigation|nav|name|title|heading|headline\

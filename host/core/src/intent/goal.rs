@@ -41,7 +41,7 @@ const SAME_RECORD: Phrases = "in that row|on that row|in its row|in the same row
     |on that line|on that card|on its card|next to it|beside it|under it|below it|for it|on it|in it";
 /// What a row or a card may be called.
 const RECORDS: Phrases = "row|line|record|card|entry|item|account|order|request|application|comment|post|booking";
-const DETERMINERS: Phrases = "the|this|that|your|a|an|our|all|all the|these|us|it";
+const DETERMINERS: Phrases = "the|this|that|your|my|a|an|our|all|all the|these|us|it";
 const PREPOSITIONS: Phrases = "to|for|of|on|about|with|at|in|from";
 /// What is switched by choosing its new state, with no field to set.
 const MODES: Phrases = "language|site|website|page|view|layout|display|interface|version";
@@ -106,8 +106,10 @@ pub(super) struct Ways {
 impl Grammar<'_> {
     pub(super) fn ways_to(&self, sentence: Words<'_>) -> Ways {
         if let Some(choice) = self.choice(sentence) {
-            let whole = self.click_on(&Target::literal(sentence.written()).to_string(), Caveats::default());
-            return Ways { actions: vec![whole, choice.clone()], gesture: Some(choice), has_means: true };
+            let whole =
+                |label: Words<'_>| self.click_on(&Target::literal(label.written()).to_string(), Caveats::default());
+            let actions = vec![whole(sentence), whole(verb_and_object(sentence).1), choice.clone()];
+            return Ways { actions, gesture: Some(choice), has_means: true };
         }
         let Some((goal, tool)) = means(sentence) else {
             return Ways { actions: self.by_goal(sentence), ..Ways::default() };

@@ -12,6 +12,9 @@ use crate::intent::caveats::{self, Caveats};
 use crate::intent::description::Description;
 use crate::page::{Node, Page, Role};
 
+/// A label of more words is a sentence, in which a verb has no plain object.
+const MAX_COMMAND: usize = 5;
+
 /// Keeps those of `hits` that meet the caveats of `reading`.
 pub(super) fn retain<'a>(hits: &mut Vec<Hit<'a>>, reading: &Description, purpose: Purpose, page: &'a Page) {
     let caveats = &reading.caveats;
@@ -75,7 +78,10 @@ fn has_other_object(hit: &Hit<'_>, verb: &str, object: &str) -> bool {
     let (label, sentence) = (Phrase::new(hit.node.name()), Phrase::new(&format!("{verb} {object}")));
     let asked = meaning(&sentence.words);
     let is_foreign = |word: &&str| {
-        !lists(FILLERS, word) && !lists(FURNITURE, word) && !asked.iter().any(|own| likeness::same_word(own, word))
+        let is_asked = asked.iter().any(|own| likeness::same_word(own, word));
+        !is_asked && !lists(FILLERS, word) && !lists(FURNITURE, word) && !word.starts_with(char::is_numeric)
     };
-    hit.grade > Grade::Synonym && hit.source != Source::Markup && meaning(&label.words).iter().any(is_foreign)
+    let is_worded = hit.source != Source::Markup && !hit.node.has_guessed_name();
+    let is_command = label.words.len() <= MAX_COMMAND;
+    hit.grade > Grade::Synonym && is_worded && is_command && meaning(&label.words).iter().any(is_foreign)
 }

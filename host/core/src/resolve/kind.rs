@@ -114,6 +114,7 @@ pub(super) fn embodies(node: Node<'_>, kind: Kind) -> Option<Aptness> {
         Kind::Button => (is_button(node), role == Role::Link),
         Kind::Icon => (aptness(node, kind) == Some(Aptness::Right) || is_emblem(node), false),
         Kind::Arrow => (embodies(node, Kind::Icon).is_some(), node.is_control()),
+        Kind::Tab | Kind::Option => (aptness(node, kind) == Some(Aptness::Right), is_in_menu(node)),
         Kind::Email => return aptness(node, kind),
         Kind::Breadcrumb => (!node.is_control() && mentions(node, &["breadcrumb"]), false),
         _ => (!node.is_text() && aptness(node, kind) == Some(Aptness::Right), false),
@@ -146,6 +147,12 @@ fn is_button(node: Node<'_>) -> bool {
     let is_dressed = |class: &str| class.split([' ', '-', '_']).any(|word| matches!(word, "btn" | "button"));
     matches!(node.role(), Role::Button | Role::Clickable)
         || (node.role() == Role::Link && node.attribute("class").is_some_and(is_dressed))
+}
+
+/// Whether it is a link that people take for a tab or a menu's item.
+fn is_in_menu(node: Node<'_>) -> bool {
+    let is_menu = |outer: Node<'_>| outer.role() == Role::Navigation || mentions(outer, &["nav", "menu", "tabs"]);
+    node.role() == Role::Link && node.ancestors().take(4).any(is_menu)
 }
 
 /// Whether it is a small picture on a control that also has words.

@@ -35,9 +35,17 @@ pub(super) fn main_control(record: Node<'_>) -> Option<Node<'_>> {
 
 /// The only control in the paragraph of `text`, if that is a link.
 pub(super) fn sole_link_beside(text: Node<'_>) -> Option<Node<'_>> {
-    let paragraph =
-        text.lineage().find(|outer| outer.is_block() && !outer.is_text()).filter(|it| size(*it) <= MAX_CARD)?;
-    let mut controls = paragraph.descendants().filter(|node| node.is_control() && node.is_visible());
+    sole_link(text.lineage().find(|outer| outer.is_block() && !outer.is_text())?)
+}
+
+/// The same, or else the only control in its row or card.
+pub(super) fn link_described_by(text: Node<'_>) -> Option<Node<'_>> {
+    sole_link_beside(text).or_else(|| sole_link(text.row()?)).filter(|_| text.is_visible())
+}
+
+fn sole_link(holder: Node<'_>) -> Option<Node<'_>> {
+    let parts = (size(holder) <= MAX_CARD).then(|| holder.descendants())?;
+    let mut controls = parts.filter(|node| node.is_control() && node.is_visible());
     controls.next().filter(|link| link.role() == Role::Link && controls.next().is_none())
 }
 

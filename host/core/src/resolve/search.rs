@@ -6,11 +6,11 @@ mod qualify;
 
 use rustc_hash::FxHashMap;
 
-use super::Builtin;
 use super::lexicon::{Hit, Lexicon};
 use super::likeness::Grade;
 use super::phrase::Phrase;
 use super::standing::{Class, Standing};
+use super::{Builtin, heed, record};
 use crate::intent::Purpose;
 use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::Kind;
@@ -92,6 +92,10 @@ impl<'a> Search<'a> {
             (Builtin::Spatial, Basis::Gist) => {
                 let mut hits =
                     [self.labelled(Builtin::Exact, reading), self.labelled(Builtin::Semantic, reading)].concat();
+                if self.purpose == Purpose::Click && !hits.iter().any(|hit| hit.node.is_control()) {
+                    let described = |hit: Hit<'a>| Some(Hit { node: record::link_described_by(hit.node)?, ..hit });
+                    hits = hits.into_iter().filter_map(described).filter(|hit| !heed::is_weighty(hit.node)).collect();
+                }
                 // Every word on a button counts: `the Delete article button` is not `Delete account`.
                 let is_command = |node: Node<'_>| node.role() == Role::Button || reading.kind == Some(Kind::Button);
                 hits.retain(|hit| hit.grade < Grade::Stem && hit.node.is_control() && !is_command(hit.node));

@@ -10,11 +10,11 @@ use super::phrase::Phrase;
 const SYNONYMS: &str = "\
     sign in|log in|login|signin|log on|logon|sign on
     sign out|log out|logout|signout|log off|logoff|sign off
-    sign up|signup|register|create account|create an account|registration
+    sign up|signup|register|create account|create an account|new account|registration
     delete|remove|trash|trash can|bin|garbage|🗑
     edit|modify|pencil|pen|✎|✏
     close|dismiss|x|×|cross|times|xmark
-    search|magnifying glass|magnifier|magnify|find|loupe|lens|🔍
+    search|open search|toggle search|site search|magnifying glass|magnifier|magnify|find|loupe|lens|🔍
     settings|setting|preferences|preference|gear|cog|cogwheel|⚙
     menu|hamburger|hamburger menu|burger|bars|three lines|three line|three line menu|three bars|three horizontal lines|nav menu|☰|≡|toggle navigation|navigation menu|toggle menu|open menu
     more|more options|more actions|ellipsis|three dots|three dot|three dot menu|three dots menu|show options|kebab|overflow|…|⋯|⋮

@@ -7,12 +7,15 @@ use crate::intent::words::{Phrases, Words, tokenize};
 /// Words that only join others.
 const JOINTS: Phrases = "about|regarding|concerning|for|of|at|with|by|dated|titled|named|called|that|which\
     |is|mentions|mentioning|published|posted|uploaded|issued|written|its|their|,";
+/// Those of them that bring in what a thing is about.
+const TOPICS: Phrases = "about|regarding|concerning";
 /// These also make another verb of the word before them: `sign in`.
 const PLACINGS: Phrases = "in|on";
 /// What people call a thing without its label saying so.
 const SORTS: Phrases = "page|profile|notice|announcement|article|story|post|posting|job|role|position|opening|vacancy\
     |listing|document|file|entry|item|result|question|section|portal|site|website|option|options|related|link|news\
-    |version|street|address|regulation|linked|author|name|title|note|form|category|topic|thread";
+    |version|street|address|regulation|regulations|contract|report|paper|law\
+    |linked|author|name|title|note|form|category|topic|thread";
 
 /// The gist of each of the `readings` of `words`, if those describe a thing and do not quote it.
 pub(super) fn readings(words: Words<'_>, readings: &[Description]) -> Vec<Description> {
@@ -33,6 +36,9 @@ pub(super) fn readings(words: Words<'_>, readings: &[Description]) -> Vec<Descri
 fn of(label: &str) -> Option<String> {
     let tokens = tokenize(label);
     let words = Words::new(label, &tokens).trim_start("number of|amount of");
+    // Whatever `the decree about ports` is called, it is known by its topic.
+    let topic = words.splits(TOPICS).next().filter(|(sort, _)| sort.len() == 1 && !is_marked(*sort));
+    let words = topic.map_or(words, |(_, topic)| topic);
     let is_dropped = |rest: &Words<'_>| {
         let places = rest.after(PLACINGS).is_some_and(|next| is_marked(next.take(1)) || next.after(ARTICLES).is_some());
         let word = rest.take(1);

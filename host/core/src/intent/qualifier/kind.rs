@@ -90,7 +90,7 @@ const KINDS: &[(Kind, Phrases)] = &[
     (Kind::Image, "image|img|picture|photo|thumbnail|avatar|graphic|badge"),
     (Kind::Logo, "logo|logo link|logo image"),
     (Kind::Canvas, "canvas"),
-    (Kind::Email, "email address|e-mail address|email link"),
+    (Kind::Email, "email address|e-mail address|email link|email address link"),
     (Kind::Phone, "phone number|telephone number"),
     (Kind::Breadcrumb, "breadcrumb|breadcrumbs|breadcrumb trail|breadcrumb link|breadcrumb bar"),
     (Kind::Heading, "heading|title|headline|subheading|h1|h2|h3|h4"),

@@ -156,7 +156,8 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        if reading.basis == Basis::Scenic && link.is_scenery { self.plausibly(nodes, link) } else { Vec::new() }
+        let is_guessable = reading.basis == Basis::Scenic && link.is_scenery && !needs_title;
+        if is_guessable { self.plausibly(nodes, link) } else { Vec::new() }
     }
 
     /// Those of `nodes` that could be at a piece of scenery that was not found. Whoever names it is looking at it.

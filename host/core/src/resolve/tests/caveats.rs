@@ -62,6 +62,7 @@ fn a_record_is_not_taken_for_its_like_or_its_part() {
         <section><h2>Drafts</h2><p>None</p></section>",
         "Delete the draft => none
         Delete Drafts => none
+        Remove the account photo => none
         Delete the account => Delete",
     );
 }
@@ -77,7 +78,11 @@ fn a_verb_is_not_a_label_with_another_object() {
         Accept the cookies => Accept all
         Close the account => Close account",
     );
-    check(&buttons("Close dialog"), "Close the newsletter popup => Close dialog");
+    check(
+        &buttons("Close dialog|Star 27k"),
+        "Close the newsletter popup => Close dialog
+        Star this repository => Star 27k",
+    );
 }
 
 #[test]

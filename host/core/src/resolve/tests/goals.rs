@@ -209,6 +209,7 @@ fn a_language_goes_by_any_of_its_names() {
         Switch to the German version => de
         Switch the language to French => none",
     );
+    check(&buttons("EN|This page in English"), "Read this page in English => This page in English");
     check(&buttons("Español|Help"), "Open the language drop-down => Español");
 }
 
@@ -230,5 +231,27 @@ fn tracking_makes_no_other_address() {
         <p><a href='/bill?id=1'>Bill</a></p><p><a href='/bill?id=2'>Bill</a></p>",
         "click Pay => pay
         click Bill => tie",
+    );
+}
+
+#[test]
+fn a_topic_leads_to_the_only_link_of_its_record() {
+    check(
+        "<table><tr><td><a id=fuel href=/1>03318</a><td>Aviation fuel, Olympia Airport
+        <tr><td><a href=/2>Delete</a><td>Road salt, Tacoma</table>
+        <p><a id=decree href=/3>Decree 571</a>, on foreign investment</p>",
+        "Open the contract for aviation fuel at Olympia Airport => fuel
+        Open the ruling about foreign investment => decree
+        Open the ruling about foreign trade => none
+        Open the contract about road salt => none",
+    );
+}
+
+#[test]
+fn the_links_of_a_menu_pass_for_tabs_and_items() {
+    check(
+        "<nav><a href=/1>Code</a> <a id=issues href=/2>Issues</a> <a id=wiki href=/3>Wiki</a></nav>",
+        "Select the tab between Code and Wiki => issues
+        Select the menu item after Issues => wiki",
     );
 }
