@@ -47,6 +47,35 @@ async fn a_message_is_a_toast_only_if_it_comes_into_sight() {
 }
 
 #[tokio::test]
+async fn a_toast_is_measured_by_its_text() {
+    let agent = Agent::new().await;
+    let script = "stack.innerHTML = '<p style=position:absolute>Sent</p>'; setTimeout(() => stack.innerHTML = '', 200)";
+    for (overflow, is_seen) in [("visible", true), ("hidden", false)] {
+        let stack = format!("<div id=stack aria-live=polite style='position:relative;overflow:{overflow}'></div>");
+        agent.open(&go(&stack, script)).await;
+        assert_eq!(agent.act("click Go").await.contains("toast: Sent (gone)"), is_seen, "{overflow}");
+    }
+}
+
+#[tokio::test]
+async fn a_toast_may_be_slotted_into_a_shadow_root() {
+    let script = "const note = Object.assign(document.createElement('x-note'), { textContent: 'Sent' });
+        note.attachShadow({ mode: 'closed' }).innerHTML = '<p role=alert><slot></slot></p>';
+        document.body.append(note); setTimeout(() => note.remove(), 200)";
+    let reply = Agent::on(&go("", script)).await.act("click Go").await;
+    assert!(reply.contains("toast: Sent (gone)"), "{reply}");
+}
+
+#[tokio::test]
+async fn what_a_control_announces_is_no_toast() {
+    let markup = "<ul role=listbox aria-live=polite><li id=city role=option>Oslo</ul>
+        <span id=month role=button aria-live=polite>May</span>";
+    let script = "const show = (...texts) => ([city.textContent, month.textContent] = texts);
+        show('Bern', 'June'); setTimeout(show, 200, 'Oslo', 'May')";
+    assert_eq!(Agent::on(&go(markup, script)).await.act("click Go").await, "done: click Go(e0)\nno change");
+}
+
+#[tokio::test]
 async fn text_in_the_colour_of_an_ancestor_stays_out() {
     let page = "<style>.sea { background: navy } .sea i { color: navy }</style>
         <div style=background:black><p>Black on black</p><p style=color:white>White on black</p></div>

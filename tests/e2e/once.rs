@@ -17,13 +17,19 @@ async fn text_that_the_page_consumes_is_not_typed_again() {
         let consume = format!("if (this.value.length === 6) {{ tries++; {reaction}; this.value = '' }}");
         format!("<label>Code <input oninput=\"{consume}\"></label><p id=out></p><script>tries = 0</script>{}", filler())
     };
-    for reaction in ["hit(this.value)", "out.append('Wrong code')"] {
+    for reaction in ["hit(this.value)", "out.append(this.value)"] {
         agent.open(&page(reaction)).await;
         let reply = agent.act("fill Code with 123456").await;
         assert!(
             reply.starts_with("done: ") && reply.contains("(the page took the text and emptied the field)"),
             "{reply}"
         );
+        assert_eq!(agent.inject("tries").await, "1");
+    }
+    for complaint in ["out.append('Wrong code')", "out.append(this.value + ' is wrong'); this.ariaInvalid = true"] {
+        agent.open(&page(complaint)).await;
+        let reply = agent.act("fill Code with 123456").await;
+        assert!(reply.starts_with("error: ") && reply.contains("did not take it"), "{reply}");
         assert_eq!(agent.inject("tries").await, "1");
     }
 }

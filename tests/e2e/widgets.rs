@@ -136,3 +136,108 @@ async fn a_closed_shadow_root_in_the_markup() {
     let html = format!("<div><template shadowrootmode=closed>{inside}</template></div>");
     check(&html, &["fill Card with 4242"], expect![[r#"done: fill Card(e0) ["4242"]"#]]).await;
 }
+
+#[tokio::test]
+async fn trees() {
+    let steps = ["click Animals", "click Projects", "check Animals", "check Plants", "check Fern"];
+    check(
+        include_str!("widgets/trees.html"),
+        &steps,
+        expect![[r#"
+        done: click Animals(e2) ["Animals"]
+        done: click Projects(e0) ["Projects"]
+        done: check Animals(e2) ["Animals true"]
+        done: check Plants(e6) ["Plants 1"]
+        done: check Fern(e8) ["Fern 1"]"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn lists_that_take_several() {
+    let steps = [
+        "select Bug from Tags",
+        "select \"Bug\" and \"Docs\" from Tags",
+        "select Legal from Teams",
+        "select \"Legal\" and \"Sales\" from Teams",
+        "select Monday from Days",
+        "select Monday from Days",
+        "click Invite, select Viewer from Roles, click Send",
+    ];
+    check(
+        include_str!("widgets/several.html"),
+        &steps,
+        expect![[r#"
+            done: select Tags(e0) ["Bug"]
+            done: select Tags(e0) (it had "Bug" already) ["Bug,Docs"]
+            done: select Teams(e1) ["Legal"]
+            done: select Teams(e1) (it had "Legal" already) ["Legal,Sales"]
+            done: select Days(e2) ["Monday"]
+            error: combo: Days(e2) did not take it; it is "Never" [""]
+            done: click Invite(e3), select Roles(e7), click Send(e8) ["Viewer", "sent"]"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn fields_among_their_labels_and_wrappers() {
+    let steps = [
+        "click Fruit",
+        "click the Minutes button",
+        "select Large from Size",
+        "click Size",
+        "select Lisbon from Depot",
+        "fill Code with 47",
+    ];
+    check(
+        include_str!("widgets/wrapped.html"),
+        &steps,
+        expect![[r#"
+        done: click Fruit(e0) ["fruit"]
+        done: click Minutes(e2) ["opened"]
+        done: select Size(e3) []
+        done: click Size(e3) []
+        done: select Depot(e4) []
+        done: fill Code(e6) ["47"]"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn a_hint_makes_a_password_only_of_a_field_without_suggestions() {
+    let page = "<input aria-label=City role=combobox autocomplete=new-password value=Bern>
+        <input aria-label=Key autocomplete=new-password value=hunter22>
+        <input aria-label=Pin role=combobox type=password value=hunter33>";
+    let view = Agent::new().await.open(page).await;
+    assert!(view.contains("Bern") && !view.contains("hunter"), "{view}");
+}
+
+#[tokio::test]
+async fn a_role_and_a_state_in_element_internals() {
+    let page = "<label>Express <x-radio style='display:inline-block;padding:9px'></x-radio></label><script>
+        customElements.define('x-radio', class extends HTMLElement {
+          #internals = Object.assign(this.attachInternals(), { role: 'radio', ariaChecked: 'false' });
+          connectedCallback() { this.onclick = () => (this.#internals.ariaChecked = 'true') }
+        })</script>";
+    expect![[r#"
+        done: select Express(e0)
+        modified: [radio: Express(e0) checked]"#]]
+    .assert_eq(&Agent::on(page).await.act("choose Express").await);
+}
+
+#[tokio::test]
+async fn a_card_keeps_its_ref_in_another_column() {
+    let column = |title, cards| {
+        format!(
+            "<div class=column><h3>{title}</h3><ul style=padding:20px ondragover='return false'
+            ondrop='this.append(held)'>{cards}</ul></div>"
+        )
+    };
+    let board = column("To do", "<li draggable=true>Fix login<li draggable=true>Ship it")
+        + &column("Done", "<li draggable=true>Plan")
+        + "<script>ondragstart = ({ target }) => (held = target)</script>";
+    expect![[r#"
+        done: drag Fix login(e0) to Done
+        moved: [btn: Fix login(e0) (after Plan)]"#]]
+    .assert_eq(&Agent::on(&board).await.act("drag Fix login to Done").await);
+}

@@ -179,13 +179,18 @@ impl Refs {
         }
     }
 
-    /// Lets a control keep its ref when acting on it changed its own label, as Follow turns to Following.
+    /// Lets a control keep its ref when acting on it changed its own label, as Follow turns to Following, or carried
+    /// its row to another list.
     ///
     /// A label that was on the page already is another record moving up, and gets no such pass.
     pub fn acted_on(&mut self, before: Node<'_>, after: &Page) {
-        let Some(node) = after.find(before.key()).filter(|node| node.name() != before.name()) else { return };
-        let moved_up = Identity::name_is_record(node) && before.page().controls().any(|old| old.name() == node.name());
-        if let Some(binding) = self.known(node.key()).and_then(|id| self.bindings.get_mut(&id)).filter(|_| !moved_up) {
+        let Some(node) = after.find(before.key()) else { return };
+        let Some(binding) = self.known(node.key()).and_then(|id| self.bindings.get_mut(&id)) else { return };
+        let has_moved_up =
+            || Identity::name_is_record(node) && before.page().controls().any(|old| old.name() == node.name());
+        if identity::is_carried_over(before, node) {
+            binding.identity = Identity::of(node);
+        } else if node.name() != before.name() && !has_moved_up() {
             binding.identity.rename(node);
         }
     }

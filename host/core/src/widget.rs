@@ -3,6 +3,7 @@
 //! Invariant: a widget is known by its shape, its ARIA pattern and plain words in its markup, never by its library.
 
 mod calendar;
+mod chosen;
 mod dropdown;
 mod face;
 mod opening;
@@ -12,14 +13,15 @@ mod slider;
 mod transfer;
 
 pub use self::calendar::Calendar;
+pub use self::chosen::{chip, is_held, is_one_of_several, shows_value};
 pub use self::dropdown::{Dropdown, option_scroller};
 pub(crate) use self::face::{drawn_value, draws_value, editor_for, face, texts_over};
 pub use self::face::{is_code_editor, shown, stand_in};
 pub(crate) use self::opening::opens_search;
-pub use self::opening::{is_search, looks_like_select, may_open_picker, opened_field, shows_chip};
+pub use self::opening::{is_search, looks_like_select, may_open_picker, opened_field};
 pub use self::parts::{Segment, Unit, date_as_hinted, option_of_unit, segments, split, unit_mismatch};
 pub(crate) use self::parts::{are_one_field, is_compound};
-pub use self::reaction::{has_changed_around, has_scrolled};
+pub use self::reaction::{has_changed_around, has_put_elsewhere, has_scrolled};
 pub use self::slider::{is_vertical, thumb_and_track};
 pub use self::transfer::{drop_zone, file_input_of, grip, leaves_page};
 use crate::dom::Flags;
@@ -32,6 +34,8 @@ pub fn takes_typing(field: Node<'_>) -> bool {
 }
 
 /// The box that stands for `item`: itself, or the only one in it that belongs to no item within it.
+///
+/// An item of a tree may have the state too, but a click on its row selects or opens it.
 pub fn own_box(item: Node<'_>) -> Option<Node<'_>> {
     let has_box = |node: Node<'_>| node.checked().is_some() && node.is_visible();
     let is_another = |outer: Node<'_>| {
@@ -42,7 +46,8 @@ pub fn own_box(item: Node<'_>) -> Option<Node<'_>> {
             && part.role() != Role::TreeItem
             && !part.ancestors().take_while(|outer| *outer != item).any(is_another)
     };
-    if item.checked().is_some() { Some(item) } else { only(item.descendants().filter(is_own)) }
+    let (itself, inner) = (item.checked().map(|_| item), || only(item.descendants().filter(is_own)));
+    if item.role() == Role::TreeItem { inner().or(itself) } else { itself.or_else(inner) }
 }
 
 /// Whether it lies over the page, or in something that does.

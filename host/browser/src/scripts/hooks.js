@@ -1,16 +1,21 @@
-// The only script that runs in the page's own world. It sees what no other world can: closed shadow roots, listeners
-// and timers. It tells the agent through events on `performance`, which both worlds share and `document.open` spares.
+// The only script that runs in the page's own world. It sees what no other world can: closed shadow roots, listeners,
+// element internals and timers. It tells the agent through events on `performance`, which both worlds share and
+// `document.open` spares.
 
 const channel = performance;
 const dispatch = channel.dispatchEvent.bind(channel);
 const now = channel.now.bind(channel);
 const Announcement = FocusEvent;
+const Message = CustomEvent;
 const { apply } = Reflect;
-const { parse } = JSON;
+const { parse, stringify } = JSON;
 const sourceOf = Function.prototype.toString;
 const soon = queueMicrotask.bind(globalThis);
 
 const PRESSES = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+/** The ARIA properties that the model reads. */
+const ARIA = `Checked Current Disabled Expanded HasPopup Invalid Label Modal MultiSelectable Pressed ReadOnly Required
+  Selected ValueMax ValueMin ValueNow ValueText`.split(/\s+/);
 /** What a wait for one frame costs of a chain's budget, so that an animation loop is soon over it. */
 const FRAME_COST = 250;
 /** An interval this short is awaited once, as it may be waiting for something itself. */
@@ -44,6 +49,22 @@ function wrap(owner, name, call) {
   Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply: call }));
 }
 
+/**
+ * Has `notice` called after a built-in property is set.
+ * @param {object} prototype
+ * @param {string} name
+ * @param {(self: any, value: unknown) => void} notice
+ */
+function watchSetter(prototype, name, notice) {
+  const property = Object.getOwnPropertyDescriptor(prototype, name);
+  if (!property?.set) return;
+  wrap(property, 'set', (original, self, args) => {
+    apply(original, self, args);
+    notice(self, args[0]);
+  });
+  Object.defineProperty(prototype, name, property);
+}
+
 wrap(Element.prototype, 'attachShadow', (original, host, args) => {
   const root = apply(original, host, args);
   announce('kashsearch:shadow', root);
@@ -57,13 +78,28 @@ wrap(EventTarget.prototype, 'addEventListener', (original, target, args) => {
 
 for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
   for (const type of PRESSES) {
-    const property = Object.getOwnPropertyDescriptor(prototype, `on${type}`) ?? {};
-    wrap(property, 'set', (original, target, args) => {
-      if (args[0]) announceListener(target, type);
-      return apply(original, target, args);
-    });
-    Object.defineProperty(prototype, `on${type}`, property);
+    watchSetter(prototype, `on${type}`, (target, handler) => handler && announceListener(target, type));
   }
+}
+
+/** @type {WeakMap<ElementInternals, Element>} */
+const internalsOwners = new WeakMap();
+
+wrap(HTMLElement.prototype, 'attachInternals', (original, element, args) => {
+  const internals = apply(original, element, args);
+  internalsOwners.set(internals, element);
+  return internals;
+});
+
+for (const name of ['role', ...ARIA.map((state) => `aria${state}`)]) {
+  const attribute = name.replace('aria', 'aria-').toLowerCase();
+  watchSetter(ElementInternals.prototype, name, (internals) => {
+    const element = internalsOwners.get(internals);
+    if (!element) return;
+    // No one event carries both an element and text to another world.
+    announce('kashsearch:declarer', element);
+    dispatch(new Message('kashsearch:declared', { detail: stringify([attribute, internals[name]]) }));
+  });
 }
 
 /**

@@ -39,6 +39,12 @@ impl Tab {
         or_dialog(self.ask_about(key, "commit", &[]).await).map(drop)
     }
 
+    /// Takes the keyboard from whatever has it in the document of `key`.
+    pub async fn blur(&self, key: Key) -> Result<()> {
+        self.act_in_frame_of(key)?;
+        or_dialog(self.ask(&self.frame_showing(key.document)?, "blur", &[]).await).map(drop)
+    }
+
     /// Waits until the document of `key` has drawn a frame.
     pub async fn await_frame(&self, key: Key) -> Result<()> {
         self.ask::<Done>(&self.frame_showing(key.document)?, "nextFrame", &[]).await.map(drop)

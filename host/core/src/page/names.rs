@@ -31,7 +31,7 @@ pub(super) fn assign(page: &mut Page) {
                 .or_else(|| Some(hints::caption_beside(node)?.text()))
         };
         let mut name = is_editor.then(of_page).flatten().or_else(|| declared_name(node, labels)).unwrap_or_default();
-        let mut caption = node.related("aria-labelledby").next().filter(|_| node.role().is_field());
+        let mut caption = labelled_by(node).next().filter(|_| node.role().is_field());
         let is_guess = name.is_empty() && node.is_control() && node.visibility() != Visibility::Hidden;
         if is_guess {
             caption = hints::caption_beside(node);
@@ -48,10 +48,16 @@ pub(super) fn assign(page: &mut Page) {
     }
 }
 
+/// What `aria-labelledby` names, less the option that a drop-down has chosen, which is its value.
+fn labelled_by(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let is_value = move |label: &Node<'_>| node.role() == Role::ComboBox && label.role() == Role::Option;
+    node.related("aria-labelledby").filter(move |label| !is_value(label))
+}
+
 fn declared_name<'a>(node: Node<'a>, labels: impl Iterator<Item = Node<'a>>) -> Option<String> {
     let attribute = |name| node.attribute(name).map(squash).and_then(non_empty);
     let label_of = |label: Node<'a>| label.attribute("aria-label").map_or_else(|| content(label, node), squash);
-    joined(node.related("aria-labelledby").map(label_of))
+    joined(labelled_by(node).map(label_of))
         .or_else(|| attribute("aria-label"))
         .or_else(|| joined(labels.map(|label| content(label, node))))
         .or_else(|| native_name(node))

@@ -1,5 +1,7 @@
 //! Finds what markup does not declare: plain elements that are controls, repeated records, and dialogs.
 
+use rustc_hash::FxHashSet;
+
 use super::{Marks, Node, NodeId, Page, Role, Visibility};
 use crate::dom::Flags;
 use crate::widget;
@@ -8,12 +10,15 @@ use crate::widget;
 const MAX_PLAIN_CONTROL_TEXT: usize = 240;
 /// The same for one that shows no sign of being clickable, whose text a label would cut short.
 const MAX_QUIET_CONTROL_TEXT: usize = 80;
+/// The most space between a field and its label.
+const MAX_LABEL_GAP: i32 = 24;
 
 /// Gives [`Role::Clickable`] to the innermost plain elements that react to a pointer.
 pub(super) fn find_plain_controls(page: &mut Page) {
     let mut holds_control = vec![false; page.entries.len()];
+    let labels: FxHashSet<_> = page.controls().flat_map(declared_labels).map(Node::id).collect();
     for id in (0..page.entries.len() as u32).rev().map(NodeId) {
-        if !holds_control[id.index()] && acts_as_control(page.node(id)) {
+        if !holds_control[id.index()] && acts_as_control(page.node(id)) && !labels.contains(&id) {
             page.entry_mut(id).role = Role::Clickable;
         }
         let node = page.node(id);
@@ -23,6 +28,17 @@ pub(super) fn find_plain_controls(page: &mut Page) {
             holds_control[parent.id().index()] |= holds_control[id.index()] || is_shown_control;
         }
     }
+}
+
+/// What a field names as its label, and a click on which is meant for the field. A box may be named after the title
+/// of its row, and an input after the head of its column, which do something else when they are clicked.
+fn declared_labels(field: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let is_label = move |label: &Node<'_>| {
+        let (across, down) = label.rect().gap(field.rect());
+        let is_beside = label.role() == Role::Generic && across.max(down) <= MAX_LABEL_GAP;
+        label.role() == Role::Label || (is_beside && !field.role().is_checkable())
+    };
+    field.role().is_field().then(|| field.related("aria-labelledby")).into_iter().flatten().filter(is_label)
 }
 
 fn acts_as_control(node: Node<'_>) -> bool {
@@ -85,7 +101,10 @@ pub(super) fn labelled_field(label: Node<'_>) -> Option<Node<'_>> {
     if label.attribute("for").is_some() {
         return label.related("for").next().filter(|field| field.is_control());
     }
-    let is_labelable = |node: &Node<'_>| matches!(node.tag(), "input" | "select" | "textarea" | "button");
+    let is_labelable = |node: &Node<'_>| {
+        let is_custom_field = node.role().is_field() && node.tag().contains('-');
+        is_custom_field || matches!(node.tag(), "input" | "select" | "textarea" | "button")
+    };
     label.descendants().filter(is_labelable).find(|node| node.is_control())
 }
 

@@ -81,6 +81,13 @@ impl Identity {
     }
 }
 
+/// Whether the very row that a node lies in, saying what it said, now lies in another list.
+pub(super) fn is_carried_over(before: Node<'_>, now: Node<'_>) -> bool {
+    let Some((old, new)) = before.row().zip(now.row()) else { return false };
+    let list = |row: Node<'_>| row.parent().map(Node::key);
+    old.key() == new.key() && list(old) != list(new) && texts(old).map(piece).eq(texts(new).map(piece))
+}
+
 fn rows(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.lineage().filter(|outer| outer.is_row()).take(3)
 }

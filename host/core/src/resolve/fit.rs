@@ -43,6 +43,10 @@ pub(super) fn fitness(node: Node<'_>, purpose: Purpose) -> Option<Fitness> {
             || matches!(role, Role::TextBox | Role::Menu | Role::TabList | Role::Group))
         .then_some(Makeshift),
         Purpose::Check if node.checked().is_some() || node.pressed().is_some() => Some(Proper),
+        // A box with no name of its own goes by that of its item.
+        Purpose::Check if role == Role::TreeItem && widget::own_box(node).is_some_and(Node::has_guessed_name) => {
+            Some(Proper)
+        }
         Purpose::Check => (opens_something || matches!(role, Role::Option | Role::TreeItem)).then_some(Makeshift),
         Purpose::Upload if role == Role::File => Some(Proper),
         Purpose::Upload if node.is_control() => Some(if opens_something { Passable } else { Makeshift }),

@@ -2,6 +2,7 @@
 
 use super::{later_siblings, mentions, mentions_in_class, only};
 use crate::dom::Flags;
+use crate::geometry::Rect;
 use crate::page::{Node, Role, Visibility};
 use crate::text::Joiner;
 
@@ -85,10 +86,16 @@ pub(crate) fn texts_over(field: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         text.is_text()
             && !text.is_blank()
             && text.is_visible()
-            && text.rect().intersects(field.rect())
+            && overlaps(text.rect(), field.rect())
             && !is_label(*text)
     };
     around.into_iter().flat_map(Node::descendants).take(MAX_PARTS).filter(lies_over)
+}
+
+/// Whether `text` lies over `field`. Rounding may give a box beside it one pixel of it.
+fn overlaps(text: Rect, field: Rect) -> bool {
+    let shared = text.intersection(field);
+    !shared.is_empty() && (shared.width > 1 || field.width <= 1)
 }
 
 /// Whether `text` is a part of how the value of `field` is drawn.
@@ -180,11 +187,11 @@ pub fn shown(field: Node<'_>) -> String {
     let is_value = |text: Node<'_>| {
         text.is_visible() && !is_name(text) && !text.lineage().take_while(|it| *it != frame).any(is_aside)
     };
+    // The role may be on a box around the input.
+    let input = field.subtree().find(|part| part.tag() == "input" && part.takes_text() && part.is_visible());
+    let typed = input.unwrap_or(field).element().and_then(|it| it.value.as_deref());
     let mut shown = Joiner::default();
-    for piece in [
-        frame.text_where(2000, is_value),
-        field.element().and_then(|it| it.value.as_deref()).unwrap_or_default().into(),
-    ] {
+    for piece in [frame.text_where(2000, is_value), typed.unwrap_or_default().into()] {
         shown.push(&piece);
         shown.separate();
     }

@@ -1,7 +1,6 @@
 //! What a control may open when it is clicked, and the field that it hands the keyboard to.
 
-use super::face::frame;
-use super::{is_new, mentions, only};
+use super::{is_new, only};
 use crate::dom::Flags;
 use crate::intent::field;
 use crate::page::{Node, Page, Role};
@@ -63,16 +62,4 @@ pub fn opened_field<'a>(control: Node<'_>, page: &'a Page) -> Option<Node<'a>> {
             .related("aria-controls")
             .any(|named| page.find(named.key()).is_some_and(|named| named.contains(field)));
     (is_akin && field.is_password() == control.is_password()).then_some(field)
-}
-
-/// Whether a drop-down shows `name` by itself as a chosen value, and not as typed text.
-pub fn shows_chip(opener: Node<'_>, name: &str) -> bool {
-    let is_chip = |text: Node<'_>| {
-        let is_within = text.rect().y < opener.rect().bottom()
-            && !text.ancestors().take(3).any(|outer| mentions(outer, &["placeholder"]) || outer.role() == Role::Label);
-        text.is_visible()
-            && is_within
-            && text.raw_text().is_some_and(|text| text.split(',').any(|chip| fold(chip) == fold(name)))
-    };
-    opener.control().is_some_and(|control| control.role().is_field()) && frame(opener).descendants().any(is_chip)
 }

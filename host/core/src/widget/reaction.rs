@@ -3,12 +3,24 @@
 use std::borrow::Cow;
 
 use crate::page::{Node, Page};
+use crate::text::{fold, letters};
 
 /// Whether anything that lies outside a field says something else now.
 pub fn has_changed_around(before: Node<'_>, now: Node<'_>) -> bool {
-    let is_outside = |field: Node<'_>, node: Node<'_>| !field.contains(node) && !node.contains(field);
     rewritten(now.page(), before.page()).any(|node| is_outside(now, node))
         || rewritten(before.page(), now.page()).any(|node| is_outside(before, node))
+}
+
+/// Whether `text` has newly turned up outside a field, as a tag or a line of a list.
+pub fn has_put_elsewhere(text: &str, before: Node<'_>, now: Node<'_>) -> bool {
+    let fresh = rewritten(now.page(), before.page()).filter(|node| is_outside(now, *node)).filter_map(words_of);
+    let (fresh, text) = (fold(&fresh.collect::<Vec<_>>().join(" ")), fold(text));
+    let is_fresh = |word| fresh.split(' ').any(|other| other == word);
+    !text.is_empty() && (text.split(' ').all(is_fresh) || letters(&fresh) == letters(&text))
+}
+
+fn is_outside(field: Node<'_>, node: Node<'_>) -> bool {
+    !field.contains(node) && !node.contains(field)
 }
 
 /// Whether content has shifted, or rows have taken other records, as in a list that scrolls by script.

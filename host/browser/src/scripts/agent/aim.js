@@ -4,10 +4,11 @@ import { briefAnimations, nextFrame } from './calm.js';
 import { action } from './churn.js';
 import { WORD } from './content.js';
 import { elementOf, nearestSent } from './entries.js';
+import { labelTexts } from './items.js';
 import { contentBox } from './look.js';
 import { armGuard } from './press.js';
 import { reaches } from './reach.js';
-import { childrenOf, elementAt, isText, isWithin, lineage, plain } from './tree.js';
+import { childrenOf, contentRects, elementAt, isText, isWithin, lineage, parentOf, plain } from './tree.js';
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{point: Point} | {covered: number} | 'gone' | 'outOfReach'} Aim */
@@ -25,7 +26,7 @@ const STILLNESS_PATIENCE = 1200;
 export async function aim(id, alignment, offset) {
   const element = elementOf(id);
   if (!element) return 'gone';
-  if (alignment) align(element, alignment);
+  if (alignment) align((offset ? undefined : labelHolder(element)) ?? element, alignment);
   await stillness(element, Boolean(alignment));
   if (!element.isConnected) return 'gone';
 
@@ -35,7 +36,7 @@ export async function aim(id, alignment, offset) {
   let cover;
   const points = offset
     ? [{ x: corner.x + offset.x, y: corner.y + offset.y }]
-    : pointsIn([...ownTextBoxes(element), ...boxesOf(element)]);
+    : pointsIn([...labelBoxes(element), ...ownTextBoxes(element), ...boxesOf(element)]);
   for (const point of points) {
     const hit = elementAt(point.x, point.y);
     if (hit && accepts(hit)) return armed(point, accepts, element);
@@ -161,13 +162,31 @@ async function stillness(element, hasScrolled) {
   }
 }
 
+/** @param {Element} element */
+function hasBox(element) {
+  return plain(element).getClientRects().length > 0;
+}
+
 /**
  * The element, or the first thing in it that has a box.
  * @param {Element} element
  */
 export function boxed(element) {
-  const hasBox = (/** @type {Element} */ candidate) => plain(candidate).getClientRects().length > 0;
   return plain(hasBox(element) ? element : ([...plain(element).querySelectorAll('*')].find(hasBox) ?? element));
+}
+
+/**
+ * The box around an item's label. The item's own may be taller than the screen.
+ * @param {Element} item
+ */
+function labelHolder(item) {
+  const text = labelTexts(item).find((node) => contentRects(node).length);
+  return text && lineage(parentOf(text)).find(hasBox);
+}
+
+/** @param {Element} item */
+function labelBoxes(item) {
+  return firstBoxes(labelTexts(item).flatMap((text) => [...contentRects(text)]));
 }
 
 /**
@@ -177,25 +196,21 @@ export function boxed(element) {
 function ownTextBoxes(element) {
   const nodes = childrenOf(element);
   const words = nodes.find((node) => isText(node) && WORD.test(node.data));
-  return words && nodes.some((node) => node instanceof Element) ? firstBoxes(rangeOver(words)) : [];
+  return words && nodes.some((node) => node instanceof Element) ? firstBoxes(contentRects(words)) : [];
 }
 
 /** @param {Element} element */
 function boxesOf(element) {
   // Floated or positioned children can lie outside an element's own box.
-  return [plain(element), rangeOver(element)].flatMap(firstBoxes);
+  return [plain(element).getClientRects(), contentRects(element)].flatMap(firstBoxes);
 }
 
-/** @param {Element | Range} source */
-function firstBoxes(source) {
-  return Array.prototype.slice.call(source.getClientRects(), 0, 4);
-}
-
-/** @param {Node} node */
-function rangeOver(node) {
-  const range = new Range();
-  range.selectNodeContents(node);
-  return range;
+/**
+ * @param {ArrayLike<DOMRect>} boxes
+ * @returns {DOMRect[]}
+ */
+function firstBoxes(boxes) {
+  return Array.prototype.slice.call(boxes, 0, 4);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { noteInput, noteMutations } from './churn.js';
 import { noteGlimpses, noteInvalid } from './glimpses.js';
 import { tell } from './host.js';
+import { declare } from './internals.js';
 import { listeners, passwords } from './look.js';
 import { downListeners, notePressEffects } from './press.js';
 import { parentOf, plain, shadowRoots } from './tree.js';
@@ -129,6 +130,17 @@ performance.addEventListener('kashsearch:shadow', (event) => {
   if (!(root instanceof ShadowRoot)) return;
   shadowRoots.set(root.host, root);
   if (root.host.isConnected) mark(changes.restyled, root.host);
+});
+
+performance.addEventListener('kashsearch:declarer', (event) => {
+  const element = /** @type {FocusEvent} */ (event).relatedTarget;
+  if (!(element instanceof Element)) return;
+  const note = (/** @type {Event} */ declaration) => {
+    const [name, value] = JSON.parse(/** @type {CustomEvent<string>} */ (declaration).detail);
+    if (declare(element, `${name}`, value === null ? null : `${value}`) && element.isConnected)
+      mark(changes.restyled, element);
+  };
+  performance.addEventListener('kashsearch:declared', note, { once: true });
 });
 
 /** @param {Event} event */

@@ -2,6 +2,7 @@
 
 import { entryOf } from './entries.js';
 import { FLAGS } from './host.js';
+import { declaredAttributes } from './internals.js';
 import { listeners, passwords, textLook } from './look.js';
 import { childrenOf, isText, plain } from './tree.js';
 
@@ -62,6 +63,8 @@ export function contentOf(entry, { flags: boxFlags, style }, box) {
   }
 
   const { attributes, flags } = attributesOf(element);
+  if (tag.includes('-'))
+    for (const [name, value] of declaredAttributes(element)) attributes.push(name, shortened(value));
   const fields = [text.fontSize, wire, attributes, scopeOf(element, attributes), valueOf(entry), problemOf(entry)];
   while (fields.at(-1) === undefined || fields.at(-1) === 0) fields.pop();
   const json = JSON.stringify(fields).slice(1);

@@ -112,6 +112,13 @@ export function commit(id) {
   return true;
 }
 
+/** Takes the keyboard from whatever has it. */
+export function blur() {
+  const focused = focusedElement();
+  if (focused instanceof HTMLElement) plain(focused).blur();
+  return true;
+}
+
 /** @param {number} id */
 export function monthNames(id) {
   const declared = elementOf(id)?.closest('[lang]')?.getAttribute('lang') ?? '';

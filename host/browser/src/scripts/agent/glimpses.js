@@ -4,10 +4,12 @@ import { action } from './churn.js';
 import { isField } from './content.js';
 import { entryOf } from './entries.js';
 import { tell } from './host.js';
-import { focusedElement, lineage, plain } from './tree.js';
+import { hasTextInSight, renderedText } from './sight.js';
+import { descendantsOf, focusedElement, isWithin, lineage, plain, shadowOf } from './tree.js';
 
+const LIVE_REGION = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output';
 const MESSAGE = [
-  '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], output',
+  LIVE_REGION,
   ...['toast', 'snack', 'notif', 'flash'].flatMap((word) => [`[class*=${word} i]`, `[id*=${word} i]`]),
 ].join();
 /** A message that only says to wait is no news once the wait is over. */
@@ -15,6 +17,13 @@ const PROGRESS = /^(?:loading|please wait)\b|(?:\.\.\.|…)$/i;
 const MAX_MESSAGE = 300;
 /** What holds one of these is a form or a menu, whatever it is called. */
 const ENTRY = 'input, select, textarea, [role=menu], [role=listbox]';
+/** What these say as they change is their state, announced for screen readers. */
+const WIDGET_ROLES = 'listbox menu tree combobox button option tab slider spinbutton textbox checkbox radio switch';
+const WIDGET = `button, select, ${WIDGET_ROLES.split(' ').map((role) => `[role=${role}]`)}`;
+/** What holds more nodes than this is a part of the page. */
+const MAX_MESSAGE_NODES = 400;
+/** Of the components that one batch of mutations adds or fills, the last so many are searched for messages. */
+const MAX_COMPONENTS = 20;
 /** How long a message may take to come into sight, and how often it is looked at meanwhile, in ms. */
 const ENTRANCE_LIMIT = 1000;
 const ENTRANCE_PACE = 30;
@@ -45,6 +54,15 @@ export function noteGlimpses(changed) {
     }
   }
   if (entering.size) lookAtMessages();
+  const roots = [...changed].flatMap(([element, isContent]) => (isContent && shadowOf(element)) || []);
+  // A component draws itself a moment after it is added, and nothing watches its shadow root yet.
+  if (roots.length) setTimeout(noteMessagesIn, 0, roots.slice(-MAX_COMPONENTS));
+}
+
+/** @param {ShadowRoot[]} roots */
+function noteMessagesIn(roots) {
+  const regions = roots.flatMap((root) => [...root.querySelectorAll(LIVE_REGION)]);
+  noteGlimpses(new Map(regions.map((region) => [region, false])));
 }
 
 /**
@@ -53,20 +71,31 @@ export function noteGlimpses(changed) {
  */
 function isMessage(element, isContent) {
   const own = plain(element);
-  const floats = () => isContent && own.parentNode === document.body && getComputedStyle(element).position === 'fixed';
-  if (!own.isConnected || (!(isContent ? own.closest(MESSAGE) : own.matches(MESSAGE)) && !floats())) return false;
-  return own.textContent.length <= MAX_MESSAGE * 4 && !own.querySelector(ENTRY);
+  if (!own.isConnected || !(isContent || own.matches(MESSAGE))) return false;
+  const line = lineage(element);
+  const liesIn = (/** @type {string} */ selector) => line.some((outer) => plain(outer).matches(selector));
+  const floats = () => own.parentNode === document.body && getComputedStyle(element).position === 'fixed';
+  return (liesIn(MESSAGE) || floats()) && !liesIn(WIDGET) && holdsOnlyMessage(element);
+}
+
+/** @param {Element} element */
+function holdsOnlyMessage(element) {
+  let count = 0;
+  for (const node of descendantsOf(element)) {
+    if (++count > MAX_MESSAGE_NODES || (node instanceof Element && plain(node).matches(ENTRY))) return false;
+  }
+  return plain(element).textContent.length <= MAX_MESSAGE * 4;
 }
 
 function lookAtMessages() {
   /** @type {HTMLElement[]} */
   const seen = [];
   for (const [element, until] of entering) {
-    const text = renderedText(element);
-    const isSeen = Boolean(text) && isInSight(element);
+    const text = isForScreenReaders(element) ? '' : renderedText(element);
+    const isSeen = Boolean(text) && hasTextInSight(element);
     if (!text || isSeen || performance.now() > until) entering.delete(element);
     if (!isSeen) lastTold.delete(element);
-    else if (isWorthTelling(text) && !seen.some((outer) => plain(outer).contains(element))) {
+    else if (isWorthTelling(text) && !seen.some((outer) => isWithin(element, outer))) {
       seen.push(element);
       tellOnce(element, text);
     }
@@ -89,25 +118,6 @@ function tellOnce(element, text) {
   const last = lastTold.get(element);
   if (last?.text !== text || last.began !== action.began) tell({ glimpse: { element: entryOf(element).id, text } });
   lastTold.set(element, { text, began: action.began });
-}
-
-/** @param {HTMLElement} element */
-function renderedText(element) {
-  const own = plain(element);
-  const isRendered = own.checkVisibility({ visibilityProperty: true }) && !isForScreenReaders(element);
-  return isRendered ? own.innerText.replace(/\s+/g, ' ').trim() : '';
-}
-
-/**
- * Whether it is drawn where a person sees it, or can scroll up or down to it.
- * @param {Element} element
- */
-function isInSight(element) {
-  const { width, height, left, right, top, bottom } = plain(element).getBoundingClientRect();
-  if (width <= 2 || height <= 2 || right <= 0 || left >= innerWidth) return false;
-  if (!plain(element).checkVisibility({ opacityProperty: true })) return false;
-  const isFixed = () => lineage(element).some((outer) => getComputedStyle(outer).position === 'fixed');
-  return (bottom > 0 && top < innerHeight) || (bottom + scrollY > 0 && !isFixed());
 }
 
 /** @param {Element} element */

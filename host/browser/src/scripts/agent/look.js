@@ -20,6 +20,7 @@ export const passwords = new WeakSet();
 const BLOCK_TAG = /^(?:div|p|li|[uod]l|d[td]|h[1-6]|t[rdh]|table|section|article|header|footer|nav|form|option|pre)$/;
 const INLINE_BOX_TAGS = new Set(['img', 'svg', 'iframe', 'canvas', 'video']);
 export const DRAWN = { opacityProperty: true, visibilityProperty: true };
+const SUGGESTING = '[role=combobox], [aria-autocomplete]:not([aria-autocomplete=none])';
 const styleOf = getComputedStyle;
 const SHUT_CLIP = /^rect\([01]px, [01]px, [01]px, [01]px\)|^inset\((?:50|100)%\)/;
 
@@ -106,7 +107,7 @@ function lendsOverflowToWindow(element) {
 function stateFlags(element, tag) {
   let flags = listeners.has(element) ? FLAGS.LISTENS : 0;
   if (tag === 'input' && element instanceof HTMLInputElement) {
-    if (element.type === 'password' || /-password/.test(element.autocomplete)) passwords.add(element);
+    if (element.type === 'password' || isHintedPassword(element)) passwords.add(element);
     if (passwords.has(element)) flags |= FLAGS.PASSWORD | (element.value ? FLAGS.FILLED : 0);
     flags |= (element.checked ? FLAGS.CHECKED : 0) | (element.indeterminate ? FLAGS.MIXED : 0);
   } else if (tag === 'option' && element instanceof HTMLOptionElement) {
@@ -119,6 +120,14 @@ function stateFlags(element, tag) {
     return flags;
   }
   return element.matches(':disabled') ? flags | FLAGS.DISABLED : flags;
+}
+
+/**
+ * A field with suggestions of its own gives this hint only to keep the browser's away.
+ * @param {HTMLInputElement} input
+ */
+function isHintedPassword(input) {
+  return /-password/.test(input.autocomplete) && !input.matches(SUGGESTING);
 }
 
 /**

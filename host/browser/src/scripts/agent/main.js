@@ -6,7 +6,18 @@ import { capture } from './capture.js';
 import { beginAction } from './churn.js';
 import { awaitSliding, hasHandedDragOver, takesDrop, watchDrag } from './drag.js';
 import { elementOf } from './entries.js';
-import { beginTyping, commit, endTyping, focus, holds, monthNames, paste, selectOptions, setValue } from './fields.js';
+import {
+  beginTyping,
+  blur,
+  commit,
+  endTyping,
+  focus,
+  holds,
+  monthNames,
+  paste,
+  selectOptions,
+  setValue,
+} from './fields.js';
 import { dropGuard, guardPresses } from './press.js';
 import { endWheel, scroll, scrollTo, watchWheel } from './scroll.js';
 import { outline, pixelDensity, removeOutline, styles } from './showing.js';
@@ -25,6 +36,7 @@ Reflect.set(globalThis, 'kashsearch', {
   awaitSliding,
   beginAction,
   beginTyping,
+  blur,
   calm,
   capture,
   commit,

@@ -1,11 +1,15 @@
 // Tells a press that reaches an element from one that something in it, or over it, would take.
 
 import { PRESS_HANDLER, WORD, isField } from './content.js';
+import { roleOf } from './internals.js';
+import { isBranchOf } from './items.js';
 import { listeners } from './look.js';
-import { childrenOf, isText, isWithin, lineage, plain } from './tree.js';
+import { childrenOf, descendantsOf, isText, isWithin, lineage, plain } from './tree.js';
 
-const ROLES = 'button link checkbox radio switch tab menuitem option textbox combobox'.split(' ');
+const ITEM_ROLES = 'option treeitem menuitem menuitemcheckbox menuitemradio'.split(' ');
+const ROLES = [...'button link checkbox radio switch tab textbox combobox'.split(' '), ...ITEM_ROLES];
 const CONTROL = `a[href], button, input, select, textarea, summary, ${ROLES.map((role) => `[role=${role}]`)}`;
+const TICK = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio]';
 /** A picture with a larger area is content, not an icon. */
 const MAX_ICON_AREA = 48 * 48;
 /** An element that covers this share of another fills it. */
@@ -18,16 +22,18 @@ const FILLING = 0.9;
  */
 export function reaches(hit, element) {
   const line = lineage(hit);
-  const isControl = (/** @type {Element} */ candidate) => plain(candidate).matches(CONTROL);
   const isOwnPart = (/** @type {Element} */ inner) => {
     if (element instanceof HTMLLabelElement && inner === element.control) return true;
-    return isControl(inner) ? isSoleControl(inner, element) : !takesPresses(inner) || isAllOf(inner, element);
+    if (isBranchOf(inner, element)) return false;
+    if (isControl(inner)) return isSoleControl(inner, element);
+    return !takesPresses(inner) || isAllOf(inner, element) || saysNameOf(inner, element);
   };
   const depth = line.indexOf(element);
   if (depth >= 0) return line.slice(0, depth).every(isOwnPart);
 
   const owner = line.find((outer) => isControl(outer) || outer instanceof HTMLLabelElement);
   if (owner instanceof HTMLLabelElement) return owner.control === element;
+  if (owner && isWithin(element, hit) && isTickOf(element, owner)) return true;
   if (element instanceof HTMLLabelElement && owner) return owner === element.control;
   // Text, or the input of a drop-down, that lets presses through to the control around it.
   if (isWithin(element, hit)) {
@@ -35,6 +41,22 @@ export function reaches(hit, element) {
     return isPassedOver && (!isControl(element) || (isField(element) && isDecorationOf(element, line)));
   }
   return isField(element) && (!owner || isWithin(element, owner)) && isDecorationOf(element, line);
+}
+
+/** @param {Element} element */
+function isControl(element) {
+  return plain(element).matches(CONTROL) || ROLES.includes(roleOf(element));
+}
+
+/**
+ * Whether `element` is a box, or the label of one, that only shows the state of `item` and leaves presses to it.
+ * @param {Element} element
+ * @param {Element} item
+ */
+function isTickOf(element, item) {
+  const tick = element instanceof HTMLLabelElement ? element.control : element;
+  if (!tick || !plain(tick).matches(TICK) || getComputedStyle(element).pointerEvents !== 'none') return false;
+  return ITEM_ROLES.includes(roleOf(item)) && lineage(element).slice(1).find(isControl) === item;
 }
 
 /**
@@ -60,18 +82,40 @@ function areaOf(element) {
  */
 function isAllOf(inner, outer) {
   const around = lineage(inner);
+  const hasWords = Boolean(wordsIn(inner));
   /** @type {(node: Node) => boolean} */
   const showsMore = (node) => {
     if (isText(node)) return WORD.test(node.data);
-    if (node === inner || !(node instanceof Element)) return false;
+    if (node === inner || !(node instanceof Element) || isBranchOf(node, outer)) return false;
     if (!around.includes(node)) {
       if (!plain(node).checkVisibility() && getComputedStyle(node).display !== 'contents') return false;
       const isPicture = plain(node).matches('img, svg, canvas, video') && areaOf(node) > MAX_ICON_AREA;
-      if (isPicture || takesPresses(node)) return true;
+      // Beside the words, an icon that listens is a lesser control, such as the arrow of a tree item.
+      if (isPicture || (takesPresses(node) && !hasWords)) return true;
     }
     return childrenOf(node).some(showsMore);
   };
   return areaOf(inner) >= areaOf(outer) * FILLING || !showsMore(outer);
+}
+
+/**
+ * Whether `inner` shows just the name that `outer` declares, whatever else that holds.
+ * @param {Element} inner
+ * @param {Element} outer
+ */
+function saysNameOf(inner, outer) {
+  const own = plain(outer);
+  const name = own.ariaLabelledByElements?.map(wordsIn).join('') || own.ariaLabel?.replace(/\s+/g, '');
+  return Boolean(name) && wordsIn(inner) === name;
+}
+
+/**
+ * All the text in an element, less its spacing.
+ * @param {Element} element
+ */
+function wordsIn(element) {
+  const texts = [...descendantsOf(element)].filter(isText);
+  return texts.map(({ data }) => data.replace(/\s+/g, '')).join('');
 }
 
 /**

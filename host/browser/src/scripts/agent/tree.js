@@ -58,8 +58,34 @@ export function parentOf(node) {
   const parent = plain(node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
-  const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
-  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  // Only an open root tells a node of its slot.
+  const told = /** @type {Element | Text} */ (plain(node)).assignedSlot;
+  return told ?? [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * All that lies within an element, in order.
+ * @param {Element} element
+ * @param {(inner: Element) => boolean} [enters] Whether to look within an inner element.
+ * @returns {Generator<Node>}
+ */
+export function* descendantsOf(element, enters = () => true) {
+  for (const node of childrenOf(element)) {
+    yield node;
+    if (node instanceof Element && enters(node)) yield* descendantsOf(node, enters);
+  }
+}
+
+/**
+ * The boxes in which a piece of text, or all in an element, is laid out.
+ * @param {Node} node
+ */
+export function contentRects(node) {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range.getClientRects();
 }
 
 /**

@@ -50,7 +50,7 @@ impl Session {
             Some(list) if widget::stand_in(list).is_some() => return Box::pin(self.select(list, &[node.name()])).await,
             Some(list) => self.select_native(list, &[node]).await?,
             // A click would drop it from a list that takes several.
-            None if node.is_selected() && node.ancestors().any(takes_several) => return Ok(Some("already so".into())),
+            None if node.is_selected() && widget::is_one_of_several(node) => return Ok(Some("already so".into())),
             None => self.click(node, ClickKind::Single, None).await?,
         }
         Ok(None)
@@ -87,8 +87,4 @@ impl Session {
             None => Ok(()),
         }
     }
-}
-
-fn takes_several(list: Node<'_>) -> bool {
-    list.attribute("aria-multiselectable") == Some("true")
 }

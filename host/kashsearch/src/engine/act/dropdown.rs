@@ -47,17 +47,29 @@ struct Pick {
     name: String,
     /// How it was found, if not exactly.
     note: Option<String>,
+    /// Whether the list had it already, so that it was not clicked.
+    was_held: bool,
 }
 
 impl From<Resolved<'_>> for Pick {
     fn from(found: Resolved<'_>) -> Self {
         let name = if found.node.name().is_empty() { found.node.text() } else { found.node.name().into() };
-        Self { key: found.node.key(), name, note: found.note() }
+        Self { key: found.node.key(), name, note: found.note(), was_held: false }
     }
 }
 
 fn pick(options: &[Node<'_>], wanted: &str) -> Result<Pick, ResolveError> {
     resolve::option(options, wanted).map(Pick::from)
+}
+
+/// Says which of `picks` the list had already.
+fn held_remark(picks: &[Pick]) -> Remark {
+    let held: Vec<_> = picks.iter().filter(|pick| pick.was_held).map(|pick| quote(&pick.name, MAX_SHOWN)).collect();
+    match held.len() {
+        0 => None,
+        all if all == picks.len() => Some("already so".into()),
+        _ => Some(format!("it had {} already", held.join(" and "))),
+    }
 }
 
 fn has_words(text: &str, words: &str) -> bool {
@@ -100,7 +112,8 @@ impl Session {
         for pick in unmarked {
             remarks.extend(self.confirm_pick(list, &opened, pick).await?);
         }
-        Ok(remarks.into_iter().next())
+        let remarks: Vec<_> = remarks.into_iter().take(1).chain(held_remark(&picks)).collect();
+        Ok((!remarks.is_empty()).then(|| remarks.join("; ")))
     }
 
     async fn pick_one(&mut self, opened: &mut Opened<'_>, wanted: &str) -> Result<Pick> {
@@ -108,15 +121,14 @@ impl Session {
         let name = &*self.secrets.redact(wanted);
         let messages = self.glimpses.len();
         self.open_list(opened, name).await?;
-        let is_shown = widget::shows_chip(opened.opener, name);
         let found = pick(&opened.dropdown().options(), name);
         let is_partial =
             widget::option_scroller(&opened.dropdown().options()).is_some_and(|(_, is_partial)| is_partial);
         let mut pick = match found {
             Ok(pick) if pick.note.is_none() => Ok(pick),
             // A list that takes several leaves out those that it has.
-            _ if is_shown => {
-                return Ok(Pick { key: opened.key, name: name.into(), note: Some("already so".into()) });
+            _ if widget::chip(opened.opener, name).is_some() => {
+                return Ok(Pick { key: opened.key, name: name.into(), note: None, was_held: true });
             }
             found => self.search_by_typing(opened, wanted, found).await,
         };
@@ -129,8 +141,8 @@ impl Session {
         let page = Arc::clone(&opened.page);
         let option = page.find(pick.key).ok_or_else(|| ActError::Gone(self.label(opened.opener)))?;
         // In a list that takes several, a click on a chosen option would drop it.
-        if option.checked() == Some(Checked::Yes) || (option.is_selected() && is_shown) {
-            return Ok(Pick { note: Some("already so".into()), ..pick });
+        if widget::is_held(opened.opener, option, &pick.name) {
+            return Ok(Pick { was_held: true, ..pick });
         }
         self.click(option, ClickKind::Single, None).await.map(|()| pick)
     }
@@ -176,15 +188,28 @@ impl Session {
         if !opened.is_open() || !(dropdown.is_expanded() || (dropdown.opener.expanded().is_none() && is_over_page())) {
             return Ok(());
         }
-        // Escape might shut the dialog too.
-        if opened.opener.page().dialogs().any(|dialog| dialog.contains(opened.opener)) {
-            match self.click(dropdown.opener, ClickKind::Single, None).await {
-                Err(Error::Act(ActError::Covered { .. })) => self.press_key(WidgetKey::Escape, 1).await?,
-                clicked => clicked?,
-            }
-        } else {
+        if !opened.opener.page().dialogs().any(|dialog| dialog.contains(opened.opener)) {
             self.press_key(WidgetKey::Escape, 1).await?;
+            return self.follow(opened).await;
         }
+        // Escape might shut the dialog too.
+        match self.click(dropdown.opener, ClickKind::Single, None).await {
+            Err(Error::Act(ActError::Covered { .. })) => self.press_key(WidgetKey::Escape, 1).await?,
+            clicked => clicked?,
+        }
+        self.follow(opened).await?;
+        if opened.is_open() && opened.dropdown().is_expanded() {
+            self.leave(opened).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes the keyboard from a drop-down. Tab would too, but some lists take it for a choice.
+    async fn leave(&mut self, opened: &mut Opened<'_>) -> Result<()> {
+        let tab = self.tab().await?;
+        tab.begin_action().await?;
+        tab.blur(opened.key).await?;
+        self.settle(&tab).await?;
         self.follow(opened).await
     }
 
@@ -196,6 +221,9 @@ impl Session {
         let mentions = |page: &Page| fold(&page.root().text()).matches(&fold(&pick.name)).count();
         if has_words(&now, &pick.name) || has_words(&held, &pick.name) {
             Ok(None)
+        } else if !pick.was_held && widget::shows_value(opened.opener, &pick.name) {
+            // The click dropped it.
+            Err(self.did_not_take(list, &now))
         } else if now != before && !now.is_empty() {
             Ok(Some(format!("it shows {}", quote(&now, MAX_SHOWN))))
         } else if !list.role().is_field()

@@ -25,6 +25,10 @@ impl Session {
         if let Some(other) = widget::opened_field(field, &page) {
             return self.enter_instead(other, text).await;
         }
+        // What is drawn for a field may have gaps, as between the boxes of a code, where a click does nothing.
+        if field.pointer_target() != field && !page.focused().is_some_and(Node::is_control) {
+            self.tab().await?.focus(field.key()).await?;
+        }
         if let Ok(date) = field::date(text) {
             if let Some(hinted) = widget::date_as_hinted(field, date) {
                 let reading = self.type_and_read(field, &hinted).await?;

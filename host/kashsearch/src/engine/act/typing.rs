@@ -61,13 +61,19 @@ impl Session {
             matches!(reading, Reading::Altered(_)) && field.tag() == "input" && field.attribute("maxlength").is_none();
         if (is_masked || matches!(reading, Reading::Refused(_))) && !text.is_empty() {
             let was = before.as_ref().and_then(|page| page.find(field.key())).unwrap_or(field);
-            let read = |now: Node<'_>| (widget::has_changed_around(was, now), now.is_filled());
-            let (has_changed, is_filled) = self.read_back(field, read).await?.unwrap_or_default();
-            // A page that has acted on the text must not get it twice.
-            let has_reacted = has_changed || tab.has_made_request();
-            if has_reacted && !is_filled {
+            let shown = self.secrets.redact(text).into_owned();
+            // A hint that changes, or a complaint that quotes the text, is no sign that it was taken.
+            let is_taken = |now: Node<'_>| {
+                !now.is_filled()
+                    && (tab.has_made_request() || (!now.is_invalid() && widget::has_put_elsewhere(&shown, was, now)))
+            };
+            let read = |now: Node<'_>| (is_taken(now), widget::has_changed_around(was, now));
+            let (is_taken, has_changed) = self.read_back(field, read).await?.unwrap_or_default();
+            if is_taken {
                 return Ok(Reading::Taken);
             }
+            // A page that has acted on the text must not get it twice.
+            let has_reacted = has_changed || tab.has_made_request();
             // Some masks listen to nothing but keys.
             if !has_reacted && text.len() <= MAX_KEYS && self.has_keyboard(field).await? {
                 self.replace_text(field, text, Typing::KeyByKey).await?;
