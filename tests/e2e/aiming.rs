@@ -41,6 +41,19 @@ async fn a_listener_on_all_that_a_button_shows_is_the_buttons() {
 }
 
 #[tokio::test]
+async fn a_control_and_the_one_that_it_only_wraps_do_not_cover_each_other() {
+    let page = "<style>li ul { display: none } li:hover ul { display: block }</style>
+        <ul role=menubar><li role=menuitem aria-haspopup=true aria-label=Tools style=width:fit-content>
+        <a href=# style=display:block onclick=hit('tools')>Tools</a>
+        <ul role=menu><li role=menuitem><a href=#>Saw</a></ul></ul>
+        <a href=# onclick=hit('profile')><button style=pointer-events:none>Profile</button></a>";
+    let agent = Agent::on(page).await;
+    agent.act("open the Tools dropdown").await;
+    agent.act("click the Profile button").await;
+    assert_eq!(agent.site.hits(), ["tools", "profile"]);
+}
+
+#[tokio::test]
 async fn plain_text_is_pressed_on_its_own_words() {
     let page = "<div style=width:200px>Invoice<div style=height:90px>Delete</div></div>
         <script>document.onclick = ({ target }) => hit(target.firstChild.data)</script>";

@@ -84,14 +84,19 @@ for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
 
 /** @type {WeakMap<ElementInternals, Element>} */
 const internalsOwners = new WeakMap();
+let watchesInternals = false;
 
 wrap(HTMLElement.prototype, 'attachInternals', (original, element, args) => {
   const internals = apply(original, element, args);
   internalsOwners.set(internals, element);
+  // Few pages use them, and every document would pay for the hooks.
+  if (!watchesInternals) ['role', ...ARIA.map((state) => `aria${state}`)].forEach(watchDeclarations);
+  watchesInternals = true;
   return internals;
 });
 
-for (const name of ['role', ...ARIA.map((state) => `aria${state}`)]) {
+/** @param {string} name A property of element internals. */
+function watchDeclarations(name) {
   const attribute = name.replace('aria', 'aria-').toLowerCase();
   watchSetter(ElementInternals.prototype, name, (internals) => {
     const element = internalsOwners.get(internals);

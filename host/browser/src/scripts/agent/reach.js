@@ -35,10 +35,11 @@ export function reaches(hit, element) {
   if (owner instanceof HTMLLabelElement) return owner.control === element;
   if (owner && isWithin(element, hit) && isTickOf(element, owner)) return true;
   if (element instanceof HTMLLabelElement && owner) return owner === element.control;
-  // Text, or the input of a drop-down, that lets presses through to the control around it.
+  // Text, the input of a drop-down or the button in a link, that lets presses through to the control around it.
   if (isWithin(element, hit)) {
     const isPassedOver = getComputedStyle(element).pointerEvents === 'none';
-    return isPassedOver && (!isControl(element) || (isField(element) && isDecorationOf(element, line)));
+    if (isField(element)) return isPassedOver && isDecorationOf(element, line);
+    return isPassedOver && (!isControl(element) || (owner !== undefined && isSoleControl(element, owner)));
   }
   return isField(element) && (!owner || isWithin(element, owner)) && isDecorationOf(element, line);
 }
@@ -119,15 +120,18 @@ function wordsIn(element) {
 }
 
 /**
- * Whether `inner` is all there is to `outer`, as the link in a tab or the input in a combo box is.
+ * Whether `inner` is all there is to `outer`, less a submenu, as the link in a tab or the input in a combo box is.
  * @param {Element} inner
  * @param {Element} outer
  */
 function isSoleControl(inner, outer) {
-  const isWrapper = plain(inner).textContent.trim() === plain(outer).textContent.trim();
+  const parts = [...descendantsOf(outer, (part) => part !== inner && !isBranchOf(part, outer))];
+  const isWrapper = !parts.some((part) => isText(part) && WORD.test(part.data));
   const isEntry =
     isField(inner) && plain(outer).matches('[role=combobox], [role=checkbox], [role=radio], [role=switch]');
-  return (isWrapper || isEntry) && plain(outer).querySelectorAll(CONTROL).length <= 1;
+  const isRival = (/** @type {Node} */ part) =>
+    part !== inner && part instanceof Element && isControl(part) && !isBranchOf(part, outer);
+  return (isWrapper || isEntry) && !parts.some(isRival);
 }
 
 /**
