@@ -78,6 +78,10 @@ const DISABLED_FEATURES: &[&str] = &[
 /// The spare process serves one context. Among many, each navigation would end it and start another.
 const DISABLED_WHEN_SHARED: &[&str] = &["SpareRendererForSitePerProcess"];
 
+/// A first capture makes much garbage, and collecting it in V8's small nursery takes a tenth of the time. Among many
+/// contexts, memory counts for more.
+const FLAGS_WHEN_ALONE: &[&str] = &["--js-flags=--min-semi-space-size=16"];
+
 /// What a window's frame and toolbars take, so that a person sees the whole page.
 const WINDOW_MARGIN: Viewport = Viewport { width: 16, height: 150 };
 
@@ -85,6 +89,8 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--headless",
     "--hide-scrollbars",
     "--mute-audio",
+    // The toolbar is drawn although nobody sees it. Pages' animations are not affected.
+    "--animation-duration-scale=0",
     // Without these, a machine with no mouse tells pages that nothing can hover.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
@@ -189,6 +195,7 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
         .args(FLAGS)
         .args(if options.headed { &[] } else { HEADLESS_FLAGS })
         .args(options.headed.then_some(window))
+        .args(if options.is_shared { &[] } else { FLAGS_WHEN_ALONE })
         .args(if profile.is_kept() { KEPT_PROFILE_FLAGS } else { &[] })
         .args(options.proxy.iter().flat_map(|Proxy { server, bypass, .. }| {
             [format!("--proxy-server={server}"), format!("--proxy-bypass-list={bypass}")]

@@ -114,7 +114,6 @@ impl Tab {
         let mut attempts = 1;
         let page = loop {
             self.arrive().await?;
-            self.reveal_declared_roots().await;
             match self.refresh(&mut model, secrets).await {
                 Err(Error::DocumentGone) if attempts < ATTEMPTS => attempts += 1,
                 page => break page?,
@@ -137,8 +136,19 @@ impl Tab {
     async fn refresh(&self, model: &mut Model, secrets: &Secrets) -> Result<Arc<Page>> {
         self.state.lock().has_changed = false;
         let top = self.top_frame().await?;
-        model.apply(top.document, &self.report_of(&top, model.serial(&top)).await?, secrets)?;
+        let report = self.report_of(&top, model.serial(&top)).await?;
+        // Few pages have any, so the browser searches while the page is built here.
+        let has_found_roots = self.search_for_declared_roots();
+        let page = self.assemble(&top, &report, model, secrets).await;
+        if !has_found_roots.await {
+            return page;
+        }
+        self.assemble(&top, &self.report_of(&top, model.serial(&top)).await?, model, secrets).await
+    }
 
+    /// Builds the page from the `report` of its top frame, and those of the frames within.
+    async fn assemble(&self, top: &Frame, report: &str, model: &mut Model, secrets: &Secrets) -> Result<Arc<Page>> {
+        model.apply(top.document, report, secrets)?;
         model.has_busy_frame = false;
         let mut embedded = FxHashMap::default();
         let mut level = vec![top.clone()];

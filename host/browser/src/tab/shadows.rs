@@ -1,6 +1,5 @@
 //! Finds the closed shadow roots that came with a document's markup. No script made them, so no hook has seen them.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
@@ -9,10 +8,9 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::Tab;
-use super::frames::Frame;
 use super::takeover::{announce, closed_shadow_roots};
 use crate::Result;
-use crate::cdp::Done;
+use crate::cdp::{Done, Session};
 
 /// How long a busy frame may hold up a capture.
 const SEARCH_LIMIT: Duration = Duration::from_secs(1);
@@ -24,24 +22,30 @@ struct Matches {
 }
 
 impl Tab {
-    /// Shows the agent those in each document that has been parsed since the last call.
-    pub(super) async fn reveal_declared_roots(&self) {
-        let unsearched: Vec<_> = {
-            let frames = &mut self.state.lock().frames;
-            let sources = std::mem::take(&mut frames.unsearched);
-            sources.into_iter().filter_map(|(frame, source)| Some((frames.get(&frame)?.clone(), source))).collect()
-        };
+    /// Starts to search each document that has been parsed since the last call. The future shows the agent what is
+    /// found, and says whether there was anything.
+    pub(super) fn search_for_declared_roots(&self) -> impl Future<Output = bool> + use<> {
+        let frames = &mut self.state.lock().frames;
+        let sources = std::mem::take(&mut frames.unsearched);
         // A document whose source is not at hand is taken to have none.
-        join_all(unsearched.iter().map(|(frame, source)| timeout(SEARCH_LIMIT, reveal(frame, source)))).await;
+        let searches: Vec<_> =
+            sources.iter().filter_map(|(frame, source)| Some(search(&frames.get(frame)?.session, source))).collect();
+        async { join_all(searches).await.contains(&true) }
     }
 }
 
 /// Reading the whole tree is slow, so the response to the request `source` is searched first.
-async fn reveal(Frame { session, .. }: &Frame, source: &Arc<str>) -> Result<()> {
-    let search = json!({ "requestId": source, "query": DECLARATION, "isRegex": true });
-    if session.call::<Matches>("Network.searchInResponseBody", search).await?.result.is_empty() {
-        return Ok(());
+fn search(session: &Session, source: &str) -> impl Future<Output = bool> + use<> {
+    let query = json!({ "requestId": source, "query": DECLARATION, "isRegex": true });
+    let matches = session.call_within::<Matches>(SEARCH_LIMIT, "Network.searchInResponseBody", query);
+    let session = session.clone();
+    async move {
+        matches.await.is_ok_and(|matches| !matches.result.is_empty())
+            && matches!(timeout(SEARCH_LIMIT, reveal(&session)).await, Ok(Ok(())))
     }
+}
+
+async fn reveal(session: &Session) -> Result<()> {
     let roots = closed_shadow_roots(session).await?;
     join_all(roots.into_iter().map(|root| announce(session, "kashsearch:shadow", root))).await;
     Ok(())

@@ -12,6 +12,8 @@ const PATIENCE = { action: 3000, load: 1200 };
 const MAX_ANIMATION = 1200;
 /** A frame that is off screen is not drawn, so the wait for its next picture must end by itself. */
 const FRAME_TIMEOUT = 100;
+/** Mutations in so many frames are a script's animation, which slows to less than a pixel a frame as it ends. */
+const SCRIPTED_ANIMATION = { frames: 6, rest: 4 };
 const MAX_ANIMATED_ROOTS = 300;
 const SCRIPTED = 'script:not([type*=json]), [onload], [onerror]';
 /** Animating these changes neither what is shown nor where. */
@@ -67,6 +69,7 @@ export async function calm() {
     !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
   // Only a script or an animation can change a page that has just loaded.
   if (phase === 'load' && !document.querySelector(SCRIPTED) && !hasTimers() && !briefAnimations().length) return true;
+  let [busyFrames, calmFrames] = [0, 0];
   // An ending timer or animation may set off more, so only a frame that both began and ended idle counts.
   for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase];) {
     const { mutations } = action;
@@ -74,7 +77,9 @@ export async function calm() {
     const animations = briefAnimations().filter(({ startTime }) => Number(startTime ?? Infinity) >= action.began - 20);
     for (const { effect } of animations) mark(changes.restyled, /** @type {KeyframeEffect} */ (effect).target);
     const isIdle = !animations.length && !hasTimers();
-    if (wasIdle && isIdle && mutations === action.mutations) return true;
+    if (mutations !== action.mutations) busyFrames++;
+    calmFrames = wasIdle && isIdle && mutations === action.mutations ? calmFrames + 1 : 0;
+    if (calmFrames >= (busyFrames < SCRIPTED_ANIMATION.frames ? 1 : SCRIPTED_ANIMATION.rest)) return true;
     wasIdle = isIdle;
   }
   return phase === 'load';
