@@ -74,3 +74,15 @@ async fn a_download_that_is_confirmed_late_is_waited_for() {
     let reply = agent.act("accept dialog").await;
     assert!(reply.contains("download: ") && !reply.contains("pending"), "{reply}");
 }
+
+#[tokio::test]
+async fn a_scripts_animation_is_seen_out_although_it_slows_to_a_halt() {
+    let page = "<button id=open>Open</button><div id=panel></div><script>
+        const slide = (frame) => {
+          if (frame <= 12) panel.style.height = frame * 4 + 'px';
+          if (frame < 15) requestAnimationFrame(() => slide(frame + 1)); else panel.textContent = 'Arrived';
+        };
+        document.getElementById('open').onclick = () => slide(0)</script>";
+    let reply = Agent::on(&(page.to_owned() + &filler())).await.act("click Open").await;
+    assert!(reply.contains("Arrived"), "{reply}");
+}

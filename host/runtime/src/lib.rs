@@ -26,4 +26,4 @@ pub use self::manifest::{Kind, Manifest, ManifestError};
 pub use self::plugin::Plugin;
 pub use self::plugins::Plugins;
 pub use self::roster::{Entry, News, Roster};
-pub use self::sandbox::{Report, Sandbox};
+pub use self::sandbox::{Report, Sandbox, give_way};

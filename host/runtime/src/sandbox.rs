@@ -92,7 +92,7 @@ impl Sandbox {
 }
 
 /// Lets the browser and other tools go before this thread. Elsewhere than on Linux, that would affect the whole process.
-fn give_way() {
+pub fn give_way() {
     #[cfg(target_os = "linux")]
     rustix::process::nice(10).ok();
 }

@@ -19,10 +19,16 @@ impl Shared {
     pub async fn context(&self, config: &Config, seat: Seat, earlier: Numbering) -> Result<Arc<Context>> {
         config.check_conflicts(seat)?;
         let browser = self.browser(config, seat).await?;
-        Ok(match seat {
+        let context = match seat {
             Seat::Main => browser.main_context(earlier).await?,
             Seat::Isolated => browser.isolated_context(earlier).await?,
-        })
+        };
+        // The vocabulary loads along with the first page. Any sooner, it would slow the browser's start.
+        std::thread::spawn(|| {
+            kashsearch_runtime::give_way();
+            tokens::warm_up();
+        });
+        Ok(context)
     }
 
     /// Ends the browser, or lets go of one that was attached to.
@@ -41,14 +47,6 @@ impl Shared {
             return Ok(Arc::clone(browser));
         }
         let browser = Browser::start(config.browser_options(seat)?).await?;
-        std::thread::spawn(warm_up_tokens);
         Ok(Arc::clone(running.insert(Arc::new(browser))))
     }
-}
-
-/// Loads the vocabulary in whatever time the browser leaves. Only on Linux can one thread give way by itself.
-fn warm_up_tokens() {
-    #[cfg(target_os = "linux")]
-    rustix::process::nice(10).ok();
-    tokens::warm_up();
 }
