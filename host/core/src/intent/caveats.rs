@@ -1,16 +1,17 @@
 //! What a sentence says of its target that no reading has a place for: the `Grace` of `To remove Grace, click Delete`.
 //!
-//! Invariant: words may be passed over while the target is sought, but not before something is spent, deleted or typed.
+//! Invariant: words may be passed over while the target is sought, but not before a record is acted on or
+//! something is destroyed.
 
 use super::Values;
 use super::goal::is_marked;
 use super::qualifier::{Kind, Place, Relation, ordinal};
-use super::words::{Phrases, Words};
+use super::words::{Phrases, Words, tokenize};
 
 /// What brings in something that is not meant.
 const EXCLUDING: Phrases = "not|(not|rather than|instead of";
 /// Words that single nothing out, even with a capital.
-const COMMON: Phrases = "the|a|an|i|please|let's|it's|that's";
+const COMMON: Phrases = "the|a|an|i|i'm|i've|i'd|i'll|please|let's|it's|that's";
 
 /// What an element must meet beyond its label and qualifiers.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub(crate) enum Source {
     Verb(String),
     /// It is the object of a verb that asks only to see it.
     Sight,
+    /// It is what a search is said to be of, or in.
+    Search,
 }
 
 impl Caveats {
@@ -75,14 +78,16 @@ pub(super) fn modifiers(phrase: Words<'_>) -> Words<'_> {
 }
 
 fn names(words: Words<'_>) -> Vec<String> {
-    let is_grammar = |word: Words<'_>| {
+    let is_grammar = |text: &String| {
+        let tokens = tokenize(text);
+        let word = Words::new(text, &tokens);
         word.is(COMMON)
             || Kind::of(word).is_some()
             || ordinal(word).is_some()
             || Place::starting(word).is_some()
             || Relation::starting(word).is_some()
     };
-    words.each().filter(|word| is_marked(*word) && !is_grammar(*word)).map(bare).collect()
+    words.each().filter(|word| is_marked(*word)).map(bare).filter(|word| !is_grammar(word)).collect()
 }
 
 fn bare(word: Words<'_>) -> String {

@@ -39,7 +39,7 @@ impl Clause {
     /// The clause that starts at token `at`, reaching to the end.
     fn starting(words: Words<'_>, at: usize, opening: Opening) -> Option<Self> {
         let index = |rest: Words<'_>| words.len() - rest.len();
-        let start = without_courtesies(unnumbered(words.skip(at)));
+        let start = lead::without_preamble(unnumbered(words.skip(at)), opening);
         let clause = |body: Words<'_>, has_setting| {
             let (lead, body) = (index(start)..index(body), without_courtesies(body));
             let is_goal = || opening == Opening::Any && goal::is_stated(body);

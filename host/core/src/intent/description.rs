@@ -10,7 +10,7 @@ pub(crate) use self::head::COLOURS;
 use super::caveats::{Caveats, Source};
 use super::qualifier::{Kind, Link, Place, Relation, Side};
 use super::words::{Phrases, Words, tokenize};
-use super::{Target, Values, goal};
+use super::{Target, Values, goal, lead};
 use crate::refs::Ref;
 
 /// A longer target is a label and nothing else.
@@ -37,14 +37,16 @@ const SCENERY: Phrases = "bar|banner|strip|ribbon|band|notice|box|panel|area|sec
 /// Scenery whatever it is said to be about: `the ticker bar`.
 const BACKDROPS: Phrases = "bar|banner|strip|ribbon|toolbar|carousel|map|menu|navigation|nav|name|title|heading|headline\
     |sentence|paragraph|text|note|notice|links|icons|buttons|logo|image|photo|picture|illustration|widget";
+/// What a whole page may be about.
+const TOPICS: Phrases = "page|site|website|app|map|form|table|list|menu|dialog|header|footer|banner|carousel|video|player\
+    |article|post|job|product|company|store|shop|clinic|hospital|office|location|repository|project";
 /// Verbs that follow `to` when a sentence goes on to say why.
 const AIMS: Phrases = "see|view|open|go|get|find|learn|read|start|begin|continue|proceed|finish|show|display|expand\
     |access|browse|return|visit|switch|change|close|dismiss|submit|save|confirm|complete|search|look|reveal|check|create\
     |sign|log|download|watch|play|explore|reach|bring|run|send|apply|make|move|jump|hide|accept|agree|refuse|decline|keep|choose|pick|select\
     |filter|list|add|remove|delete|edit|allow|enable|disable|turn|reset|clear|register|join|contact|call|share|print";
 const SHOWING: Phrases = "it|which|currently|now|shows|says|reads|showing|labelled|labeled";
-const ASIDES: Phrases = "in order to|so that|so you|if you want|if you need|if you wish|if you have|if you don't|if you do not|if you are|if you're|if you would|if you'd|if you agree|if you forgot|when you\
-    |for more|for details|for further|, not|not the one|rather than|instead of|, which|, where";
+const ASIDES: Phrases = "in order to|so that|so you|if you|if your|if you're|when you|for more|for details|for further|, not|not the one|rather than|instead of|, which|, where";
 
 /// One reading of a target.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -201,7 +203,7 @@ fn without_gloss(words: Words<'_>) -> Vec<String> {
     if let Some((at, owner)) = owned {
         texts.push(format!("the {} of {owner}", words.skip(at).written()));
         // `the map's zoom button` names only what the page is about.
-        let is_topic = at == 2 && is_described(words) && !owner.contains(char::is_uppercase);
+        let is_topic = at == 2 && is_described(words) && Words::new(owner, &tokenize(owner)).is(TOPICS);
         texts.extend(is_topic.then(|| format!("the {}", words.skip(at).written())));
     }
     texts
@@ -224,7 +226,14 @@ impl Reader<'_> {
                 && aim.after("the").is_none()
                 && (aim.after(AIMS).is_some() || has_object || is_complete)
         };
-        let reason = words.splits("to").find(is_reason).into_iter().chain(words.splits(ASIDES).next());
+        // `if you see a total under $100` is no reason, but a test that nothing here can make.
+        let is_test =
+            |(wanted, _): &(Words<'_>, Words<'_>)| words.skip(wanted.len() + 1).after(lead::SIGHTINGS).is_some();
+        let reason = words
+            .splits("to")
+            .find(is_reason)
+            .into_iter()
+            .chain(words.splits(ASIDES).next().filter(|aside| !is_test(aside)));
         let mut readings = self.qualified(words);
         if let Some((wanted, _)) = reason.min_by_key(|(wanted, _)| wanted.len()) {
             let trim = |it: Description| {

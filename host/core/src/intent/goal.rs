@@ -19,6 +19,8 @@ const SEEKING: Phrases = "see|look at|take a look at|have a look at|check out|ac
 /// Those of them that ask for nothing to be done.
 const LOOKING: Phrases = "see|look at|take a look at|have a look at|check out|review|consult|display|show|reveal|look up\
     |learn about|learn more about|read about|read more about|find out about|find out more about|focus|focus on|highlight";
+/// Words of a box that is on when its subject is off.
+const SUPPRESSING: Phrases = "not|no|don't|never|off|out|hide|mute|block|disable|pause|stop|skip|unsubscribe";
 /// Verbs that take all that is offered, unless their object says less.
 const CONSENTING: Phrases = "accept|allow|agree";
 /// Verbs that controls are labelled with.
@@ -124,7 +126,7 @@ impl Grammar<'_> {
         let must_find_object = is_marked(object) && (verb.is(WEIGHTY) || own.len() < tool.len());
         targets.extend((!must_find_object).then(|| self.aim(own.written(), Caveats::of_object(object))));
         // A click on a box that is already so would undo it.
-        let checks = wanted_state(goal)
+        let checks = wanted_state(goal, own)
             .into_iter()
             .flat_map(|on| targets.iter().map(move |target| Action::Check { target: target.clone(), on }));
         let mut actions: Vec<_> = checks.chain(targets.iter().cloned().map(click)).collect();
@@ -181,7 +183,8 @@ impl Grammar<'_> {
         }
         let mut names = vec![verb.written().to_owned()];
         names.extend(["Close", "Dismiss"].map(String::from).into_iter().filter(|_| verb.is("close|dismiss|hide|exit")));
-        let is_whole_offer = caveats::modifiers(object).is_empty() && object.before("only").is_none();
+        let is_whole_offer = (caveats::modifiers(object).is_empty() && object.before("only").is_none())
+            || object.before("banner|notice|popup|pop-up|dialog|prompt|policy|terms").is_some();
         if verb.is("reject|decline|refuse|deny") || (verb.is(CONSENTING) && is_whole_offer) {
             names.push(format!("{} all", verb.written()));
         }
@@ -243,8 +246,11 @@ fn click(target: Target) -> Action {
     Action::Click { target, kind: ClickKind::Single, at: None }
 }
 
-/// Whether `goal` is to turn something on or off.
-fn wanted_state(goal: Words<'_>) -> Option<bool> {
+/// Whether `goal` is to turn `control` on or off. None if that may stand for the opposite, as `Hide ads` does.
+fn wanted_state(goal: Words<'_>, control: Words<'_>) -> Option<bool> {
+    if control.each().any(|word| word.is(SUPPRESSING)) {
+        return None;
+    }
     match Verb::starting(goal)? {
         (Verb::Check(on), _) => Some(on),
         (Verb::Turn, rest) => rest.before("on|off").map(|_| rest.before("on").is_some()),

@@ -7,8 +7,9 @@ use super::verbs::Verb;
 use super::words::{Phrases, Words};
 
 const COURTESIES: Phrases = "please|kindly|now|just|simply|first|first ,|next ,|also|lastly|can you|could you|you can\
-    |i want to|i'd like to|i would like to|i need to|i wish to|help me|try to|would you|will you\
     |i need you to|i want you to|i'd like you to|you need to|you should|let's|be sure to|make sure to|go ahead and|-|*|•";
+/// These begin ordinary messages too, so they lead up to a verb only where a goal may stand.
+const WANTING: Phrases = "i want to|i'd like to|i would like to|i need to|i wish to|help me|try to|would you|will you";
 /// How the words before a verb begin when they say where.
 const SETTINGS: Phrases =
     "in|on|at|under|from|within|inside|below|above|beneath|underneath|along|across|among|next to|beside|near|for";
@@ -16,13 +17,13 @@ const SETTINGS: Phrases =
 const SEARCHES: Phrases = "find|locate|look for";
 /// How they end when they say who is to act: `New users should click Register`.
 const MODALS: Phrases = "should|can|may|must|need to|will need to|have to|could";
-const NEGATIONS: Phrases = "not|no|don't|don’t|never|avoid|without|nobody";
+const NEGATIONS: Phrases = "not|don't|don’t|never|avoid|nobody|no one";
 /// How they begin when they make the step depend on something.
 const CONDITIONS: Phrases = "if|unless|only if|in case|otherwise|else";
 const QUESTIONS: Phrases = "is|are|was|were|does|did|has";
 /// Conditions that are about the reader, who has met them by asking.
-const WISHES: Phrases = "you|you're|you've|you'd|you’re|you’ve|you’d|prompted|asked|needed|necessary|desired";
-const SIGHTINGS: Phrases = "you see|you find|you get|you notice|you can see|you don't see|you do not see";
+const WISHES: Phrases = "you|your|this is your|it is your|it's your|you're|you've|you'd|you’re|you’ve|you’d|prompted|asked|needed|necessary|desired";
+pub(super) const SIGHTINGS: Phrases = "you see|you find|you get|you notice|you can see|you don't see|you do not see";
 /// How they end when `for` brings in what is wanted, and no record.
 const WANTS: Phrases = "version|details|information|help|instructions|options|list|view|overview|updates|assistance";
 /// How they begin when they say why or when.
@@ -72,7 +73,9 @@ pub(super) fn leads(start: Words<'_>, opening: Opening) -> impl Iterator<Item = 
         let body = if is_question {
             rest
         } else {
-            rest.after(":|.|,|-|–|—").or(rest.after(MODALS)).filter(|_| !is_negative(lead))?
+            rest.after(":|.|,|-|–|—")
+                .or(rest.after(MODALS).filter(|_| lead.after("no").is_none()))
+                .filter(|_| !is_negative(lead))?
         };
         let (verb, _) = Verb::starting(without_courtesies(body))?;
         // `Search by name: type Ada`.
@@ -88,9 +91,17 @@ pub(super) fn without_courtesies(words: Words<'_>) -> Words<'_> {
     std::iter::successors(Some(words), |words| words.after(COURTESIES)).take(MAX_COURTESIES).last().unwrap_or(words)
 }
 
-/// Whether `words` say not to do something. A capital within them begins a label, such as `No thanks`.
+/// The same, and without an `I want to` if a goal may follow.
+pub(super) fn without_preamble(words: Words<'_>, opening: Opening) -> Words<'_> {
+    let words = without_courtesies(words);
+    words.after(WANTING).filter(|_| opening == Opening::Any).map_or(words, without_courtesies)
+}
+
+/// Whether `words` say not to do what follows. A capital within them begins a label, such as `Not now`.
 pub(super) fn is_negative(words: Words<'_>) -> bool {
-    words.each().enumerate().any(|(at, word)| word.is(NEGATIONS) && (at == 0 || !word.is_capitalized()))
+    let negates =
+        |at: usize| words.skip(at).after(NEGATIONS).is_some() && (at == 0 || !words.skip(at).is_capitalized());
+    (0..words.len()).any(negates) || words.before("without").is_some()
 }
 
 /// Whether `lead` makes its step depend on what the page shows.
@@ -101,8 +112,11 @@ pub(super) fn is_conditional(lead: Words<'_>) -> bool {
 
 /// What a `lead` that is passed over singles out. Its first capital only begins the sentence, unless a colon follows.
 pub(super) fn caveats(lead: Words<'_>) -> Caveats {
-    let is_caption = lead.before(":|-|–|—").is_some() && lead.after("step|note|tip|important").is_none();
-    Caveats::of(if is_caption { lead } else { lead.after("step").unwrap_or(lead).skip(1) })
+    let is_caption = lead.before(":|-|–|—").is_some() && lead.after("note|tip|important|next|then|now").is_none();
+    match lead.after("step") {
+        Some(_) => Caveats::default(),
+        None => Caveats::of(if is_caption { lead } else { lead.skip(1) }),
+    }
 }
 
 /// The end of a sentence that reaches its goal by typing: `Sign up by entering a@b.test in Email`.

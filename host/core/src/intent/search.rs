@@ -1,9 +1,10 @@
 //! Every reading of what follows `search`.
 
-use super::Action;
+use super::caveats::Source;
 use super::grammar::Grammar;
 use super::typing::is_field;
 use super::words::{Phrases, Words};
+use super::{Action, Target};
 
 /// What a search is of when the sentence names no field.
 const EVERYTHING: Phrases = "the site|this site|the website|this website|the page|the web|it";
@@ -21,9 +22,14 @@ impl Grammar<'_> {
             text: self.typed(text),
         };
         // Enter would send any other form, so a field must be for searching unless the sentence calls it a field.
+        let named = |field: Target, words: Words<'_>, text| {
+            let source = if is_field(words) { Source::Named } else { Source::Search };
+            let target = Some(field.with_caveats(self.caveats.clone().with_source(source)));
+            Action::Fill { target, text: self.typed(text) }
+        };
         let fills = |place: Words<'_>, text| {
-            let named = is_field(place).then(|| fill(place.written(), text));
-            named.into_iter().chain([fill(&format!("{FIELD} in {}", place.written()), text)])
+            let field = self.target_in_words(place.written());
+            [named(field, place, text), fill(&format!("{FIELD} in {}", place.written()), text)]
         };
         // In `hotels in Paris` the last words are searched for too.
         let names_field = |(text, field): &(Words<'_>, Words<'_>)| text.is_quoted() || field.after("the").is_some();
@@ -35,9 +41,8 @@ impl Grammar<'_> {
                 readings.push(fill(&format!("Search {}", within.written()), rest));
                 readings.extend(fills(within, rest));
             }
-            let setting =
-                self.optional_target(words.take(0)).filter(|_| self.setting.is_some_and(|it| is_field(it.anchor)));
-            readings.extend(setting.map(|field| Action::Fill { target: Some(field), text: self.typed(rest) }));
+            let setting = self.optional_target(words.take(0)).zip(self.setting);
+            readings.extend(setting.map(|(field, setting)| named(field, setting.anchor, rest)));
             readings.extend((!is_named || within.after("the").is_some()).then(|| fill(FIELD, rest)));
         }
         readings.retain(|_| !rest.is_empty());

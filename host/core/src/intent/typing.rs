@@ -97,8 +97,10 @@ fn unwrapped(words: Words<'_>) -> Words<'_> {
         match value.is_quoted() {
             true => is_phrase || caption.trim_start(VALUE_NOUNS).is_empty(),
             false => {
-                let is_name = value.each().all(|word| goal::is_marked(word) || word.is(",|.|&|of|and"));
-                is_phrase && is_name && caption.trim_end(EXAMPLES).before(VALUE_NOUNS).is_some()
+                let is_sentence =
+                    || value.take(MAX_CAPTION).each().any(|word| word.is("is|are|was|were|has|have|will"));
+                let is_named = caption.trim_end(EXAMPLES).before(VALUE_NOUNS).is_some();
+                is_phrase && is_named && goal::is_marked(value.take(1)) && (!is_sentence() || caption.is("the text"))
             }
         }
     };

@@ -6,12 +6,14 @@ use super::lexicon::{Hit, Source};
 use super::likeness::{self, Grade};
 use super::phrase::Phrase;
 use super::record::is_record;
-use super::vocabulary::{FILLERS, FURNITURE, lists, meaning};
+use super::tie;
+use super::vocabulary::{COMMANDS, DESTROYING, FILLERS, FURNITURE, lists, meaning};
 use crate::intent::Purpose;
 use crate::intent::caveats::{self, Caveats};
 use crate::intent::description::Description;
 use crate::page::{Node, Page, Role};
 
+const SEARCHING: &str = "search find filter look go";
 /// A label of more words is a sentence, in which a verb has no plain object.
 const MAX_COMMAND: usize = 5;
 
@@ -24,28 +26,46 @@ pub(super) fn retain<'a>(hits: &mut Vec<Hit<'a>>, reading: &Description, purpose
     let phrases = |words: &[String]| words.iter().map(|it| Phrase::new(it)).filter(|it| !it.is_empty()).collect();
     let (mentions, exclusions): (Vec<_>, Vec<_>) = (phrases(&caveats.mentions), phrases(&caveats.exclusions));
     let are_on_page = LazyCell::new(|| mentions.iter().all(|words| page.nodes().any(|node| says(node, words))));
+    // A record that a qualifier names is the one meant, whatever else is mentioned.
+    let is_placed = reading.links.iter().any(|link| !link.is_scenery);
+    let is_meant = |node: Node<'_>| {
+        let acts = purpose == Purpose::Fill || node.role() == Role::Button || is_weighty(node);
+        let Some(record) = acts.then(|| record_of(node)).flatten() else {
+            return !is_destructive(node) || *are_on_page;
+        };
+        let has = |words: &Phrase| data(record).any(|node| says(node, words));
+        let around = || [node].into_iter().chain(node.section_heading()).chain(record.ancestors());
+        (is_placed || mentions.iter().all(|words| has(words) || around().any(|node| says(node, words))))
+            && (exclusions.is_empty() || !exclusions.iter().all(has))
+    };
+    let suits = |hit: &Hit<'_>, node: Node<'_>| match &caveats.source {
+        caveats::Source::Named => true,
+        caveats::Source::Sight => !is_weighty(node) || tie::destination(node).is_some(),
+        caveats::Source::Search => is_for_searching(node),
+        caveats::Source::Verb(object) => {
+            let is_the_objects = !reading.links.is_empty() && record_of(node).is_some();
+            is_the_objects || !is_weighty(node) || !has_other_object(hit, &reading.label, object)
+        }
+    };
     hits.retain(|hit| {
         let node = hit.node.control().unwrap_or(hit.node);
-        let is_final = purpose == Purpose::Fill || is_weighty(node);
-        let record = (is_final || node.role() == Role::Button).then(|| record_of(node)).flatten();
-        let is_meant = match record {
-            Some(record) => {
-                let has = |words: &Phrase| data(record).any(|node| says(node, words));
-                let around = || [node].into_iter().chain(node.section_heading()).chain(record.ancestors());
-                mentions.iter().all(|words| has(words) || around().any(|node| says(node, words)))
-                    && (exclusions.is_empty() || !exclusions.iter().all(has))
-            }
-            None => !is_final || *are_on_page,
-        };
-        is_meant
-            && match &caveats.source {
-                caveats::Source::Named => true,
-                caveats::Source::Sight => !is_weighty(node),
-                caveats::Source::Verb(object) => {
-                    (record.is_some() && !reading.links.is_empty()) || !has_other_object(hit, &reading.label, object)
-                }
-            }
+        is_meant(node) && suits(hit, node)
     });
+}
+
+/// Whether Enter in `field` sends a search, or nothing at all.
+fn is_for_searching(field: Node<'_>) -> bool {
+    let Some(form) = field.ancestors().find(|outer| outer.tag() == "form") else { return true };
+    let says_so = |node: Node<'_>| Phrase::new(node.name()).words.iter().any(|word| lists(SEARCHING, word));
+    let is_search = |node: Node<'_>| node.role() == Role::Search || node.input_type().is_some_and(|it| it == "search");
+    field.lineage().any(is_search)
+        || says_so(field)
+        || form.descendants().any(|it| it.role() == Role::Button && says_so(it))
+}
+
+fn is_destructive(node: Node<'_>) -> bool {
+    let label = Phrase::new(node.raw_text().unwrap_or(node.name()));
+    is_weighty(node) && label.words.first().is_some_and(|verb| lists(DESTROYING, verb) || lists(COMMANDS, verb))
 }
 
 /// Whether pressing it spends or destroys something.

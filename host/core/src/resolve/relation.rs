@@ -18,6 +18,9 @@ const TOUCHING: i32 = 60;
 /// Distances that differ by less are the same to the eye.
 const SLACK: i32 = 4;
 
+/// So few words are a name, even with a full stop: `Acme Inc.`
+const MAX_NAME_WORDS: usize = 3;
+
 /// What a qualifier points to.
 #[derive(Clone)]
 pub(super) struct Anchors<'a> {
@@ -34,9 +37,13 @@ impl Anchors<'_> {
         self.nodes.iter().all(|node| node.raw_text().is_some_and(|text| text.trim_end().ends_with('.')))
     }
 
-    /// Whether they are sentences that belong to no record.
+    /// Whether they are sentences that belong to no record or dialog.
     pub(super) fn are_loose_mentions(&self) -> bool {
-        self.are_mentions() && !self.nodes.iter().any(|node| node.row().is_some_and(is_record))
+        let is_placed = |node: &Node<'_>| {
+            let is_name = node.raw_text().is_some_and(|text| text.split_whitespace().count() <= MAX_NAME_WORDS);
+            is_name || node.row().is_some_and(is_record) || node.page().dialogs().any(|dialog| dialog.contains(*node))
+        };
+        self.are_mentions() && !self.nodes.iter().any(is_placed)
     }
 }
 

@@ -27,10 +27,8 @@ const OPPOSITES: &str = "\
     old current|new
     billing|shipping";
 /// Commitments that are alike enough for one to be reworded as another.
-const STAKES: [&str; 2] = [
-    "pay payment buy purchase checkout order charge donate upgrade renew transfer withdraw",
-    "delete remove erase destroy discard wipe overwrite reset clear terminate deactivate",
-];
+const STAKES: [&str; 2] =
+    ["pay payment buy purchase checkout order charge donate upgrade renew transfer withdraw", words::DESTROYING];
 
 /// How much of a label is left after a change, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

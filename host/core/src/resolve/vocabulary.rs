@@ -60,7 +60,6 @@ const SYNONYMS: &str = "\
     accessibility|wheelchair|accessible|a11y
     calendar|date picker
     time zone|timezone
-    clear|reset
     view|see|show";
 
 /// Each line is a language, as menus call it.
@@ -107,7 +106,7 @@ const LONGEST: usize = 3;
 pub(super) const FILLERS: &str =
     "a an the my your our and of to for please here now page enter required optional dr mr mrs";
 /// Synonyms that hold for a whole label, but not for one word of a longer one: `Find a doctor` is no `Search`.
-pub(super) const WEAK_SYNONYMS: &str = "reset remove find continue proceed send dismiss see show modify mail bag town star like \
+pub(super) const WEAK_SYNONYMS: &str = "remove find continue proceed send dismiss see show modify mail bag town star like \
     back profile agree jobs job pen cross times house bars lens bin";
 /// Pictures of deleting that are also the names of folders.
 pub(super) const BINS: &str = "trash bin garbage";
@@ -125,6 +124,9 @@ pub(super) const COMMITMENTS: &str = "pay buy purchase checkout order charge don
     withdraw delete remove erase destroy discard wipe overwrite reset terminate deactivate unsubscribe publish send \
     submit merge deploy agree accept approve add book bezahlen kaufen loschen payer acheter supprimer pagar comprar eliminar \
     excluir оплатить купить удалить";
+/// Verbs that destroy something.
+pub(super) const DESTROYING: &str =
+    "delete remove erase destroy discard wipe overwrite reset clear terminate deactivate";
 /// Verbs that do something to what follows them, when they begin a short label: `Empty trash`.
 pub(super) const COMMANDS: &str = "close empty clear archive leave block ban suspend report revoke reject cancel";
 /// What a label may say that its verb acts on, and still be about no more than the page.

@@ -17,7 +17,8 @@ const NAMING: Phrases = "labelled|labeled|labelled as|labeled as|named|called|ti
     |ending with|ending in|that mentions|mentioning|for|to|about|of|by|:";
 /// Words beside a label that change which element is meant, so that they are never dropped as mere description.
 const TELLING: Phrases = "other|another|next|previous|new|old|not|no|non|disabled|enabled|hidden|selected|checked\
-    |unchecked|same|wrong|except|but|besides|without|all|every|each|first|second|third|last|and|or|in|out|up|down|on|off|later|again|copy|draft";
+    |unchecked|same|wrong|except|but|besides|without|all|every|each|first|second|third|last|and|or|in|out|up|down|on|off|later|again|copy|draft\
+    |recovery|backup|secondary|alternate|alternative|additional|confirm|confirmation|repeat|emergency";
 /// The most words in which a container may be implied.
 const MAX_IMPLIED: usize = 5;
 
@@ -166,10 +167,12 @@ impl Reader<'_> {
         // The words before a role word are the label's: `the Save draft button`.
         let is_cut_short = role.is_some_and(|(_, rest)| !rest.trim_start(SCENERY).is_empty()) && !has_quotation;
         let is_related = |words: Words<'_>| (0..words.len()).any(|at| Relation::starting(words.skip(at)).is_some());
-        let is_telling = before
-            .each()
-            .chain(after.each())
-            .any(|word| word.is(TELLING) || ordinal(word).is_some() || Place::starting(word).is_some());
+        let is_telling = before.each().chain(after.each()).any(|word| {
+            word.is(TELLING)
+                || word.before_possessive().is_some()
+                || ordinal(word).is_some()
+                || Place::starting(word).is_some()
+        });
         let named = (0..before.len())
             .find(|at| before.skip(*at).after(NAMING).is_some() && before.skip(*at).after("for|to|of|by").is_none());
         let noun = before.take(named.unwrap_or(first));
@@ -182,11 +185,7 @@ impl Reader<'_> {
             && label.len() < words.len()
         {
             let kind = role.map(|(kind, _)| kind).or(Kind::ending(noun).last().map(|(kind, _)| kind));
-            let mut reading = Description { kind, ..self.labelled(label, base) }.on_basis(Basis::Trimmed);
-            // `the recovery Email` is not just any Email.
-            let is_plain = |word: &Words<'_>| word.is(SCENERY) || word.is(COLOURS) || word.is(LOOKS);
-            let adjectives = Kind::ending(noun).last().map_or(noun, |(_, rest)| rest).each().filter(|it| !is_plain(it));
-            reading.caveats.mentions.extend(adjectives.map(|word| word.text().into()));
+            let reading = Description { kind, ..self.labelled(label, base) }.on_basis(Basis::Trimmed);
             // `the Delete article button` is not `Delete account`.
             let has_lost_object = kind == Some(Kind::Button) && role.is_some_and(|(_, rest)| !rest.is_empty());
             readings.push(if has_lost_object { reading.whole() } else { reading });

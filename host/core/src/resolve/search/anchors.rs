@@ -105,13 +105,15 @@ impl<'a> Search<'a> {
 /// Whether `node` has an address or a file name of `label` only as a part of another: `ann@x.test` in `mary.ann@x.test`.
 fn cuts_identifier(label: &str, node: Node<'_>) -> bool {
     fn tokens(text: &str) -> impl Iterator<Item = &str> {
-        text.split_whitespace().map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()))
+        let parts = text.split(|c: char| c.is_whitespace() || "/:,;".contains(c));
+        parts.map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()).trim_start_matches("www."))
     }
     let is_whole = |wanted: &str| {
-        // A file may be shown with its folder.
-        let names =
-            tokens(node.raw_text().unwrap_or(node.name())).flat_map(|it| [it, it.rsplit('/').next().unwrap_or(it)]);
-        names.into_iter().any(|name| name.eq_ignore_ascii_case(wanted))
+        tokens(node.raw_text().unwrap_or(node.name())).any(|name| {
+            // A file may be named without its ending.
+            let stem = name.rsplit_once('.').filter(|_| !wanted.contains('.')).map_or(name, |(stem, _)| stem);
+            stem.eq_ignore_ascii_case(wanted)
+        })
     };
     let is_identifier = |token: &&str| token.len() > 4 && token.contains(['@', '.', '_']);
     !tokens(label).filter(is_identifier).all(is_whole)

@@ -53,6 +53,9 @@ impl<'a> Search<'a> {
             // Only `the trash icon` is Delete.
             return Phrase::new(hit.node.raw_text().unwrap_or(hit.node.name())).contains(wanted)
                 || hit.grade <= Grade::Exact;
+        } else if hit.source == Source::Hint && reading.kind.is_none() && wanted.key() == "language" {
+            // `Language` alone is a label, and only `the language menu` may be one that says English.
+            return false;
         } else if hit.grade > Grade::Exact && hit.node.role().is_field() && lists(PICTURES, wanted.key()) {
             return false;
         } else if hit.grade <= Grade::Synonym || hit.grade == Grade::Typo {

@@ -171,3 +171,36 @@ fn a_way_through_menus_skips_no_stop() {
         Go to Trash > Delete => none Delete",
     );
 }
+
+#[test]
+fn what_is_harmless_or_placed_is_not_held_back() {
+    check(
+        &format!(
+            "<p><input id=note aria-label=Message></p><p><a id=past href=/o>Order history</a></p>{}",
+            buttons("Buy now|Save changes|Register|Guest checkout|Accept")
+        ),
+        "To pay with PayPal, click Buy now => Buy now
+        Step 1 of 3: fill Message with Hi => note <Hi>
+        type the text Hello world into Message => note <Hello world>
+        fill Message with It crashed, try to reload => note <It crashed, try to reload>
+        Show the order history => past
+        Save your settings => Save changes
+        Accept the cookie banner => Accept
+        No account yet, click Register => Register
+        click Register if you can't log in => Register
+        Continue without an account by clicking Guest checkout => Guest checkout",
+    );
+    check(
+        &rows("Ada|Grace|https://www.example.com/blog|budget_2024.xlsx"),
+        "To make Grace an Admin, click Edit next to Grace => edit1
+        click the Edit button for Grace (2nd row) => edit1
+        click Edit for example.com => edit2
+        click Edit for budget_2024 => edit3",
+    );
+    check(
+        "<form><input id=author aria-label=Author><button>Find</button></form>
+        <dialog open><p>This will delete the project.</p><button id=sure>Delete</button></dialog>",
+        "search Author for Tolkien => author <Tolkien>
+        Delete the project => sure",
+    );
+}

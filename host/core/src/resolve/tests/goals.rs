@@ -193,10 +193,9 @@ fn a_card_is_found_by_what_it_says() {
 #[test]
 fn a_wish_is_a_goal() {
     check(
-        &buttons("Schedule Appointment|Refer A Patient|Clear Filters|Pricing"),
+        &buttons("Schedule Appointment|Refer A Patient|Pricing"),
         "I'd like to schedule an appointment => Schedule Appointment
         Refer a patient => Refer A Patient
-        Reset the filters => Clear Filters
         Take me to Pricing => Pricing",
     );
 }
