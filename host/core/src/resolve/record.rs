@@ -49,6 +49,17 @@ fn sole_link(holder: Node<'_>) -> Option<Node<'_>> {
     controls.next().filter(|link| link.role() == Role::Link && controls.next().is_none())
 }
 
+/// Whether `control` has its like beside it, each perhaps in an item of a list.
+pub(super) fn is_one_of_a_row(control: Node<'_>) -> bool {
+    let is_alike = |other: Node<'_>| {
+        let (own, its) = (control.rect(), other.rect());
+        other != control
+            && other.role() == control.role()
+            && (its.y, its.width, its.height) == (own.y, own.width, own.height)
+    };
+    control.ancestors().take(2).filter(|outer| size(*outer) <= MAX_CARD).flat_map(Node::descendants).any(is_alike)
+}
+
 /// The empty link that a card stretches over `node`, so that a click anywhere on the card follows it.
 pub(super) fn covering_link(node: Node<'_>) -> Option<Node<'_>> {
     let card = node.ancestors().take_while(|outer| size(*outer) <= MAX_CARD).last()?;

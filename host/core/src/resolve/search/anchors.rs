@@ -62,6 +62,9 @@ impl<'a> Search<'a> {
             hits.extend(self.matching(Builtin::Exact, &reading.label, false));
         }
         let wanted = Phrase::new(&reading.label);
+        // `the first location card` is one of several, which a heading about locations is not.
+        let is_counted_record =
+            reading.ordinal.is_some() && reading.kind.is_some_and(Kind::is_record) && !are_containers;
         let rank = |hit: Hit<'a>| {
             // Text in a link is no more of an anchor than the link, and a counted thing counts once.
             let is_named = |outer: Node<'_>| {
@@ -72,6 +75,7 @@ impl<'a> Search<'a> {
             let is_vague = hit.grade == Grade::Stem
                 || (hit.grade == Grade::Scattered && is_prose)
                 || hit.source == Source::Markup
+                || (is_counted_record && hit.node.row().is_none())
                 || (hit.grade > Grade::Exact && cuts_identifier(&reading.label, hit.node))
                 || (reading.needs_whole_label && hit.grade > Grade::Synonym);
             let fits =

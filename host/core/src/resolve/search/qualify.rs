@@ -41,6 +41,11 @@ impl<'a> Search<'a> {
         }
         let mut found = best?;
         heed::retain(&mut found.hits, reading, self.purpose, self.page);
+        // Only its colour tells `the pink icon next to Follow us` from the others in that row of icons.
+        let goes_by_colour = reading.has_lost_colour && reading.label.is_empty() && reading.ordinal.is_none();
+        found
+            .hits
+            .retain(|hit| !(goes_by_colour && reading.kind == Some(Kind::Icon) && record::is_one_of_a_row(hit.node)));
         found.hits.first()?;
         let is_described = reading.label.is_empty() && matches!(reading.kind, Some(Kind::Phone | Kind::Email));
         let is_in_sight = reading.is_in_sight || is_described || found.hits[0].source == Source::Markup;

@@ -157,3 +157,19 @@ fn a_short_name_is_never_stretched_to_another_row() {
         click Remove for Rob => none",
     );
 }
+
+#[test]
+fn a_colour_picks_none_of_a_row_of_icons() {
+    let icon = |id, x| format!("<a id={id} href=/{id} aria-label={id} data-box={x},0,20,20></a>");
+    let page = |icons: &str| format!("<p><span data-box=0,0,80,20>Follow us</span>{icons}</p>");
+    check(&page(&icon("one", 90)), "click the pink icon next to Follow us => one");
+    check(&page(&(icon("one", 90) + &icon("two", 120))), "click the pink icon next to Follow us => none");
+}
+
+#[test]
+fn a_heading_is_no_first_card() {
+    check(
+        "<h1>Find a Location</h1><ul><li><h3><a href=/n>North</a></h3>Open<li><h3><a href=/s>South</a></h3>Shut</ul>",
+        "click the title of the first location card => none",
+    );
+}
