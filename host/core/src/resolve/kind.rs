@@ -89,10 +89,12 @@ pub(super) fn embodies(node: Node<'_>, kind: Kind) -> Option<Aptness> {
     let is_called = |words: &[&str]| {
         node.is_block() && !node.is_control() && mentions(node, words) && !matches!(node.tag(), "body" | "html")
     };
+    // A row of column headers is not counted among a table's records.
+    let is_record = || node.is_row() && !is_header_row(node);
     let (is_right, is_loose) = match kind {
-        Kind::Row => (role == Role::Row && node.children().any(|cell| cell.role() == Role::Cell), node.is_row()),
+        Kind::Row => (role == Role::Row && node.children().any(|cell| cell.role() == Role::Cell), is_record()),
         Kind::Item => {
-            (matches!(role, Role::Option | Role::Article), node.is_row() && !node.landmark().is_some_and(is_furniture))
+            (matches!(role, Role::Option | Role::Article), is_record() && !node.landmark().is_some_and(is_furniture))
         }
         Kind::Cell => (role == Role::Cell, false),
         Kind::Heading => (role == Role::Heading, false),
@@ -173,6 +175,11 @@ fn is_phone(node: Node<'_>) -> bool {
     let is_dialled =
         |name: &str| name.chars().filter(char::is_ascii_digit).count() >= 7 && !name.contains(char::is_alphabetic);
     node.href().is_some_and(|href| href.starts_with("tel:")) || (node.is_control() && is_dialled(node.name()))
+}
+
+fn is_header_row(node: Node<'_>) -> bool {
+    let has = |role| node.children().any(|cell| cell.role() == role);
+    has(Role::HeaderCell) && !has(Role::Cell)
 }
 
 fn is_furniture(landmark: Node<'_>) -> bool {

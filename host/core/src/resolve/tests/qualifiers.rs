@@ -111,3 +111,14 @@ fn places() {
         click Stop at the top right => none",
     );
 }
+
+#[test]
+fn a_header_row_is_no_item() {
+    check(
+        "<table><tr><th><a id=sort href=?sort>Name</a>
+        <tr><td><a id=notes href=/notes>notes.txt</a>
+        <tr><td><a id=plan href=/plan>plan.pdf</a></table>",
+        "click the link in the first item => notes
+        click the link in the second item => plan",
+    );
+}
