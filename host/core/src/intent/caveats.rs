@@ -9,7 +9,7 @@ use super::qualifier::{Kind, Place, Relation, ordinal};
 use super::words::{Phrases, Words, tokenize};
 
 /// What brings in something that is not meant.
-const EXCLUDING: Phrases = "not|(not|rather than|instead of";
+const EXCLUDING: Phrases = "not|(not|rather than|instead of|except|other than|apart from";
 /// Words that single nothing out, even with a capital.
 const COMMON: Phrases = "the|a|an|i|i'm|i've|i'd|i'll|please|let's|it's|that's";
 

@@ -19,7 +19,7 @@ const MAX_WORDS: usize = 40;
 const MAX_CUTS: usize = 6;
 const MAX_QUALIFIERS: u32 = 3;
 
-const ARTICLES: Phrases = "the|a|an|this|that|your|its";
+const ARTICLES: Phrases = "the|a|an|this|that|your|its|their";
 /// Words that lead up to a relation and add nothing to it.
 const LEAD_IN: Phrases = ",|just|directly|immediately|located|found|shown|listed|displayed|that is|which is|that's\
     |that appears|which appears|that comes|which comes|that sits|sitting|positioned|placed|linked|that was|which was|dated|posted|published|uploaded|you see|, the one|, right";
@@ -67,6 +67,8 @@ pub(crate) struct Description {
     pub(crate) has_lost_colour: bool,
     /// It says how the element looks, so its author has it on screen.
     pub(crate) is_in_sight: bool,
+    /// It is said to be round or square.
+    pub(crate) is_squat: bool,
     pub(crate) caveats: Caveats,
 }
 
@@ -239,6 +241,14 @@ impl Reader<'_> {
             let trim = |it: Description| {
                 if it.kind.is_none() && it.links.is_empty() { it.on_basis(Basis::Trimmed) } else { it }
             };
+            // `Download to save a copy on the Basics card` still says which Download.
+            let says_where = |rest: &Words<'_>| Relation::starting(*rest).is_some_and(|(_, it)| goal::is_marked(it));
+            let rests = (wanted.len() + 2..words.len()).map(|at| words.skip(at));
+            let is_aim = words.skip(wanted.len()).after("to").is_some() && Caveats::of(words).exclusions.is_empty();
+            if let Some(place) = rests.filter(|_| is_aim).find(says_where) {
+                let text = format!("{} {}", wanted.trim_end(",").written(), place.written());
+                readings.extend(self.qualified(Words::new(&text, &tokenize(&text))).into_iter().map(trim));
+            }
             readings.extend(self.qualified(wanted.trim_end(",")).into_iter().map(trim));
         }
         readings

@@ -5,14 +5,14 @@
 use super::caveats::{self, Caveats, Source};
 use super::description::PHRASAL_VERBS;
 use super::grammar::Grammar;
-use super::qualifier::Kind;
+use super::qualifier::{Kind, Relation};
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
 use super::{Action, ClickKind, Target, lead};
 
 /// Verbs whose object is the control.
 const SEEKING: Phrases = "see|look at|take a look at|have a look at|check out|access|explore|browse|review|consult|get\
-    |obtain|jump to|skip to|head to|head over to|head back to|head on to|go back to|go up to|go on to|go into|go over to\
+    |obtain|meet|jump to|jump back to|skip to|head to|head over to|head back to|head on to|go back to|go up to|go on to|go into|go over to\
     |move to|move on to|proceed to|continue to|navigate back to|get back to|get to|bring up|pull up|launch|load|display\
     |take me to|show me|look for|drop down|pull down|show|reveal|unfold|watch|listen to|learn about|learn more about|read about|read more about|find out about\
     |find out more about|look up|grab|call|dial|phone|ring|email|e-mail|try|focus|focus on|highlight|mark";
@@ -45,6 +45,12 @@ const SAME_RECORD: Phrases = "in that row|on that row|in its row|in the same row
 const RECORDS: Phrases = "row|line|record|card|entry|item|account|order|request|application|comment|post|booking";
 const DETERMINERS: Phrases = "the|this|that|your|my|a|an|our|all|all the|these|us|it";
 const PREPOSITIONS: Phrases = "to|for|of|on|about|with|at|in|from";
+/// Ways to share that are written without a capital.
+const CHANNELS: Phrases = "email|e-mail|mail|text|sms";
+/// What is wanted of a thing whose own link leads to it.
+const PARTICULARS: Phrases = "details|the details|more details|information|more information|info|more info|more";
+/// Verbs for which a control says `Back to`.
+const RETURNING: Phrases = "return to|go back to|head back to|navigate back to|get back to|jump back to";
 /// What is switched by choosing its new state, with no field to set.
 const MODES: Phrases = "language|site|website|page|view|layout|display|interface|version";
 
@@ -122,7 +128,11 @@ impl Grammar<'_> {
         let (verb, object) = verb_and_object(goal);
         let own = without_back_reference(tool);
         let placed = (!object.is_empty()).then(|| format!("{} for {}", own.written(), object.written()));
-        let mut targets = Vec::from_iter(placed.map(|text| self.aim(&text, Caveats::default())));
+        // `Join the club using the button at the top` may give the label first, and then only where it is.
+        let whereabouts = own.after("the button|the link").filter(|rest| Relation::starting(*rest).is_some());
+        let labelled = whereabouts.map(|rest| format!("\"{}\" {}", goal.text(), rest.written()));
+        let texts = labelled.filter(|_| !goal.written().contains('"')).into_iter().chain(placed);
+        let mut targets: Vec<_> = texts.map(|text| self.aim(&text, Caveats::default())).collect();
         let must_find_object = is_marked(object) && (verb.is(WEIGHTY) || own.len() < tool.len());
         targets.extend((!must_find_object).then(|| self.aim(own.written(), Caveats::of_object(object))));
         // A click on a box that is already so would undo it.
@@ -154,6 +164,11 @@ impl Grammar<'_> {
         let source = if verb.is(LOOKING) { Source::Sight } else { Source::Named };
         let mut ways = self.by_label(goal, verb, &Source::Named);
         if !object.is_empty() {
+            let on_controls = [(RETURNING, "Back to"), ("look for|look up", "Find")];
+            let reworded = on_controls.into_iter().filter(|(verbs, _)| verb.is(verbs));
+            ways.extend(
+                reworded.map(|(_, it)| self.click_on(&format!("{it} {}", object.written()), Caveats::default())),
+            );
             ways.extend(if is_sought { self.by_label(object, verb, &source) } else { self.by_verb(verb, object) });
         }
         ways
@@ -170,6 +185,10 @@ impl Grammar<'_> {
             ways.push(click(&format!("{} for {}", name.written(), about.written()), Caveats::default()));
             ways.extend(is_passing(verb, about).then(|| click(name.written(), Caveats::of_object(about))));
         }
+        // A card that is one link has no Details of its own.
+        let subject =
+            label.splits("for|of|on|about").next().filter(|(name, it)| name.is(PARTICULARS) && is_marked(*it));
+        ways.extend(subject.map(|(_, it)| click(&format!("the link named {}", it.written()), Caveats::default())));
         ways.extend(label.before("page|section").map(|name| click(name.written(), Caveats::default())));
         ways
     }
@@ -213,7 +232,7 @@ impl Grammar<'_> {
         } else if verb.is("share|connect|follow|reach") {
             goal.splits("on|by|via|to")
                 .next_back()
-                .filter(|(_, network)| network.len() == 1 && is_marked(*network))?
+                .filter(|(_, network)| network.len() == 1 && (is_marked(*network) || network.is(CHANNELS)))?
                 .1
                 .written()
                 .into()

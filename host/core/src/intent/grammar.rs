@@ -127,7 +127,10 @@ impl Grammar<'_> {
                 options: items.into_iter().map(option).collect(),
             }));
         };
-        for (options, list) in first_splits(words, &["from", "in", "for|as|under|on"]) {
+        let splits = first_splits(words, &["from", "in", "for|as|under|on"]).into_iter();
+        // `across from Home` names no list.
+        let names_list = |(options, _): &(Words<'_>, Words<'_>)| options.before("across|away|opposite").is_none();
+        for (options, list) in splits.filter(names_list) {
             add(options, self.target(list));
         }
         if let Some(list) = self.optional_target(words.take(0)) {

@@ -83,6 +83,10 @@ impl Place {
         (place != Self::default()).then(|| (place, words.skip(length)))
     }
 
+    pub(crate) fn is_corner(self) -> bool {
+        [self.across, self.down].iter().all(|side| matches!(side, Some(Side::Start | Side::End)))
+    }
+
     pub(crate) fn describe(self) -> String {
         let name = |side: Option<Side>, names: [&'static str; 3]| side.map(|side| names[side as usize]);
         let parts = [name(self.down, ["top", "middle", "bottom"]), name(self.across, ["left", "center", "right"])];

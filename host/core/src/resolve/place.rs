@@ -13,8 +13,12 @@ pub(super) fn narrow<'a>(candidates: &[Node<'a>], place: Place, all: bool) -> Ve
 
     // Of several, `the right one` is so among them, even if all are on the left.
     let is_relative = boxed().nth(1).is_some() && !all;
-    let mut scored: Vec<_> = boxed().map(|node| (offsets(node, place), node)).collect();
-    scored.retain(|((across, down), _)| across.max(*down) <= TOLERANCE);
+    let mut scored: Vec<_> =
+        boxed().filter(|node| is_at(*node, place)).map(|node| (offsets(node, place), node)).collect();
+    // A corner is the screen's, if anything is in it.
+    if place.is_corner() && scored.iter().any(|(_, node)| node.is_on_screen()) {
+        scored.retain(|(_, node)| node.is_on_screen());
+    }
     if scored.is_empty() && is_relative && boxed().all(Node::is_on_screen) {
         scored = boxed().map(|node| (offsets(node, place), node)).collect();
     }
@@ -31,6 +35,12 @@ pub(super) fn narrow<'a>(candidates: &[Node<'a>], place: Place, all: bool) -> Ve
     };
     scored.retain(|entry| all || is_level(entry));
     scored.into_iter().map(|(_, node)| node).collect()
+}
+
+/// Whether `node` is at `place` by itself, and not just nearer to it than others are.
+pub(super) fn is_at(node: Node<'_>, place: Place) -> bool {
+    let (across, down) = offsets(node, place);
+    across.max(down) <= TOLERANCE
 }
 
 /// `nodes` if there are `count` of them, or else the first one's line or column if that has so many.

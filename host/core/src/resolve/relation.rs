@@ -4,7 +4,7 @@ use super::kind::{Aptness, aptness};
 use super::record::{are_apart, held, is_in_other_section, is_record, titled_span};
 use crate::geometry::Rect;
 use crate::intent::qualifier::{Kind, Relation};
-use crate::page::Node;
+use crate::page::{Node, Role};
 
 /// How far `near` reaches from one line to another, and along a line.
 const NEAR: i32 = 160;
@@ -116,6 +116,22 @@ pub(super) fn arrows<'a>(candidates: &[Node<'a>], anchors: &Anchors<'a>) -> Vec<
         }
     };
     candidates.iter().copied().filter(|node| anchors.nodes.iter().any(|anchor| belongs(*node, anchor))).collect()
+}
+
+/// Whether `node` is far from every anchor, with a link in between. That link may be drawn as the button that is meant.
+pub(super) fn is_beyond_a_link(node: Node<'_>, anchors: &Anchors<'_>) -> bool {
+    anchors.nodes.iter().all(|anchor| {
+        let (own, its) = (node.rect(), anchor.rect());
+        let between = own.right().min(its.right())..own.x.max(its.x);
+        let is_between = |link: Node<'_>| {
+            link.role() == Role::Link
+                && link.is_visible()
+                && link.rect().shares_line_with(its)
+                && between.contains(&(link.rect().center().x as i32))
+        };
+        let shares_record = anchor.ancestors().any(|row| is_record(row) && row.contains(node));
+        own.gap(its).0 > NEAR && !shares_record && node.page().controls().any(is_between)
+    })
 }
 
 /// `the first link in the list` counts within one list. If the anchor could be several, none is taken.

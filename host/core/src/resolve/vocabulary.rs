@@ -58,6 +58,11 @@ const SYNONYMS: &str = "\
     twitter|x twitter|twitter x
     chat|chat bubble|speech bubble|live chat|messenger
     accessibility|wheelchair|accessible|a11y
+    clear filters|clear the filters|clear all filters|reset filters|reset the filters|reset all filters
+    book appointment|book an appointment|schedule appointment|schedule an appointment|make appointment|make an appointment
+    donate|make a donation|make a gift
+    back to|return to|go back to
+    chain link|permalink|🔗
     calendar|date picker
     time zone|timezone
     view|see|show";

@@ -15,7 +15,7 @@ const PLACINGS: Phrases = "in|on";
 const SORTS: Phrases = "page|profile|notice|announcement|article|story|post|posting|job|role|position|opening|vacancy\
     |listing|document|file|entry|item|result|question|section|portal|site|website|option|options|related|link|news\
     |version|street|address|regulation|regulations|contract|report|paper|law\
-    |linked|author|name|title|note|form|category|topic|thread";
+    |linked|author|name|title|note|form|category|topic|thread|information";
 
 /// The gist of each of the `readings` of `words`, if those describe a thing and do not quote it.
 pub(super) fn readings(words: Words<'_>, readings: &[Description]) -> Vec<Description> {

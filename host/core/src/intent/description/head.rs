@@ -6,7 +6,8 @@ use crate::intent::words::{Phrases, Words};
 
 /// How a thing looks, which the model does not know.
 pub(crate) const COLOURS: Phrases = "red|orange|yellow|green|blue|purple|pink|black|white|grey|gray|teal|gold|navy|brown\
-    |maroon|turquoise|beige|violet|coloured|colored|dark-blue|light-blue";
+    |maroon|turquoise|beige|violet|lime|cyan|magenta|olive|silver|coloured|colored|dark-blue|light-blue|navy-blue\
+    |sky-blue|dark-green|light-green|lime-green|dark-red|dark-grey|dark-gray|light-grey|light-gray";
 pub(super) const LOOKS: Phrases = "dark|light|big|large|small|little|tiny|round|circular|square|bold|main|primary\
     |highlighted|floating|underlined|outlined|empty|long|wide|horizontal|vertical|sticky|thin|narrow\
     |rounded|rectangular|full-width|prominent|linked|clickable|social|social media";
@@ -67,6 +68,7 @@ impl Reader<'_> {
                 (base.place, rest) = (Some(place), more);
             } else if let Some(more) = looks {
                 let is_colour = rest.after(COLOURS).is_some();
+                base.is_squat |= rest.after("round|circular|square").is_some();
                 rest = more.trim_start(",|and");
                 let is_set_off = rest.is_capitalized() || rest.take(1).is_quoted();
                 base.is_in_sight = true;
@@ -92,13 +94,15 @@ impl Reader<'_> {
             if is_object || (is_titled && (!kind.is_widget() || (rest.is_empty() && base.links.is_empty()))) {
                 continue;
             }
+            let is_place = !rest.is_capitalized() && Place::starting(rest).is_some_and(|it| it.1.is_empty());
+            // `the top menu` is not the link to the Top.
+            if is_place && has_article && kind.is_container() && !kind.is_widget() {
+                continue;
+            }
             let reading = of_kind(kind, rest);
             // In `the orange button` and `the first link` the word before is most likely no label.
-            let is_adjective = !rest.is_capitalized()
-                && (rest.is(COLOURS)
-                    || rest.is(LOOKS)
-                    || ordinal(rest).is_some_and(|it| it.1.is_empty())
-                    || Place::starting(rest).is_some_and(|it| it.1.is_empty()));
+            let is_quality = rest.is(COLOURS) || rest.is(LOOKS) || ordinal(rest).is_some_and(|it| it.1.is_empty());
+            let is_adjective = is_place || (is_quality && !rest.is_capitalized());
             // `Add card` is not the link `Add address` in a card.
             let may_be_label = !kind.is_widget() && !has_article && !rest.is_quoted();
             readings.push(if is_adjective || may_be_label || (Kind::of(words).is_some() && !rest.is_empty()) {

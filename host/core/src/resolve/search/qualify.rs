@@ -80,8 +80,12 @@ impl<'a> Search<'a> {
         };
         nodes.retain(|node| entry(node).0 == standing || (entry(node).0.revealed() == standing && is_counted(node)));
         if let Some(place) = reading.place {
-            nodes = place::narrow(&nodes, place, reading.ordinal.is_some());
+            // `the black button on the right` is told from the others on that side by its colour.
+            let goes_by_colour = reading.has_lost_colour && reading.label.is_empty() && !place.is_corner();
+            nodes = place::narrow(&nodes, place, reading.ordinal.is_some() || goes_by_colour);
             nodes.sort_by_key(|node| node.id());
+            // With no label to go by, the nearest to a corner is not enough.
+            nodes.retain(|node| !(reading.label.is_empty() && place.is_corner()) || place::is_at(*node, place));
         }
         // A heading's name and its text are one thing.
         nodes.dedup_by(|inner, outer| outer.contains(*inner) && !inner.is_control());
@@ -143,6 +147,11 @@ impl<'a> Search<'a> {
                     Some(Kind::Arrow) if !anchors.are_containers && link.relation.is_beside() => {
                         let arrows = relation::arrows(nodes, &anchors);
                         if arrows.len() > 1 { relation::narrow(&arrows, link.relation, &anchors, wish) } else { arrows }
+                    }
+                    Some(Kind::Button) if link.relation.is_beside() => {
+                        let mut buttons = relation::narrow(nodes, link.relation, &anchors, wish);
+                        buttons.retain(|button| !relation::is_beyond_a_link(*button, &anchors));
+                        buttons
                     }
                     Some(kind) if kind.is_record() && link.relation == Relation::In && !anchors.are_containers => {
                         relation::narrow(nodes, Relation::With, &anchors, wish)

@@ -254,3 +254,37 @@ fn the_links_of_a_menu_pass_for_tabs_and_items() {
         Select the menu item after Issues => wiki",
     );
 }
+
+#[test]
+fn a_goal_is_found_in_the_words_that_controls_use() {
+    check(
+        "<p><a id=back href=/a>Back to all plans</a><p><a id=find href=/b>Find a tutor</a>
+        <p><a href=/c>Become a tutor</a><p><button id=clear>Clear Filters</button>
+        <p><a id=book href=/d>Schedule Appointment</a><p><a id=gift href=/e>Make a Gift</a>
+        <p><a id=feed href=/f>Mastodon</a><p><a id=park href=/g>Parking</a>
+        <p><a id=lab href=/h><h3>North Lab</h3>4 Mill Road</a>",
+        "Return to all plans => back
+        I want to look for a tutor => find
+        Reset all filters => clear
+        Book an appointment => book
+        Make a donation => gift
+        Visit their Mastodon page => feed
+        Expand the parking information => park
+        See details for North Lab => lab
+        See details for South Lab => none",
+    );
+}
+
+#[test]
+fn sharing_by_email_is_not_sharing_in_general() {
+    check("<button>Share</button><a id=mail href=mailto:>Email</a>", "Share this by email => mail");
+}
+
+#[test]
+fn a_goal_may_be_the_label_of_its_means() {
+    check(
+        "<button id=join data-box=1000,10,120,20>Join the club</button><button data-box=1200,10,60,20>Menu</button>
+        <button data-box=10,600,120,20>Join the club</button>",
+        "Join the club using the button at the top right => join",
+    );
+}

@@ -122,3 +122,83 @@ fn a_header_row_is_no_item() {
         click the link in the second item => plan",
     );
 }
+
+#[test]
+fn a_corner_is_the_screens() {
+    check(
+        "<button id=near data-box=1100,600,60,20>Go</button><button id=far data-box=1200,2980,60,20>Go</button>",
+        "click the bottom-right Go button => near
+        click Go at the bottom => far",
+    );
+    check(
+        "<button id=a data-box=10,10,60,20>Home</button><button id=b data-box=100,10,60,20>News</button>",
+        "click the button at the top right => none
+        click the right button => b",
+    );
+}
+
+#[test]
+fn a_shape_is_checked_where_there_is_no_label() {
+    check(
+        "<button id=wide data-box=1100,690,170,20>Contact</button><button id=up data-box=1100,600,40,40>↑</button>",
+        "click the green square button in the bottom right corner => up
+        click the button in the bottom right corner => wide
+        click the round Contact button => wide",
+    );
+}
+
+#[test]
+fn a_colour_leaves_those_on_one_side_tied() {
+    check(
+        "<button id=menu data-box=1230,10,40,20>Menu</button><button data-box=1000,300,120,40>Apply</button>
+        <button id=back data-box=10,300,60,20>Back</button>",
+        "click the black button on the right => tie
+        click the black button on the left => back
+        click the rightmost button => menu",
+    );
+}
+
+#[test]
+fn a_far_button_is_not_taken_past_a_link() {
+    check(
+        "<span data-box=10,10,80,20>Opening hours</span><a id=map href=/map data-box=100,10,60,20>Map</a>
+        <button id=zoom data-box=700,10,60,20>Zoom</button>",
+        "click the button to the right of Opening hours => map",
+    );
+    check(
+        "<table><tr><td>Ada<td><a href=/ada>Profile</a><td><button id=drop>Delete</button></table>",
+        "click the button to the right of Ada => drop",
+    );
+}
+
+#[test]
+fn a_place_is_no_menus_name() {
+    check(
+        "<nav><ul><li><a href=/a>Plans</a><li><a id=help href=/b>Help</a></ul></nav>
+        <div><a href=#top>Top</a><article><a href=/c>Opening day</a></article></div>",
+        "click the last item in the top menu => help",
+    );
+}
+
+#[test]
+fn a_qualifier_outlasts_a_reason() {
+    check(
+        "<ul><li><a id=basics href=/a><h3>Basics</h3>Download</a><li><a id=more href=/b><h3>Advanced</h3>Download</a></ul>",
+        "On the Advanced card, click Download to save a copy. => more
+        click Download to save a copy for Basics => basics",
+    );
+    check(
+        PEOPLE,
+        "click Delete to remove a row, but not the one for Ada => tie
+        click Delete to remove any row except the one for Ada => tie",
+    );
+}
+
+#[test]
+fn across_from_names_no_list() {
+    check(
+        "<a href=/ data-box=10,10,60,20>Home</a><a id=about href=/about data-box=800,10,60,20>About</a>",
+        "Select About, across from Home. => about
+        Select Help, across from Home. => none",
+    );
+}
