@@ -128,8 +128,8 @@ impl Grammar<'_> {
             }));
         };
         let splits = first_splits(words, &["from", "in", "for|as|under|on"]).into_iter();
-        // `across from Home` names no list.
-        let names_list = |(options, _): &(Words<'_>, Words<'_>)| options.before("across|away|opposite").is_none();
+        // `About, across from Home` names no list.
+        let names_list = |(options, _): &(Words<'_>, Words<'_>)| options.before("across").is_none_or(Words::is_empty);
         for (options, list) in splits.filter(names_list) {
             add(options, self.target(list));
         }

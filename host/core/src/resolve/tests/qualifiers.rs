@@ -201,4 +201,10 @@ fn across_from_names_no_list() {
         "Select About, across from Home. => about
         Select Help, across from Home. => none",
     );
+    check(
+        "<label>Status <select id=status><option>Here<option>Away<option>Far away<option>Across</select></label>",
+        "select Away from Status => status <Away>
+        select Far away from Status => status <Far away>
+        select Across from Status => status <Across>",
+    );
 }
