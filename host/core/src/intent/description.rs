@@ -95,6 +95,11 @@ impl Description {
         is_sideways(self) || self.links.iter().any(|link| link.anchor.descriptions().iter().any(is_sideways))
     }
 
+    /// Whether it gives a colour, which cannot be checked, in place of a label.
+    pub(crate) fn goes_by_colour(&self) -> bool {
+        self.has_lost_colour && self.label.is_empty()
+    }
+
     fn on_basis(self, basis: Basis) -> Self {
         Self { basis: self.basis.max(basis), ..self }
     }
@@ -211,6 +216,13 @@ fn without_gloss(words: Words<'_>) -> Vec<String> {
     texts
 }
 
+/// What still says which `wanted` is meant, past the reason that follows it: `Download to save a copy on the Basics card`.
+fn qualifier_after_aim<'a>(words: Words<'a>, wanted: Words<'_>) -> Option<Words<'a>> {
+    let aim = words.skip(wanted.len()).after("to")?;
+    let says_where = |rest: &Words<'_>| Relation::starting(*rest).is_some_and(|(_, it)| goal::is_marked(it));
+    (1..aim.len()).map(|at| aim.skip(at)).find(says_where).filter(|_| Caveats::of(words).exclusions.is_empty())
+}
+
 struct Reader<'a> {
     values: &'a Values,
 }
@@ -241,11 +253,7 @@ impl Reader<'_> {
             let trim = |it: Description| {
                 if it.kind.is_none() && it.links.is_empty() { it.on_basis(Basis::Trimmed) } else { it }
             };
-            // `Download to save a copy on the Basics card` still says which Download.
-            let says_where = |rest: &Words<'_>| Relation::starting(*rest).is_some_and(|(_, it)| goal::is_marked(it));
-            let rests = (wanted.len() + 2..words.len()).map(|at| words.skip(at));
-            let is_aim = words.skip(wanted.len()).after("to").is_some() && Caveats::of(words).exclusions.is_empty();
-            if let Some(place) = rests.filter(|_| is_aim).find(says_where) {
+            if let Some(place) = qualifier_after_aim(words, wanted) {
                 let text = format!("{} {}", wanted.trim_end(",").written(), place.written());
                 readings.extend(self.qualified(Words::new(&text, &tokenize(&text))).into_iter().map(trim));
             }

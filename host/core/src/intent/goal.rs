@@ -130,7 +130,7 @@ impl Grammar<'_> {
         let placed = (!object.is_empty()).then(|| format!("{} for {}", own.written(), object.written()));
         // `Join the club using the button at the top` may give the label first, and then only where it is.
         let whereabouts = own.after("the button|the link").filter(|rest| Relation::starting(*rest).is_some());
-        let labelled = whereabouts.map(|rest| format!("\"{}\" {}", goal.text(), rest.written()));
+        let labelled = whereabouts.map(|rest| format!("{} {}", Target::literal(&goal.text()), rest.written()));
         let texts = labelled.filter(|_| !goal.written().contains('"')).into_iter().chain(placed);
         let mut targets: Vec<_> = texts.map(|text| self.aim(&text, Caveats::default())).collect();
         let must_find_object = is_marked(object) && (verb.is(WEIGHTY) || own.len() < tool.len());

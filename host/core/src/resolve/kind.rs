@@ -90,11 +90,11 @@ pub(super) fn embodies(node: Node<'_>, kind: Kind) -> Option<Aptness> {
         node.is_block() && !node.is_control() && mentions(node, words) && !matches!(node.tag(), "body" | "html")
     };
     // A row of column headers is not counted among a table's records.
-    let is_record = || node.is_row() && !is_header_row(node);
+    let is_data_row = || node.is_row() && !is_header_row(node);
     let (is_right, is_loose) = match kind {
-        Kind::Row => (role == Role::Row && node.children().any(|cell| cell.role() == Role::Cell), is_record()),
+        Kind::Row => (role == Role::Row && node.children().any(|cell| cell.role() == Role::Cell), is_data_row()),
         Kind::Item => {
-            (matches!(role, Role::Option | Role::Article), is_record() && !node.landmark().is_some_and(is_furniture))
+            (matches!(role, Role::Option | Role::Article), is_data_row() && !node.landmark().is_some_and(is_furniture))
         }
         Kind::Cell => (role == Role::Cell, false),
         Kind::Heading => (role == Role::Heading, false),

@@ -13,8 +13,8 @@ pub(super) fn narrow<'a>(candidates: &[Node<'a>], place: Place, all: bool) -> Ve
 
     // Of several, `the right one` is so among them, even if all are on the left.
     let is_relative = boxed().nth(1).is_some() && !all;
-    let mut scored: Vec<_> =
-        boxed().filter(|node| is_at(*node, place)).map(|node| (offsets(node, place), node)).collect();
+    let mut scored: Vec<_> = boxed().map(|node| (offsets(node, place), node)).collect();
+    scored.retain(|(offsets, _)| are_tolerable(*offsets));
     // A corner is the screen's, if anything is in it.
     if place.is_corner() && scored.iter().any(|(_, node)| node.is_on_screen()) {
         scored.retain(|(_, node)| node.is_on_screen());
@@ -39,7 +39,10 @@ pub(super) fn narrow<'a>(candidates: &[Node<'a>], place: Place, all: bool) -> Ve
 
 /// Whether `node` is at `place` by itself, and not just nearer to it than others are.
 pub(super) fn is_at(node: Node<'_>, place: Place) -> bool {
-    let (across, down) = offsets(node, place);
+    are_tolerable(offsets(node, place))
+}
+
+fn are_tolerable((across, down): (f64, f64)) -> bool {
     across.max(down) <= TOLERANCE
 }
 

@@ -42,7 +42,7 @@ impl<'a> Search<'a> {
         let mut found = best?;
         heed::retain(&mut found.hits, reading, self.purpose, self.page);
         // Only its colour tells `the pink icon next to Follow us` from the others in that row of icons.
-        let goes_by_colour = reading.has_lost_colour && reading.label.is_empty() && reading.ordinal.is_none();
+        let goes_by_colour = reading.goes_by_colour() && reading.ordinal.is_none();
         found
             .hits
             .retain(|hit| !(goes_by_colour && reading.kind == Some(Kind::Icon) && record::is_one_of_a_row(hit.node)));
@@ -81,7 +81,7 @@ impl<'a> Search<'a> {
         nodes.retain(|node| entry(node).0 == standing || (entry(node).0.revealed() == standing && is_counted(node)));
         if let Some(place) = reading.place {
             // `the black button on the right` is told from the others on that side by its colour.
-            let goes_by_colour = reading.has_lost_colour && reading.label.is_empty() && !place.is_corner();
+            let goes_by_colour = reading.goes_by_colour() && !place.is_corner();
             nodes = place::narrow(&nodes, place, reading.ordinal.is_some() || goes_by_colour);
             nodes.sort_by_key(|node| node.id());
             // With no label to go by, the nearest to a corner is not enough.
