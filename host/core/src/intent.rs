@@ -17,9 +17,11 @@ mod goal;
 mod grammar;
 mod keys;
 mod lead;
+mod prose;
 pub(crate) mod qualifier;
 mod scroll;
 mod search;
+pub(crate) mod sketch;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 //!
 //! Invariant: this crate does no I/O and knows neither tokio, CDP nor wasmtime, so its tests need no browser.
 
+pub mod colour;
 pub mod condition;
 pub mod diff;
 pub mod dom;

@@ -8,6 +8,7 @@ mod faces;
 mod hints;
 mod names;
 mod node;
+mod paint;
 mod role;
 mod state;
 mod structure;
@@ -19,9 +20,10 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 pub use self::node::Node;
+pub(crate) use self::paint::Tint;
 pub use self::role::Role;
 pub use self::state::Checked;
-use crate::dom::{Document, DocumentId, Element, Key, Summary};
+use crate::dom::{Document, DocumentId, Element, Key, Paints, Summary};
 use crate::geometry::Rect;
 use crate::outline::{self, Item};
 
@@ -95,6 +97,8 @@ pub struct Page {
     entries: Vec<Entry>,
     summary: Summary,
     documents: Vec<DocumentId>,
+    /// Those of each of the `documents`.
+    paints: Vec<Paints>,
     truncated: bool,
     focus: Option<NodeId>,
     target: Option<NodeId>,

@@ -6,6 +6,7 @@ mod choice;
 mod error;
 mod fit;
 mod heed;
+mod inference;
 mod kind;
 mod lexicon;
 pub(crate) mod likeness;

@@ -128,6 +128,20 @@ impl Tab {
         })
     }
 
+    /// Reads the colours of the documents that have been captured, for the next capture's page.
+    pub async fn read_colours(&self) -> Result<()> {
+        let mut model = self.model.lock().await;
+        model.page = None;
+        for (id, copy) in &mut model.copies {
+            let Ok(frame) = self.frame_showing(*id) else { continue };
+            let json: String = self.ask(&frame, "paints", &[]).await?;
+            let unreadable =
+                |error: serde_json::Error| Error::Protocol { method: "paints", message: error.to_string() };
+            copy.document.paint(cdp::parse::<Vec<_>>(&json).map_err(unreadable)?);
+        }
+        Ok(())
+    }
+
     /// Forgets the copies, so that the next capture reads everything again.
     pub async fn forget_captures(&self) {
         *self.model.lock().await = Model::default();

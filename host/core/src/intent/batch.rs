@@ -22,6 +22,7 @@ const MAX_SEAMS: usize = 8;
 pub struct Batch {
     source: Arc<Source>,
     clauses: VecDeque<Clause>,
+    has_begun: bool,
 }
 
 struct Source {
@@ -50,12 +51,26 @@ impl Batch {
                 templates.iter().try_for_each(|template| Text::new(template, values).map(drop))?;
             }
         }
-        Ok(Self { source: Arc::new(source), clauses: clauses.into() })
+        Ok(Self { source: Arc::new(source), clauses: clauses.into(), has_begun: false })
+    }
+
+    /// The one step of an intent that [`Self::parse`] refused with `error`, if it may be a request in other words.
+    /// Only the page can tell: if the step's target is not there, `error` stands.
+    pub fn of_prose(intent: &str, error: &IntentError) -> Option<Self> {
+        if !matches!(error, IntentError::UnknownVerb { .. } | IntentError::Malformed { step: 1, .. }) {
+            return None;
+        }
+        let source = Source { intent: intent.into(), tokens: tokenize(intent), values: Values::default() };
+        let clause = Clause::of_prose(Words::new(&source.intent, &source.tokens));
+        let batch = Self { source: Arc::new(source), clauses: [clause].into(), has_begun: false };
+        (!batch.remaining().is_empty()).then_some(batch)
     }
 
     /// Takes the next step, in the reading that `page` supports.
     pub fn next_step(&mut self, page: &Page) -> Option<Step> {
         let mut clause = self.clauses.pop_front()?;
+        // A later step waits for its target to appear, and a likely one that is there already must not take its place.
+        let may_infer = !std::mem::replace(&mut self.has_begun, true);
         let ends = self.clauses.iter().take(MAX_JOINED).map(|next| next.body.end).enumerate().rev();
         let mut joined = ends.filter_map(|(index, end)| Some((index, self.label_reaching(&clause, end, page)?)));
         if let Some((index, step)) = joined.next() {
@@ -71,11 +86,24 @@ impl Batch {
             self.clauses.pop_front();
         }
         let step = self.best_reading(&clause, page)?;
+        let step = if may_infer { self.best_in_sentence(&clause, step, page) } else { step };
         let is_sent_next = self.clauses.front().is_some_and(|next| matches!(next.verb, Verb::Press));
         if clause.verb == Verb::Search && matches!(step.action, Action::Fill { .. }) && !is_sent_next {
             self.clauses.push_front(clause.sending());
         }
         Some(step)
+    }
+
+    /// `step` with its sentence to go by, or another reading if only that one's target can be inferred.
+    fn best_in_sentence(&self, clause: &Clause, step: Step, page: &Page) -> Step {
+        let step = clause.in_sentence(self.words(), step);
+        let is_unaimed = matches!(step.action, Action::Fill { target: None, .. });
+        let mut others = self.readings(clause, clause.body.end);
+        others.retain(|other| is_unaimed && !other.action.targets().is_empty());
+        others.extend(clause.as_looking(self.words()).filter(|_| support::of(page, &step.action) < Support::NEUTRAL));
+        let mut others = others.into_iter().map(|other| clause.in_sentence(self.words(), other));
+        let is_inferred = |step: &Step| support::is_inferred(page, &step.action);
+        others.find(is_inferred).filter(|_| !is_inferred(&step)).unwrap_or(step)
     }
 
     fn best_reading(&self, clause: &Clause, page: &Page) -> Option<Step> {

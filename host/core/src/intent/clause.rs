@@ -6,9 +6,10 @@ use super::caveats::Caveats;
 use super::goal::Ways;
 use super::grammar::Grammar;
 use super::lead::{self, Lead, Opening, leads, without_courtesies};
+use super::sketch::{Mood, Sentence};
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
-use super::{Action, Chord, ClickKind, IntentError, MAX_STEPS, Step, Values, goal};
+use super::{Action, Chord, ClickKind, IntentError, MAX_STEPS, Purpose, Step, Target, Values, goal, prose};
 use crate::notation::quote;
 
 const SEPARATORS: Phrases = ",|，|;|.|。|\n|then|and|after that|afterwards|finally|&&|->|→";
@@ -64,6 +65,45 @@ impl Clause {
         led.find(|led| plain.is_none() || led.verb != Verb::Goal).or(plain)
     }
 
+    /// All of `words` as one sentence.
+    pub(super) fn of_prose(words: Words<'_>) -> Self {
+        let body = 0..words.len();
+        Self { lead: 0..0, has_setting: false, body, verb: Verb::Prose, follows_and: false, is_elliptic: false }
+    }
+
+    /// `step`, with this clause's sentence for its target to go by.
+    pub(super) fn in_sentence(&self, words: Words<'_>, step: Step) -> Step {
+        let whole = words.take(self.body.end).skip(self.lead.start.min(self.body.start));
+        let attach = |target: &Target, purpose| {
+            let text = match purpose {
+                // What is typed says nothing of the field.
+                Purpose::Fill | Purpose::Select => target.to_string(),
+                Purpose::Click | Purpose::Choose | Purpose::Check | Purpose::Hover => whole.written().into(),
+                _ => return target.clone(),
+            };
+            let is_worded = !step.if_present && !target.mentions_a_ref() && !self.is_terse(words, &text);
+            let sentence = Sentence::new(&text, Mood::Command).filter(|_| is_worded && target.sentence().is_none());
+            sentence.map_or_else(|| target.clone(), |sentence| target.clone().in_sentence(sentence))
+        };
+        Step { action: step.action.map(attach), ..step }
+    }
+
+    /// The step of `Check my order status`, where that asks for a look and no tick.
+    pub(super) fn as_looking(&self, words: Words<'_>) -> Option<Step> {
+        let sentence = words.take(self.body.end).skip(self.body.start).trim_end(ENDINGS);
+        let names_box = sentence.each().any(|word| word.is("box|checkbox|option|if"));
+        let object = sentence.after("check").filter(|object| !names_box && !Target::new(object.written()).is_bare());
+        Some(Step { action: prose::click(object?, Mood::Question)?, if_present: false })
+    }
+
+    /// Whether it is a gesture and a label, as copied from a view: `click Save draft`. That label is there or is not.
+    fn is_terse(&self, words: Words<'_>, text: &str) -> bool {
+        let is_gesture = !self.verb.may_state_goal() || matches!(self.verb, Verb::Check(_) | Verb::Set | Verb::Clear);
+        is_gesture
+            && self.lead(words).is_empty()
+            && Target::new(text.strip_prefix("click on").unwrap_or(text)).is_bare()
+    }
+
     /// The step that sends a search which this clause has typed.
     pub(super) fn sending(&self) -> Self {
         Self {
@@ -117,7 +157,7 @@ impl Clause {
             .before(if self.verb == Verb::Fill { "if present" } else { IF_PRESENT })
             .map(|body| body.trim_end(","));
         let body = optional.unwrap_or(trimmed);
-        let verbed = if self.is_elliptic || self.verb == Verb::Goal {
+        let verbed = if self.is_elliptic || matches!(self.verb, Verb::Goal | Verb::Prose) {
             Some((self.verb, body))
         } else {
             Verb::starting(body).or(Verb::starting(whole))

@@ -3,7 +3,7 @@
 use super::caveats::Caveats;
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
-use super::{Action, ClickKind, Target, Text, Values, arguments, goal, scroll};
+use super::{Action, ClickKind, Target, Text, Values, arguments, goal, prose, scroll};
 
 /// How many places of one keyword are tried as the end of a target.
 pub(super) const MAX_SPLITS: usize = 6;
@@ -41,6 +41,7 @@ impl Grammar<'_> {
                 address.into_iter().chain(self.click(ClickKind::Single, rest.trim_start("up"))).collect()
             }
             Verb::Label | Verb::Goal => Vec::new(),
+            Verb::Prose => prose::reading(rest).into_iter().collect(),
             Verb::Search => self.search(rest),
             Verb::Download => {
                 let beside = some.map(|it| Target::with_values(&format!("Download for {}", it.written()), self.values));

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Values;
 use super::caveats::Caveats;
 use super::description::{self, Description};
+use super::qualifier::Kind;
+use super::sketch::{Look, Sentence, is_function_word};
 use super::words::{Words, tokenize};
 use crate::refs::Ref;
 
@@ -17,6 +19,7 @@ pub struct Target {
     written: String,
     values: Values,
     caveats: Caveats,
+    sentence: Option<Sentence>,
 }
 
 impl Target {
@@ -27,12 +30,22 @@ impl Target {
 
     /// Like [`Self::new`], with each `{{name}}` standing for its value. A value is always part of a label.
     pub fn with_values(text: &str, values: &Values) -> Self {
-        Self { written: text.trim().into(), values: values.used_by(text).masked(), caveats: Caveats::default() }
+        let values = values.used_by(text).masked();
+        Self { written: text.trim().into(), values, caveats: Caveats::default(), sentence: None }
     }
 
     /// The same target, held to what the rest of its sentence says.
     pub(super) fn with_caveats(self, caveats: Caveats) -> Self {
         Self { caveats, ..self }
+    }
+
+    /// The same target, with all of `sentence` to go by should no reading of it fit.
+    pub(super) fn in_sentence(self, sentence: Sentence) -> Self {
+        Self { sentence: Some(sentence), ..self }
+    }
+
+    pub(crate) fn sentence(&self) -> Option<&Sentence> {
+        self.sentence.as_ref()
     }
 
     /// The target whose label is `label`, whatever keywords that holds.
@@ -53,6 +66,17 @@ impl Target {
     /// Whether it is a ref, or has one among its words.
     pub fn mentions_a_ref(&self) -> bool {
         self.as_ref().is_some() || !self.mentioned_refs().is_empty()
+    }
+
+    /// Whether it has no word that describes or places.
+    pub(super) fn is_bare(&self) -> bool {
+        let is_said = |word: Words<'_>| is_function_word(word.written()) || Kind::of(word).is_some_and(Kind::is_widget);
+        self.read(|words| words.len() <= 2 || !words.each().any(is_said))
+    }
+
+    /// Whether it goes by a colour, so that the page's colours have to be read.
+    pub fn names_a_colour(&self) -> bool {
+        self.sentence().is_some_and(|it| it.sketch().cues.iter().any(|cue| matches!(cue.look, Look::Hue(_))))
     }
 
     /// The target with its values filled in, and without the quotes around it.

@@ -12,6 +12,8 @@ pub(super) enum Verb {
     Label,
     /// The words say what to achieve: `print the page`.
     Goal,
+    /// There is no verb, and the words can only be weighed: `I need the annual report`.
+    Prose,
     Download,
     Search,
     Hover,

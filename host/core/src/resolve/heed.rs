@@ -74,7 +74,7 @@ pub(super) fn is_weighty(node: Node<'_>) -> bool {
 }
 
 /// The row or card that `node` is one control of.
-fn record_of(node: Node<'_>) -> Option<Node<'_>> {
+pub(super) fn record_of(node: Node<'_>) -> Option<Node<'_>> {
     let has_data = |row: &Node<'_>| data(*row).any(|part| !node.contains(part) && part.control() != Some(node));
     node.ancestors().filter(|row| is_record(*row)).find(has_data)
 }

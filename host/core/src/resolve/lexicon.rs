@@ -12,7 +12,7 @@ use crate::text::squash;
 const MAX_TEXT: usize = 400;
 
 /// No language has a longer name, in bytes.
-const MAX_LANGUAGE: usize = 24;
+pub(super) const MAX_LANGUAGE: usize = 24;
 
 /// The endings of files that a link downloads.
 const DOCUMENTS: &str = "pdf doc docx xls xlsx ppt pptx csv zip";
@@ -178,7 +178,7 @@ fn may_have_alias(node: Node<'_>) -> bool {
 }
 
 /// What a control may be called although it does not say so.
-fn hints(node: Node<'_>) -> impl Iterator<Item = String> {
+pub(super) fn hints(node: Node<'_>) -> impl Iterator<Item = String> {
     let is_file = |href: &str| {
         let ending = href.split(['?', '#']).next().and_then(|path| path.rsplit_once('.'));
         ending.is_some_and(|(_, ending)| lists(DOCUMENTS, &ending.to_ascii_lowercase()))

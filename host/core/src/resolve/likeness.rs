@@ -233,7 +233,7 @@ fn is_variant(a: &str, b: &str) -> bool {
 
 /// Whether it is a word or name in its own right. The token vocabulary, made of the common words of many languages,
 /// serves as the dictionary.
-fn is_word(word: &str) -> bool {
+pub(super) fn is_word(word: &str) -> bool {
     let mut letters = word.chars();
     let capitalized: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     [word, &capitalized].iter().any(|spelling| tokens::count(&format!(" {spelling}")) == 1)

@@ -63,7 +63,7 @@ pub(super) fn nth<T>(mut items: impl DoubleEndedIterator<Item = T>, ordinal: i32
 }
 
 /// How far `node` is from `place` sideways and downwards, in screens.
-fn offsets(node: Node<'_>, place: Place) -> (f64, f64) {
+pub(super) fn offsets(node: Node<'_>, place: Place) -> (f64, f64) {
     let page = node.page();
     let dialog = page.modals().find(|modal| modal.contains(node));
     let (screen, extent) = dialog.map_or((page.viewport(), page.extent()), |dialog| (dialog.rect(), dialog.rect()));

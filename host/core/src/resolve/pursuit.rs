@@ -1,12 +1,14 @@
 //! Takes one target through the stages, and settles on an element or a refusal.
 
 use super::fit::is_parked;
+use super::inference::{Inquiry, Verdict};
 use super::lexicon::{Hit, Source};
 use super::likeness::Grade;
 use super::search::{Found, Search};
-use super::standing::Class;
+use super::standing::{Class, Standing};
 use super::{Builtin, Candidate, ResolveError, Resolved, StageError, kind, tie};
 use crate::intent::description::{Basis, Description};
+use crate::intent::sketch::{Mood, Sentence};
 use crate::intent::{Purpose, Target};
 use crate::notation::{Label, MAX_NAME, quote};
 use crate::page::{Node, Page, Span};
@@ -14,6 +16,8 @@ use crate::refs::{Ref, Refs};
 
 /// How many near misses a refusal shows.
 const MAX_NEAR: usize = 3;
+/// An inference is never reported as surer than a synonym.
+const MAX_INFERRED: f32 = 0.9;
 
 /// What a stage found.
 pub(super) struct Finding<'a> {
@@ -109,8 +113,12 @@ impl<'a> Pursuit<'a> {
         target: &Target,
         refs: &mut Refs,
     ) -> Result<Resolved<'a>, ResolveError> {
+        let mut finding = finding.or(self.reserve.take());
+        if let Some(sentence) = target.sentence() {
+            finding = self.reconsider(finding, sentence);
+        }
         let target = quote(&target.template(), MAX_NAME);
-        let Some(Finding { stage, found }) = finding.or(self.reserve.take()) else {
+        let Some(Finding { stage, found }) = finding else {
             return Err(ResolveError::NotFound { target, near: self.near(refs) });
         };
         if found.standing.class == Class::Hidden {
@@ -122,6 +130,31 @@ impl<'a> Pursuit<'a> {
         match tie::settle(&found.hits)[..] {
             [Hit { node, confidence, .. }] => Ok(Resolved { node, stage, confidence }),
             ref hits => Err(tie::refuse(target, &hits.iter().map(|hit| hit.node).collect::<Vec<_>>(), refs)),
+        }
+    }
+
+    /// Weighs the whole `sentence`, unless `finding` leaves no doubt.
+    fn reconsider(&self, finding: Option<Finding<'a>>, sentence: &Sentence) -> Option<Finding<'a>> {
+        let hits = finding.as_ref().map_or_else(Vec::new, |it| tie::settle(&it.found.hits));
+        let stage = finding.as_ref().map(|it| Builtin::named(&it.stage));
+        let is_read = sentence.mood == Mood::Command;
+        let is_proper = finding.as_ref().is_some_and(|it| it.found.standing.class == Class::Proper);
+        // A plugin's stage knows what the evidence does not.
+        if is_read && (stage == Some(None) || (stage == Some(Some(Builtin::Exact)) && is_proper && hits.len() == 1)) {
+            return finding;
+        }
+        let found: Vec<_> = hits.iter().map(|hit| hit.node).collect();
+        let Search { page, purpose, scope, .. } = self.search;
+        match (Inquiry { page, sentence, purpose, scope, found: &found }).verdict() {
+            Verdict::Meant(nodes, _) if nodes == found => finding,
+            Verdict::Meant(nodes, chance) => {
+                let standing = Standing::by_place(nodes[0], scope);
+                let hits = nodes.into_iter().map(|node| Hit::unlabelled(node, chance.min(MAX_INFERRED))).collect();
+                Some(Finding { stage: Builtin::Semantic.as_str().into(), found: Found { hits, standing } })
+            }
+            Verdict::Doubted => None,
+            // The stages are lenient with words that they take for a target, and prose may be none.
+            Verdict::Open => finding.filter(|_| is_read || found.len() > 1),
         }
     }
 

@@ -199,6 +199,14 @@ pub(super) fn column(anchor: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
+/// The header of the column that `node` is in.
+pub(super) fn header_over(node: Node<'_>) -> Option<Node<'_>> {
+    let cell = node.ancestors().find(|outer| outer.role() == Role::Cell)?;
+    let table = cell.ancestors().find(|outer| outer.role() == Role::Table)?;
+    let first_row = table.descendants().find(|inner| inner.role() == Role::Row).filter(|row| !row.contains(cell))?;
+    first_row.children().find(|header| header.rect().x == cell.rect().x).and_then(column_header)
+}
+
 fn column_header(anchor: Node<'_>) -> Option<Node<'_>> {
     // One that sorts its column is a button too.
     let is_header = |node: &Node<'_>| node.role() == Role::HeaderCell || node.tag() == "th";

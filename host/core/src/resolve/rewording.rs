@@ -114,19 +114,19 @@ fn are_at_odds(a: &Phrase, b: &Phrase) -> bool {
     let is_negative = |phrase: &Phrase| {
         has(phrase, words::NEGATIONS) || words::UNSPACED_NEGATIONS.split(' ').any(|word| phrase.key().contains(word))
     };
-    let are_opposed = |line: &str| {
+    let (these, those) = (numbers(a), numbers(b));
+    (these != those && !these.is_empty() && !those.is_empty()) || is_negative(a) != is_negative(b) || are_opposed(a, b)
+}
+
+/// Whether a word or a sign of one is the opposite of one of the other.
+pub(super) fn are_opposed(a: &Phrase, b: &Phrase) -> bool {
+    let parts_them = |line: &str| {
         let lean = |phrase| {
             line.trim().split('|').zip([1, -1]).map(|(side, sign)| sign * i8::from(has(phrase, side))).sum::<i8>()
         };
         lean(a) * lean(b) < 0
     };
-    let (these, those) = (numbers(a), numbers(b));
-    (these != those && !these.is_empty() && !those.is_empty())
-        || is_negative(a) != is_negative(b)
-        || a.has_opposite_sign(b)
-        || negates_by_prefix(a, b)
-        || negates_by_prefix(b, a)
-        || OPPOSITES.lines().any(are_opposed)
+    a.has_opposite_sign(b) || negates_by_prefix(a, b) || negates_by_prefix(b, a) || OPPOSITES.lines().any(parts_them)
 }
 
 fn negates_by_prefix(a: &Phrase, b: &Phrase) -> bool {

@@ -27,7 +27,7 @@ pub(super) struct Found<'a> {
 pub(super) struct Search<'a> {
     pub(super) page: &'a Page,
     pub(super) purpose: Purpose,
-    scope: Option<Span>,
+    pub(super) scope: Option<Span>,
     /// The refs that qualifiers mention.
     refs: Vec<(Ref, Node<'a>)>,
     pub(super) lexicon: Lexicon<'a>,

@@ -3,9 +3,10 @@
 use super::phrase::Phrase;
 use super::pursuit::Pursuit;
 use super::standing::Class;
-use super::{Builtin, option};
+use super::{Builtin, element, option};
 use crate::intent::{Action, Purpose, Target, Text};
 use crate::page::{Node, Page, Role};
+use crate::refs::Refs;
 
 /// How well a page bears a reading out. More is better.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,6 +64,14 @@ fn find<'a>(page: &'a Page, target: &Target, purpose: Purpose) -> (u8, Option<No
         _ => 2,
     };
     (level, Some(finding.found.hits[0].node))
+}
+
+/// Whether `action` has a target with a sentence, and that leads to an element.
+pub(crate) fn is_inferred(page: &Page, action: &Action) -> bool {
+    let is_found = |(target, purpose): &(&Target, Purpose)| {
+        target.sentence().is_some() && element(page, &mut Refs::default(), target, *purpose, None).is_ok()
+    };
+    action.targets().iter().any(is_found)
 }
 
 fn offers(list: Node<'_>, wanted: &Text) -> bool {

@@ -1,7 +1,7 @@
 //! Each case is a page and a script of `intent => outcome` lines. An element is shown by its `id`, or else its label.
 
 use crate::fixture::page;
-use crate::intent::{Action, Batch, Values};
+use crate::intent::{Action, Batch, IntentError, Values};
 use crate::notation::Label;
 use crate::page::Page;
 use crate::refs::Refs;
@@ -12,14 +12,23 @@ mod goals;
 mod labels;
 mod qualifiers;
 mod replies;
+mod sentences;
 mod stages;
 mod wording;
 
 fn outcome(page: &Page, intent: &str) -> String {
-    let mut batch = match Batch::parse(intent, &Values::default()) {
-        Ok(batch) => batch,
-        Err(error) => return error.to_string(),
+    let error = match Batch::parse(intent, &Values::default()) {
+        Ok(batch) => return outcomes(page, batch),
+        Err(error) => error,
     };
+    let inferred = Batch::of_prose(intent, &error).map(|batch| outcomes(page, batch));
+    inferred.filter(|it| !it.starts_with("none")).unwrap_or_else(|| match error {
+        IntentError::UnknownVerb { .. } => "is no verb".into(),
+        error => error.to_string(),
+    })
+}
+
+fn outcomes(page: &Page, mut batch: Batch) -> String {
     let mut outcomes = Vec::new();
     while let Some(step) = batch.next_step(page) {
         for (target, purpose) in step.action.targets() {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::phrase::Phrase;
 
 /// Each line's phrases mean the same on a control. Icons go by what they show.
-const SYNONYMS: &str = "\
+pub(super) const SYNONYMS: &str = "\
     sign in|log in|login|signin|log on|logon|sign on
     sign out|log out|logout|signout|log off|logoff|sign off
     sign up|signup|register|create account|create an account|new account|registration
@@ -68,7 +68,7 @@ const SYNONYMS: &str = "\
     view|see|show";
 
 /// Each line is a language, as menus call it.
-const LANGUAGES: &str = "\
+pub(super) const LANGUAGES: &str = "\
     english
     spanish|español
     french|français

@@ -43,7 +43,25 @@ const STEP_LIMIT: Duration = Duration::from_secs(9);
 
 impl Session {
     pub(super) async fn act(&mut self, intent: &str, values: &[String]) -> Result<Outcome> {
-        let mut batch = Batch::parse(intent, &self.values(values)?)?;
+        let error = match Batch::parse(intent, &self.values(values)?) {
+            Ok(batch) => return self.run_told(batch).await,
+            Err(error) => error,
+        };
+        let Some(prose) = Batch::of_prose(intent, &error).filter(|_| self.latest.is_some()) else {
+            return Err(error.into());
+        };
+        let is_unread = |failure: &StepFailure| matches!(&failure.cause, Error::Resolve(cause) if cause.is_absent());
+        match self.run_told(prose).await {
+            // Words that name nothing here were no request, and the agent is better told what one looks like.
+            Err(Error::Step(failure)) if is_unread(&failure) && failure.so_far.to_string().is_empty() => {
+                Err(error.into())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Runs every step of `batch`, and reports what has changed.
+    async fn run_told(&mut self, mut batch: Batch) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         while !batch.is_done() {
             let known = outcome.done.is_empty().then(|| self.acquaintance.clone());
@@ -128,8 +146,13 @@ impl Session {
         loop {
             self.has_sent_input = false;
             let looked = Instant::now();
-            let page = self.look().await;
-            let step = read(page.as_deref().unwrap_or(&Page::blank())).ok_or(IntentError::Empty)?;
+            let mut page = self.look().await;
+            let mut step = read(page.as_deref().unwrap_or(&Page::blank())).ok_or(IntentError::Empty)?;
+            if page.is_ok() && step.action.targets().iter().any(|(target, _)| target.names_a_colour()) {
+                self.tab().await?.read_colours().await?;
+                page = self.look().await;
+                step = read(page.as_deref().unwrap_or(&Page::blank())).ok_or(IntentError::Empty)?;
+            }
             if let (Some(known), Ok(page)) = (known, &page)
                 && !step.action.targets().is_empty()
                 && known.is_stranger(self.tab().await?.number(), page)

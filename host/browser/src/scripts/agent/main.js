@@ -18,6 +18,7 @@ import {
   selectOptions,
   setValue,
 } from './fields.js';
+import { paints } from './paint.js';
 import { dropGuard, guardPresses } from './press.js';
 import { endWheel, scroll, scrollTo, watchWheel } from './scroll.js';
 import { outline, pixelDensity, removeOutline, styles } from './showing.js';
@@ -49,6 +50,7 @@ Reflect.set(globalThis, 'kashsearch', {
   locateThrough,
   monthNames,
   nextFrame,
+  paints,
   paste,
   outline,
   pixelDensity,

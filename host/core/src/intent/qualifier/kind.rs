@@ -167,9 +167,13 @@ impl Kind {
     }
 
     pub(in crate::intent) fn of(words: Words<'_>) -> Option<Self> {
+        (words.len() <= 3).then(|| Self::named(words.written()))?
+    }
+
+    pub(in crate::intent) fn named(name: &str) -> Option<Self> {
         static BY_NAME: LazyLock<FxHashMap<&str, Kind>> = LazyLock::new(|| {
             KINDS.iter().flat_map(|(kind, names)| names.split('|').map(|name| (name, *kind))).collect()
         });
-        (words.len() <= 3).then(|| BY_NAME.get(&*words.written().to_ascii_lowercase()).copied())?
+        BY_NAME.get(&*name.to_ascii_lowercase()).copied()
     }
 }

@@ -1,7 +1,6 @@
 //! The elements that a reading's label and role word allow, before its other qualifiers.
 
 use super::{Found, Search};
-use crate::geometry::Rect;
 use crate::intent::description::{Basis, COLOURS, Description};
 use crate::intent::qualifier::{Kind, Link, Relation};
 use crate::intent::{Purpose, Target};
@@ -148,7 +147,7 @@ impl<'a> Search<'a> {
             hits.retain(|hit| hit.node.is_control());
         }
         // Of its looks, only its shape can be checked.
-        hits.retain(|hit| !reading.is_squat || is_squat(hit.node.rect()));
+        hits.retain(|hit| !reading.is_squat || hit.node.rect().is_squat());
         Some(hits)
     }
 
@@ -180,11 +179,6 @@ fn owner<'a>(hit: Hit<'a>, wanted: &Phrase, is_guarded: bool) -> Option<Hit<'a>>
     let is_in_label = !control.contains(hit.node) && hit.grade > Grade::Exact;
     let is_named = is_line || is_in_label || hit.node.role() == Role::Image || hit.source == Source::Name;
     (is_named && !is_vetoed && hit.node.is_visible()).then_some(Hit { node: control, source: Source::Text, ..hit })
-}
-
-/// Whether it is about as wide as it is high.
-fn is_squat(rect: Rect) -> bool {
-    rect.width.max(rect.height) * 2 <= rect.width.min(rect.height) * 3
 }
 
 /// A hit whose role word fits only loosely ranks just below its like.

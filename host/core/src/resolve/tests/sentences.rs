@@ -1,0 +1,164 @@
+//! Sentences that no reading of the grammar fits, and that are weighed whole.
+
+use super::{buttons, check};
+
+const SITE: &str = r#"<title>Acme</title>
+    <header><nav><ul><li><a id=home href=/>Home</a><li><a id=jobs href=/careers>Careers</a>
+    <li><a id=prices href=/pricing>Pricing</a><li><a id=in href=/login>Log in</a><li><a id=up href=/join>Sign up</a></ul></nav></header>
+    <main><h1>Harbour Clinic</h1>
+    <p><a id=phone href="tel:+15550100">555 010 0000</a></p><p><a id=way href=/map>Get Directions</a></p>
+    <p><button id=print>Print</button></p><p><button id=reset>Clear existing filters</button></p>
+    <p><a id=forms href=/forms>Templates and Forms</a></p><p><a id=keys href=/keys>Keyboard shortcuts</a></p></main>"#;
+
+#[test]
+fn a_wish_a_question_or_a_description_is_a_request() {
+    check(
+        SITE,
+        "I'm looking for templates and forms => forms
+        I want a printout of this page => print
+        I already have an account, let me sign in => in
+        Where do they list their vacancies? => jobs
+        How do I get there? => way
+        the Pricing link in the header => prices
+        keyboard shortcuts, please => keys",
+    );
+}
+
+#[test]
+fn a_goal_reaches_a_control_in_other_words() {
+    check(
+        SITE,
+        "Call this clinic => phone
+        Reset all the filters => reset
+        Log me in => in
+        Create a free account => up
+        See what the plans cost => prices
+        Check the keyboard shortcuts => keys",
+    );
+}
+
+#[test]
+fn what_asks_for_nothing_is_told_the_verbs() {
+    check(
+        &format!("{SITE}{}", buttons("Save|Save changes")),
+        "frobnicate Print => is no verb
+        hovr Pricing => is no verb
+        Is the Print button visible? => is no verb
+        Does Pricing work => is no verb
+        The Print button is disabled => is no verb
+        I don't want to print this page => is no verb
+        Never mind the Careers link => is no verb
+        Where is the Save button? => is no verb
+        What does Save changes do? => is no verb
+        I need the annual report => is no verb
+        It would be nice to hover over Pricing => is no verb",
+    );
+}
+
+const NOTICES: &str = "<h1>Notices</h1><table><tr><th>Number<th>Title<th>File
+    <tr><td><a id=n1 href=/1>4011</a><td>Janitorial services<td><a id=f1 href=/1.pdf>Download</a>
+    <tr><td><a id=n2 href=/2>4012</a><td>Court interpreters<td><a id=f2 href=/2.pdf>Download</a>
+    <tr><td><a id=n3 href=/3>4013</a><td>Debt collection<td><a id=f3 href=/3.pdf>Download</a></table>";
+
+#[test]
+fn the_words_of_a_record_single_out_its_control() {
+    check(
+        NOTICES,
+        "I need to download the one on debt collection => f3
+        Which notice covers court interpreters? Click its number. => n2
+        I need to download the one on snow removal => none
+        I need notice 4014 => is no verb
+        I need the download => tie",
+    );
+}
+
+#[test]
+fn a_word_that_makes_the_label_another_is_never_left_over() {
+    check(
+        "<p><a id=south href=/s>South entrance</a></p><p><a href=/c>Circular 3/2023</a></p><p><a href=/u>Unsubscribe</a></p>
+        <p><a href=/x>Export settings</a></p><p><a href=/b>Blue shirt</a></p><p><a href=/j>Sign up</a></p>",
+        "I'm looking for the south entrance => south
+        I'm looking for the north entrance => is no verb
+        I need Circular 1/2023 => is no verb
+        I need the import settings => is no verb
+        I'm after the red shirt => is no verb
+        I already have an account, let me sign in => is no verb
+        Take me to where I can subscribe => none",
+    );
+}
+
+#[test]
+fn what_cannot_be_taken_back_is_never_inferred() {
+    check(
+        &buttons("Delete account|Pay now|Continue and pay|Send to all"),
+        "I've had enough and want my account deleted => is no verb
+        I'm ready to continue => is no verb
+        the account button => is no verb
+        Time to send it to Ada => is no verb
+        I'm ready to pay => Pay now",
+    );
+}
+
+#[test]
+fn a_verb_is_done_or_nothing_is() {
+    check(
+        "<ul><li><a id=ada href=/ada>Ada</a> Nice work <button id=save>Save comment</button>
+        <li><a href=/grace>Grace</a> I agree <button>Save comment</button></ul>",
+        "Like Ada's comment => none
+        I'd love to bookmark what Ada wrote => is no verb
+        I need to bookmark Ada's comment => save
+        I'm looking for the comments that I saved => is no verb",
+    );
+}
+
+#[test]
+fn being_on_screen_does_not_part_twins() {
+    check(
+        r#"<p><a id=near href=/a>Market Watch</a></p><p><a href=/b data-box="0,3000,100,20">Market Watch</a></p>"#,
+        "Launch the Market Watch => tie
+        I need Market Watch => tie
+        I need Market Watch, at the top => near",
+    );
+}
+
+#[test]
+fn a_colour_is_checked() {
+    check(
+        r#"<p><button id=go data-paint="198754,ffffff">Go</button> <button id=halt data-paint="dc3545,ffffff">Halt</button>
+        <button id=wait data-paint="eeeeee,000000">Wait</button></p>
+        <div data-paint="0d2a6e,ffffff"><a id=barred href=/1 data-paint=",ffffff">Help</a></div>
+        <p><a href=/2 data-paint=",000000">Help</a></p>"#,
+        "click the green button => go
+        Press the red button => halt
+        click the purple button => tie
+        click Help in the navy bar => barred",
+    );
+}
+
+#[test]
+fn a_value_may_come_before_its_verb() {
+    check(
+        "<p><label>Name <input id=name></label></p><p><label>ZIP code <input id=zip></label></p>",
+        "My postal code is 02601, fill it in => zip <02601>
+        My name is Ada Lovelace; type it into the form. => name <Ada Lovelace>
+        My shoe size is 38, fill it in => step 1 is not understood; write it like: fill Email with a@b.test",
+    );
+}
+
+#[test]
+fn only_a_page_in_another_language_may_lack_an_english_name() {
+    let decree =
+        |language: &str, noun: &str| format!("<html lang={language}><p><a id=it href=/1>{noun} 813/2023</a></p>");
+    check(&decree("es", "Real Decreto"), "I need Royal Decree 813/2023 => it");
+    check(&decree("en", "Purchase Order"), "I need Royal Decree 813/2023 => is no verb");
+}
+
+#[test]
+fn a_later_or_optional_step_is_not_inferred() {
+    check(
+        SITE,
+        "Reset all the filters => reset
+        click Home, then reset all the filters => home none
+        Reset all the filters if present => none",
+    );
+}
