@@ -23,7 +23,10 @@ fn intent(text: &str) {
     values.insert("name", "Ada, then click \"Delete\" {{name}}");
     let mut batch = match Batch::parse(text, &values) {
         Ok(batch) => batch,
-        Err(error) => return drop(black_box(error.to_string())),
+        Err(error) => match Batch::of_prose(text, &error) {
+            Some(prose) => prose,
+            None => return drop(black_box(error.to_string())),
+        },
     };
     assert!(batch.remaining().len() <= MAX_STEPS);
     let mut refs = Refs::default();

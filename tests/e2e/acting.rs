@@ -128,7 +128,8 @@ async fn a_colour_is_read_from_the_page_as_it_is_now() {
         Agent::on(&(painted("Go", "oklch(55% 0.15 150)") + &painted("Halt", "linear-gradient(#d22, #a00)"))).await;
     expect![[r#"
         done: click Go(e0) (semantic 0.87)
-        no change"#]].assert_eq(&agent.act("click the green button").await);
+        no change"#]]
+    .assert_eq(&agent.act("click the green button").await);
     agent.act("click the red button").await;
     agent.call("inject", json!({ "js": "Halt.style.background = 'navy'" })).await;
     agent.act("click the blue button").await;
@@ -141,7 +142,8 @@ async fn prose_is_a_request_only_if_the_page_bears_it_out() {
     let agent = Agent::on(&(button("Print") + &button("Share"))).await;
     expect![[r#"
         done: click Print(e0) (semantic 0.90)
-        no change"#]].assert_eq(&agent.act("I need a printout of this page").await);
+        no change"#]]
+    .assert_eq(&agent.act("I need a printout of this page").await);
     for intent in ["I need the annual report", "frobnicate Share", "Is the Share button there?"] {
         assert!(agent.act(intent).await.contains("is no verb; use click"), "{intent}");
     }

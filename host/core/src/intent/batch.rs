@@ -9,7 +9,7 @@ use super::goal::{PATH, Ways};
 use super::verbs::Verb;
 use super::words::{Token, Words, tokenize};
 use super::{Action, IntentError, MAX_INTENT_BYTES, Step, Text, Values};
-use crate::page::Page;
+use crate::page::{Node, Page};
 use crate::resolve::support::{self, Support};
 
 /// How many further clauses one label or value may run over.
@@ -100,7 +100,9 @@ impl Batch {
         let is_unaimed = matches!(step.action, Action::Fill { target: None, .. });
         let mut others = self.readings(clause, clause.body.end);
         others.retain(|other| is_unaimed && !other.action.targets().is_empty());
-        others.extend(clause.as_looking(self.words()).filter(|_| support::of(page, &step.action) < Support::NEUTRAL));
+        let has_cursor = || page.focused().is_some_and(Node::takes_text);
+        let is_in_vain = || if is_unaimed { !has_cursor() } else { support::of(page, &step.action) < Support::NEUTRAL };
+        others.extend(clause.as_looking(self.words()).filter(|_| is_in_vain()));
         let mut others = others.into_iter().map(|other| clause.in_sentence(self.words(), other));
         let is_inferred = |step: &Step| support::is_inferred(page, &step.action);
         others.find(is_inferred).filter(|_| !is_inferred(&step)).unwrap_or(step)

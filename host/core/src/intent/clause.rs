@@ -88,12 +88,14 @@ impl Clause {
         Step { action: step.action.map(attach), ..step }
     }
 
-    /// The step of `Check my order status`, where that asks for a look and no tick.
+    /// The step of `Check my order status` or `Enter the forum`, where that asks for no tick and no typing.
     pub(super) fn as_looking(&self, words: Words<'_>) -> Option<Step> {
         let sentence = words.take(self.body.end).skip(self.body.start).trim_end(ENDINGS);
-        let names_box = sentence.each().any(|word| word.is("box|checkbox|option|if"));
-        let object = sentence.after("check").filter(|object| !names_box && !Target::new(object.written()).is_bare());
-        Some(Step { action: prose::click(object?, Mood::Question)?, if_present: false })
+        let names_field = sentence.each().any(|word| word.is("box|checkbox|option|field|if|into|as"));
+        let entered = || sentence.after("enter").filter(|object| object.after("the").is_some());
+        let object = sentence.after("check|check on|check for").filter(|_| !Target::new(sentence.written()).is_bare());
+        let object = object.or_else(entered).filter(|_| !names_field)?;
+        Some(Step { action: prose::click(object, Mood::Question)?, if_present: false })
     }
 
     /// Whether it is a gesture and a label, as copied from a view: `click Save draft`. That label is there or is not.

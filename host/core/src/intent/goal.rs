@@ -169,6 +169,9 @@ impl Grammar<'_> {
             ways.extend(
                 reworded.map(|(_, it)| self.click_on(&format!("{it} {}", object.written()), Caveats::default())),
             );
+            // A click on a box that is on already would turn it off.
+            let wanted = || Action::Check { target: self.aim(object.written(), Caveats::default()), on: true };
+            ways.extend(verb.is("get|obtain").then(wanted));
             ways.extend(if is_sought { self.by_label(object, verb, &source) } else { self.by_verb(verb, object) });
         }
         ways

@@ -53,7 +53,10 @@ impl Grammar<'_> {
                 self.each_target([over, rest], |target| Action::Hover { target })
             }
             Verb::Fill => {
-                [self.field_first(rest, "with|with the text|with the value|as|=|:"), self.value_first(rest)].concat()
+                let readings =
+                    [self.field_first(rest, "with|with the text|with the value|as|=|:"), self.value_first(rest)]
+                        .concat();
+                if readings.is_empty() { self.captioned(rest).into_iter().collect() } else { readings }
             }
             Verb::Type => self.typing(rest),
             Verb::Set => self.set(rest.trim_start("the value of")),

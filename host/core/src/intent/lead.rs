@@ -15,6 +15,8 @@ const SETTINGS: Phrases =
     "in|on|at|under|from|within|inside|below|above|beneath|underneath|along|across|among|next to|beside|near|for";
 /// How they begin when they name a thing to look for: `Find Ada and click Edit`.
 const SEARCHES: Phrases = "find|locate|look for";
+/// How they begin when they give a field's label.
+const PROMPTS: Phrases = "where it says|where it asks for|where it asks";
 /// How they end when they say who is to act: `New users should click Register`.
 const MODALS: Phrases = "should|can|may|must|need to|will need to|have to|could";
 const NEGATIONS: Phrases = "not|don't|don’t|never|avoid|nobody|no one";
@@ -54,8 +56,12 @@ pub(super) struct Lead<'a> {
 
 /// Each way in which `start` may begin with words that say where, why or who, from the likeliest down.
 pub(super) fn leads(start: Words<'_>, opening: Opening) -> impl Iterator<Item = Lead<'_>> {
-    let is_setting =
-        start.after(SETTINGS).or(start.after("to the left|to the right")).or(start.after(SEARCHES)).is_some();
+    let is_setting = start
+        .after(SETTINGS)
+        .or(start.after("to the left|to the right"))
+        .or(start.after(SEARCHES))
+        .or(start.after(PROMPTS))
+        .is_some();
     let is_led = is_setting || start.after(MOTIVES).or(start.after(CONDITIONS)).is_some();
     let cuts = (1..start.len().min(MAX_SETTING)).map(move |length| (start.take(length), start.skip(length)));
     let paused = cuts.clone().filter(move |(lead, _)| is_led && lead.len() > 1).filter_map(move |(lead, rest)| {
@@ -128,7 +134,7 @@ pub(super) fn typing_after_goal(start: Words<'_>) -> Option<Words<'_>> {
 /// What the words of a lead that says where point to.
 pub(super) fn setting(lead: Words<'_>) -> Setting<'_> {
     let words = lead.trim_end(PAUSES);
-    match words.after(SEARCHES) {
+    match words.after(SEARCHES).or(words.after(PROMPTS)) {
         Some(found) => Setting { relation: "for", anchor: found },
         None if words.after(SETTINGS).or(words.after("to")).is_none() => Setting { relation: "in", anchor: words },
         None => Setting { relation: words.take(1).written(), anchor: words.skip(1) },

@@ -8,10 +8,11 @@ use super::{Action, ClickKind, Target, Text, goal};
 
 const WISHES: Phrases = "want|wants|wanted|need|needs|i'd like|i’d like|would like|i'd love|i'd rather|wish|looking for\
     |interested|curious|after|have to|ready to|time to|trying to|let me|let's|help me|can i|could i|may i|can you\
-    |could you|would you|will you|should|take me|show me|get me|give me|tell me|hoping|prefer|voudrais|veux|quiero|möchte|vorrei|хочу|أريد";
+    |could you|would you|will you|should go|should head|should visit|should see|take me|show me|get me|give me|tell me|hoping|prefer|voudrais|veux|quiero|möchte|vorrei|хочу|أريد";
 const ASKING: Phrases = "where|where's|where’s|how|what|what's|what’s|which|who|who's|when";
 /// How a question begins that `query` or `assert` answers.
-const CHECKING: Phrases = "is|are|was|were|do|does|did|has|have|isn't|aren't|how many";
+const CHECKING: Phrases = "is|are|was|were|do|does|did|has|have|isn't|aren't|how many|how much|how long";
+const STATING: Phrases = "is|are|was|were|has|have|had|should";
 const TYPING: Phrases = "type|enter|fill|fill in|put|add|write|key|key in|input|paste";
 /// Verbs that no click carries out.
 const UNCLICKED: Phrases =
@@ -30,6 +31,8 @@ pub(super) fn reading(words: Words<'_>) -> Option<Action> {
         Mood::Request
     } else if has(ASKING) {
         Mood::Question
+    } else if has(STATING) {
+        return None;
     } else {
         Mood::Fragment
     };

@@ -150,6 +150,18 @@ impl Sketch {
         matches!(part, Part::Spot(spot) if self.spots[spot] != Relation::In)
     }
 
+    /// Whether it points to a control, and does not just state a goal.
+    pub(crate) fn points(&self) -> bool {
+        self.has_gesture || self.names_widget()
+    }
+
+    /// Whether it has a word such as `button` or `link`.
+    pub(crate) fn names_widget(&self) -> bool {
+        self.cues
+            .iter()
+            .any(|cue| self.terms[cue.term].sort == Sort::Describing && cue.look.kind().is_some_and(Kind::is_widget))
+    }
+
     /// Whether it could only have been said by someone who sees the screen.
     pub(crate) fn is_visual(&self) -> bool {
         let points = |term: &Term| term.sort == Sort::Function && matches!(&*term.text, "this" | "these" | "here");

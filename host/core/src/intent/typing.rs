@@ -56,11 +56,8 @@ impl Grammar<'_> {
         let alone = |text| Action::Fill { target: self.optional_target(words.take(0)), text: self.typed(text) };
         let names_field = words.splits("into|in|where it says").next().is_some() && self.setting.is_none();
         let quoted = quoted_first(words, "into|in|inside|where it says|to|as|for|and");
-        // `Enter the ZIP code 02540`.
-        let caption = words.take(words.len() - unwrapped(words).len()).trim_end(EXAMPLES);
-        let is_captioned = !names_field && caption.len() > 1;
-        readings
-            .extend(is_captioned.then(|| Action::Fill { target: Some(self.target(caption)), text: self.typed(words) }));
+        let caption = caption(words);
+        readings.extend(self.captioned(words).filter(|_| !names_field));
         // Where a field is named, text never falls into whichever has the focus.
         let says_which = !caption.skip(1).trim_start(VALUE_NOUNS).is_empty()
             || words.splits("as").any(|(_, field)| field.is_capitalized())
@@ -72,6 +69,12 @@ impl Grammar<'_> {
         let is_field_unnamed = self.setting.is_some() && quoted_first(words, "to|as|for|and").is_some();
         readings.extend(quoted.filter(|_| is_field_unnamed).map(|(text, _)| alone(text)));
         readings
+    }
+
+    /// `the ZIP code 02540`.
+    pub(super) fn captioned(&self, words: Words<'_>) -> Option<Action> {
+        let caption = caption(words);
+        (caption.len() > 1).then(|| Action::Fill { target: Some(self.target(caption)), text: self.typed(words) })
     }
 
     /// The text in `words`, without any that introduce it.
@@ -88,6 +91,11 @@ pub(super) fn is_field(words: Words<'_>) -> bool {
 /// The quotation that `words` start with, and what follows one of `keywords` after it.
 fn quoted_first<'a>(words: Words<'a>, keywords: Phrases) -> Option<(Words<'a>, Words<'a>)> {
     words.splits(keywords).find(|(value, _)| unwrapped(*value).is_quoted())
+}
+
+/// The words that introduce the value in `words`.
+fn caption(words: Words<'_>) -> Words<'_> {
+    words.take(words.len() - unwrapped(words).len()).trim_end(EXAMPLES)
 }
 
 /// The value in `the text "otters"`, `your search term, such as "otters"` or `the vendor name Acme`; otherwise `words`.

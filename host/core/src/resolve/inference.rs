@@ -51,6 +51,8 @@ pub(super) struct Inquiry<'i, 'a> {
     pub(super) scope: Option<Span>,
     /// The element that the stages found, or those that tied.
     pub(super) found: &'i [Node<'a>],
+    /// Whether they found a control by its whole label. Only a veto outweighs that.
+    pub(super) is_exact: bool,
 }
 
 /// What the evidence comes to.
@@ -85,20 +87,28 @@ impl<'a> Inquiry<'_, 'a> {
         let odds = |score: f32| (score - best.evidence.score()).exp();
         let total = odds(NOTHING) + contenders.iter().take(RIVALS).map(|it| odds(it.evidence.score())).sum::<f32>();
         let chance = |it: &Contender<'_>| odds(it.evidence.score()) / total;
-        let Contender { control, evidence } = best;
-        let case = Case { control, evidence, scene: &scene, mood: self.sentence.mood };
+        let (mood, purpose) = (self.sentence.mood, self.purpose);
+        let case = |Contender { control, evidence }: &Contender<'a>, test: fn(&Case<'_, '_>) -> bool| {
+            test(&Case { control, evidence, scene: &scene, mood, purpose })
+        };
+        let found = contenders.iter().find(|it| matches!(self.found, [node] if are_one(*node, it.control.node)));
+        // A goal's verb alone is an exact label too, but no more than a part of what is said.
+        let is_settled = self.is_exact && found.is_none_or(|it| it.is_complete() || it.control.node.is_on_screen());
         let twins = others.iter().filter(|other| !best.is_told_from(other));
         let likelihood = chance(best) + twins.clone().take(RIVALS - 1).map(chance).sum::<f32>();
         let meant: Vec<_> = [best].into_iter().chain(twins).map(|it| it.control.node).collect();
-        if likelihood >= SURE && (meant.len() == 1 || self.found.is_empty()) && case.holds() {
+        if likelihood >= SURE
+            && !is_settled
+            && (meant.len() == 1 || self.found.is_empty())
+            && case(best, |it| it.holds())
+        {
             return Verdict::Meant(meant, likelihood);
         }
-        let is_found = |it: &&Contender<'a>| matches!(self.found, [node] if are_one(*node, it.control.node));
-        if contenders.iter().find(is_found).is_some_and(|it| chance(it) < DOUBTFUL && !it.evidence.has(Clue::Complete))
-        {
-            Verdict::Doubted
-        } else {
-            Verdict::Open
+        match found {
+            Some(found) if !case(found, |it| it.may_stand()) => Verdict::Doubted,
+            Some(found) if is_settled || (found.is_complete() && std::ptr::eq(found, best)) => Verdict::Open,
+            Some(found) if chance(found) < DOUBTFUL => Verdict::Doubted,
+            _ => Verdict::Open,
         }
     }
 
@@ -117,19 +127,30 @@ impl<'a> Inquiry<'_, 'a> {
             evidence.note(Clue::ColumnHeader, node.lineage().take(3).any(|outer| outer.tag() == "th"));
             let holds_others = node.role() == Role::Heading || !scene.controls_in(node).is_empty();
             evidence.note(Clue::Holder, !node.is_control() && holds_others);
-            let found = match self.found {
-                [_, _, ..] => Clue::Tied,
-                _ if evidence.has(Clue::Named) => Clue::FoundByLabel,
-                _ if evidence.has(Clue::Unnamed) => Clue::FoundDespiteLabel,
-                _ => Clue::FoundByLooks,
-            };
-            evidence.note(found, self.found.contains(&node));
             Contender { control, evidence }
         };
-        controls.into_iter().map(weighed).collect()
+        let mut contenders: Vec<_> = controls.into_iter().map(weighed).collect();
+        self.credit_found(&mut contenders);
+        contenders
     }
 
-    /// The controls that serve the purpose and have the best claim by where they are, and text that the stages found.
+    /// Counts what the stages found as a clue, unless they passed over a word that another label has.
+    fn credit_found(&self, contenders: &mut [Contender<'a>]) {
+        let has_complete = contenders.iter().any(|it| it.is_complete() && it.control.node.is_control());
+        for it in contenders.iter_mut().filter(|it| self.found.contains(&it.control.node)) {
+            let clue = match self.found {
+                [_, _, ..] => Clue::Tied,
+                _ if it.evidence.has(Clue::Named) && has_complete && !it.is_complete() => continue,
+                _ if it.evidence.has(Clue::Named) => Clue::FoundByLabel,
+                _ if it.evidence.has(Clue::Unnamed) && !it.control.node.is_control() => continue,
+                _ if it.evidence.has(Clue::Unnamed) => Clue::FoundDespiteLabel,
+                _ => Clue::FoundByLooks,
+            };
+            it.evidence.note(clue, true);
+        }
+    }
+
+    /// The controls that serve the purpose and have the best claim by where they are, and text that may be pressed.
     fn eligible(&self, scene: &Scene<'_, 'a>) -> Vec<Node<'a>> {
         let standing = |node: &Node<'_>| {
             let is_shown = !fit::is_parked(*node) && node.role() != Role::Canvas;
@@ -137,8 +158,11 @@ impl<'a> Inquiry<'_, 'a> {
         };
         let best = scene.controls.iter().filter_map(standing).min();
         let controls = scene.controls.iter().filter(|node| best.is_some() && standing(node) == best);
-        let text = self.found.iter().filter(|node| self.found.len() == 1 && !node.is_control());
-        controls.chain(text).copied().collect()
+        let found = self.found.iter().copied().filter(|node| self.found.len() == 1 && !node.is_control());
+        let is_pressed =
+            matches!(self.purpose, Purpose::Click | Purpose::Choose) && self.page.modals().next().is_none();
+        let text = found.chain(scene.entries().filter(|entry| is_pressed && !self.found.contains(entry)));
+        controls.copied().chain(text).collect()
     }
 
     /// The first of `ranked` and what the stages found, without those that do what a better one does.
@@ -155,6 +179,10 @@ impl<'a> Inquiry<'_, 'a> {
 }
 
 impl Contender<'_> {
+    fn is_complete(&self) -> bool {
+        self.evidence.has(Clue::Complete)
+    }
+
     /// Whether the sentence tells it from `other`, should the two have one label or have tied.
     fn is_told_from(&self, other: &Self) -> bool {
         let have_tied = self.evidence.has(Clue::Tied) && other.evidence.has(Clue::Tied);

@@ -182,7 +182,7 @@ fn is_header_row(node: Node<'_>) -> bool {
     has(Role::HeaderCell) && !has(Role::Cell)
 }
 
-fn is_furniture(landmark: Node<'_>) -> bool {
+pub(super) fn is_furniture(landmark: Node<'_>) -> bool {
     matches!(landmark.role(), Role::Navigation | Role::Header | Role::Footer | Role::Aside)
 }
 

@@ -135,7 +135,14 @@ pub(crate) fn adds_negation(wanted: &Phrase, label: &Phrase) -> bool {
 /// Whether `label` goes from where `wanted` goes to: `Transfer from Savings`.
 fn turns_around(wanted: &Phrase, label: &Phrase) -> bool {
     let says = |phrase: &Phrase, word: &str| phrase.words.iter().any(|own| own == word);
-    says(wanted, "to") && !says(label, "to") && says(label, "from") && !says(wanted, "from")
+    let is_outward = says(wanted, "to") && !says(label, "to") && says(label, "from") && !says(wanted, "from");
+    is_outward || swaps_ends(wanted, label)
+}
+
+/// Whether one goes from A to B and the other from B to A: `high to low`.
+pub(super) fn swaps_ends(wanted: &Phrase, label: &Phrase) -> bool {
+    let mut ways = wanted.words.windows(3).filter(|way| way[1] == "to" && way[0] != way[2]);
+    ways.any(|way| label.words.windows(3).any(|back| back.iter().eq(way.iter().rev())))
 }
 
 /// Whether `label` commits to more than `wanted` does: `Continue and pay`, `Delete all`.

@@ -139,13 +139,14 @@ impl<'a> Pursuit<'a> {
         let stage = finding.as_ref().map(|it| Builtin::named(&it.stage));
         let is_read = sentence.mood == Mood::Command;
         let is_proper = finding.as_ref().is_some_and(|it| it.found.standing.class == Class::Proper);
+        let is_exact = is_read && is_proper && hits.len() == 1 && stage == Some(Some(Builtin::Exact));
         // A plugin's stage knows what the evidence does not.
-        if is_read && (stage == Some(None) || (stage == Some(Some(Builtin::Exact)) && is_proper && hits.len() == 1)) {
+        if (is_read && stage == Some(None)) || (is_exact && sentence.sketch().has_gesture) {
             return finding;
         }
         let found: Vec<_> = hits.iter().map(|hit| hit.node).collect();
         let Search { page, purpose, scope, .. } = self.search;
-        match (Inquiry { page, sentence, purpose, scope, found: &found }).verdict() {
+        match (Inquiry { page, sentence, purpose, scope, found: &found, is_exact }).verdict() {
             Verdict::Meant(nodes, _) if nodes == found => finding,
             Verdict::Meant(nodes, chance) => {
                 let standing = Standing::by_place(nodes[0], scope);

@@ -22,18 +22,18 @@ const FUNCTION_WORDS: &str = "a an the this that these those it its they them th
 /// Words that a sentence spends on the way to an element, and that a label may have all the same.
 const GENERIC_WORDS: &str = "go going get getting take bring pull head jump navigate visit browse see look view read \
     show shows display reveal check find learn tell know explore access launch load give grab make put try start \
-    begin switch change turn move return back up down out over about more all page pages site website web \
+    begin switch change turn return back up down out over about more all page pages site website web \
     webpage section screen information info details detail version list full whole main current latest \
-    only single lone same entire now again instead later yet still already around through help \
-    let lets detect keep came come coming prefer rather hoping meant suits \
+    only single lone same entire now again instead yet still already around through help \
+    let lets detect meet consult inspect learn catch discover reach load covers watch listen unfold came come coming prefer rather hoping meant suits \
     dark darker light bright pale solid outlined outline bordered underlined bold highlighted coloured colored plain long \
-    wide short narrow thin floating sticky strip side edge corner hand half way pointing one ones two three \
+    wide short narrow thin floating sticky strip side edge corner hand way pointing one ones two three \
     name names number numbered dated covering regarding concerning based run runs set lets allows controls leads goes \
-    opens takes contains holds has deals area options stuff thing things";
+    opens takes contains holds has deals area starts begins ends ending dialog modal popup window options changes file lodge existing click stuff thing things";
 
 /// Words of a sentence that depends on something, or that leaves something out.
 const RESERVATIONS: Phrases = "unless|except|rather than|instead of|other than|apart from|without|neither|nor|can't|won't\
-    |shouldn't|cannot|nicht|kein|pas|не|لا|visible|enabled|disabled|checked|exists|every";
+    |shouldn't|cannot|nicht|kein|pas|не|لا|visible|enabled|disabled|checked|exists|every|half of|some of|anything but|all but|too";
 
 pub(crate) fn is_function_word(folded: &str) -> bool {
     FUNCTION_WORDS.split(' ').any(|word| word == folded)
@@ -45,7 +45,13 @@ pub(crate) fn is_generic_word(folded: &str) -> bool {
 
 pub(super) fn has_reservation(words: Words<'_>) -> bool {
     let reserves = |rest: Words<'_>| rest.after(RESERVATIONS).is_some() && !rest.is_capitalized();
-    lead::is_negative(words) || words.after("no").is_some() || (0..words.len()).any(|at| reserves(words.skip(at)))
+    // `Save it for later` is for now, and `Pay later` is not.
+    let is_put_off =
+        (0..words.len()).any(|at| words.skip(at).after("later").is_some() && words.take(at).before("for|it").is_none());
+    is_put_off
+        || lead::is_negative(words)
+        || words.after("no").is_some()
+        || (0..words.len()).any(|at| reserves(words.skip(at)))
 }
 
 /// `text` with a comma or a full stop for each mark that does the work of one.

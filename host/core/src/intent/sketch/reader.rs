@@ -13,6 +13,8 @@ const CONTINUING: Phrases = "for|of|by|with|about|over|following|having|containi
 /// Words that have capitals and single nothing out.
 const FORMATS: Phrases = "dr|mr|mrs|ms|prof|url|pdf|faq|faqs|zip|id|cv|cta";
 const COUNTING: Phrases = "from the left|from the top|from the right|from the end|from the bottom";
+/// Words that say nothing before a preposition, and much before a noun.
+const TWO_FACED: Phrases = "return|down";
 const COUNTS: [&str; 5] = ["two", "three", "four", "five", "six"];
 
 pub(super) fn read(words: Words<'_>) -> Sketch {
@@ -61,15 +63,21 @@ impl Reader {
             return self.push_all(rest, object, Sort::Function);
         } else if let Some(rest) = words.after(COUNTING).filter(|_| self.is_counting()) {
             (Sort::Function, rest)
+        } else if first.is("after")
+            && self.sketch.terms.last().is_some_and(|last| matches!(&*fold(&last.text), "im" | "am"))
+        {
+            (Sort::Function, words.skip(1))
         } else if let Some((relation, rest)) = relation(words, follows_article) {
             self.open_spot(relation);
             (Sort::Function, rest)
-        } else if let Some((look, rest)) =
-            look(words).filter(|_| !(self.is_opening && first.is("filter|post|reply|comment|review|file")))
+        } else if let Some((look, rest)) = look(words)
+            .filter(|_| !(self.is_opening && first.is("filter|post|reply|comment|review|file|message|block")))
         {
             self.sketch.cues.push(Cue { look, part: self.part, is_of_holder: false, term: self.sketch.terms.len() });
-            let is_noun = matches!(look, Look::Kind(Kind::Item | Kind::Logo | Kind::Phone | Kind::Email | Kind::Menu))
-                || first.is("filter|filters|notice|content|carousel");
+            let is_noun = matches!(
+                look,
+                Look::Kind(Kind::Item | Kind::Image | Kind::Logo | Kind::Phone | Kind::Email | Kind::Menu)
+            ) || first.is("filter|filters|notice|content|carousel");
             (if is_noun && !first.is("item|entry|card|tile") { Sort::Noun } else { Sort::Describing }, rest)
         } else {
             let is_between = || self.sketch.terms.iter().any(|term| term.text == "between");
@@ -78,9 +86,24 @@ impl Reader {
             } else if first.is("to|and|so") {
                 self.part = Part::Subject;
             }
-            (sort_of(first, self.is_opening), words.skip(1))
+            (self.sort_in_context(words, follows_article), words.skip(1))
         };
         self.push_all(words, rest, sort)
+    }
+
+    fn sort_in_context(&self, words: Words<'_>, follows_article: bool) -> Sort {
+        match sort_of(words.take(1), self.is_opening) {
+            _ if words.after("get rid of|&").is_some() => Sort::Function,
+            Sort::Generic if self.sketch.terms.last().is_some_and(|last| last.text == "as") => Sort::Plain,
+            // `the return policy` and `return the boots` are about returning, and `return to the list` is not.
+            Sort::Generic
+                if words.after(TWO_FACED).is_some_and(|rest| follows_article || rest.after("the|my").is_some()) =>
+            {
+                Sort::Plain
+            }
+            Sort::Plain if words.after("role|position|vacancy|opening").is_some() => Sort::Noun,
+            sort => sort,
+        }
     }
 
     fn is_counting(&self) -> bool {

@@ -35,8 +35,13 @@ impl Echo {
         (self.same | self.kin | self.alike).has(word)
     }
 
+    /// That of a text which is only a part of a label.
+    pub(super) fn of_part(self) -> Self {
+        Self { share: self.share * 0.8, ..self }
+    }
+
     /// That of two texts which name one thing.
-    fn or(self, other: Self) -> Self {
+    pub(super) fn or(self, other: Self) -> Self {
         let closer = if other.share > self.share { other } else { self };
         Self { same: self.same | other.same, kin: self.kin | other.kin, alike: self.alike | other.alike, ..closer }
     }
@@ -97,13 +102,22 @@ fn compare(words: &[Word], text: &str) -> Echo {
         }
     }
 
-    let has_content = theirs.iter().any(|word| !is_function_word(word));
-    let counted = (0..theirs.len()).filter(|at| !has_content || !is_function_word(&theirs[*at]));
+    // A label of small words alone has nothing else to go by.
+    let weight = |word: &String| {
+        if is_function_word(word) {
+            0.01
+        } else if is_generic_word(word) {
+            0.5
+        } else {
+            1.0
+        }
+    };
+    let said: f32 = theirs.iter().zip(&credits).map(|(word, credit)| weight(word) * credit).sum();
     let is_unsaid = |at: usize| credits[at] == 0.0 && !is_function_word(&theirs[at]);
     Echo {
         replaced: replaced(words, &stems, is_unsaid),
-        share: counted.clone().map(|at| credits[at]).sum::<f32>() / counted.clone().count().max(1) as f32,
-        surplus: counted.filter(|at| is_unsaid(*at) && !is_generic_word(&theirs[*at])).count(),
+        share: said / theirs.iter().map(weight).sum::<f32>().max(f32::EPSILON),
+        surplus: (0..theirs.len()).filter(|at| is_unsaid(*at) && !is_generic_word(&theirs[*at])).count(),
         ..echo
     }
 }
@@ -130,7 +144,7 @@ fn is_same_number(a: &str, b: &str) -> bool {
 /// `resolution` and `resolucion`, `December` and `Dec`. Opposites differ at the start, and these do not.
 fn are_alike(word: &Word, theirs: &str) -> bool {
     let common = word.folded.chars().zip(theirs.chars()).take_while(|(a, b)| a == b && a.is_alphabetic()).count();
-    if common < 3 {
+    if common < 3 || theirs.ends_with("less") != word.folded.ends_with("less") {
         return false;
     }
     let (own, other) = (word.folded.chars().count(), theirs.chars().count());

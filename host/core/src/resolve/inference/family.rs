@@ -1,8 +1,8 @@
 //! Where a control stands among its like: first, last, leftmost, in the middle.
 
 use super::scene::Scene;
-use crate::intent::qualifier::{Place, Side};
-use crate::page::Node;
+use crate::intent::qualifier::{Kind, Place, Side};
+use crate::page::{Node, Role};
 use crate::resolve::place;
 
 /// A list of more controls is not counted through.
@@ -19,7 +19,11 @@ pub(super) struct Family<'a> {
 
 impl<'a> Family<'a> {
     pub(super) fn of(node: Node<'a>, scene: &Scene<'_, 'a>) -> Self {
-        let held = node.ancestors().map(|outer| scene.controls_in(outer));
+        // `the last link in the list` counts within one list.
+        let is_in_list = scene.sketch.cues.iter().any(|cue| cue.is_of_holder && cue.look.kind() == Some(Kind::List));
+        let list = node.ancestors().find(|outer| is_in_list && outer.role() == Role::List);
+        let holders = node.ancestors().take_while(|outer| list.is_none_or(|list| list.contains(*outer)));
+        let held = holders.map(|outer| scene.controls_in(outer));
         let crowds = held.take_while(|controls| controls.len() <= MAX_FAMILY).filter(|controls| controls.len() > 1);
         let kinships: [&dyn Fn(Node<'a>) -> bool; 4] = [
             &|other| are_peers(node, other),

@@ -39,7 +39,7 @@ impl<'a> Labelled<'a> {
         let verb = thesaurus::words(&clip(node.name(), MAX_VERB)).into_iter().next().filter(|word| is_action(word));
         Self {
             node,
-            label: echoes.of_all(labels(node)),
+            label: echoes.of_all(labels(node)).or(echoes.of_all(lines(node)).of_part()),
             implied: implied.same | implied.kin,
             hinted: hinted.same | hinted.kin,
             framed: echoes.of_all(frames(node)).same,
@@ -57,9 +57,6 @@ fn labels(node: Node<'_>) -> Vec<String> {
     labels.extend(node.other_names());
     labels.extend(language(node));
     labels.extend(node.value().filter(|_| matches!(node.role(), Role::Select | Role::ComboBox)).map(String::from));
-    let lines = node.descendants().filter(|part| part.is_visible() && !part.is_blank()).filter_map(Node::raw_text);
-    let lines: Vec<_> = lines.take(MAX_LINES).map(String::from).collect();
-    labels.extend(if lines.len() > 1 { lines } else { Vec::new() });
     labels.retain(|label| !label.is_empty());
     labels
 }
@@ -78,6 +75,12 @@ fn behaviours(node: Node<'_>) -> Vec<String> {
     ];
     let behaviours = behaviours.into_iter().filter(|(holds, _)| *holds).map(|(_, hint)| hint.to_owned());
     behaviours.chain(lexicon::hints(node)).chain(node.markup_names()).collect()
+}
+
+/// The texts of a control that has several, as a card does.
+fn lines(node: Node<'_>) -> Vec<&str> {
+    let texts = node.descendants().filter(|part| part.is_visible() && !part.is_blank()).filter_map(Node::raw_text);
+    Some(texts.take(MAX_LINES).collect::<Vec<_>>()).filter(|lines| lines.len() > 1).unwrap_or_default()
 }
 
 /// The English name of the language that it is labelled with: `german` for `DE`.

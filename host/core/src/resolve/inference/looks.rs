@@ -8,10 +8,10 @@ use super::labels::Labelled;
 use super::scene::Scene;
 use crate::colour::Hue;
 use crate::intent::qualifier::{Kind, Place};
-use crate::intent::sketch::{Cue, Look};
+use crate::intent::sketch::{Cue, Look, Sort};
 use crate::page::{Node, Tint};
 use crate::resolve::kind::{self, Aptness};
-use crate::resolve::place;
+use crate::resolve::{heed, place};
 
 /// The area of a control that is neither small nor large, in square pixels.
 const MIDDLING: f32 = 3000.0;
@@ -29,6 +29,7 @@ pub(super) fn weigh<'a>(control: &Labelled<'a>, scene: &Scene<'_, 'a>, evidence:
     let counted = |is_so| if is_so { Clue::Counted } else { Clue::Miscounted };
     for cue in sketch.cues.iter().filter(|cue| !sketch.is_neighbour(cue.part)) {
         match cue.look {
+            Look::Kind(Kind::Item) if sketch.terms[cue.term].sort == Sort::Noun => {}
             Look::Kind(kind) if cue.is_of_holder => weigh_holder(node, kind, scene, evidence),
             Look::Kind(kind) => weigh_kind(node, kind, is_in_label(cue), evidence),
             _ if is_in_label(cue) => {}
@@ -79,7 +80,13 @@ fn weigh_holder(node: Node<'_>, kind: Kind, scene: &Scene<'_, '_>, evidence: &mu
         Dialog => node.is_pinned(),
         Breadcrumb | Form => false,
         Header | Footer | Navigation | Menu | Main => kind::could_hold(kind, node, kind == Footer && scene.has_footer),
-        // No markup tells a box, a section or a card from any other.
+        Row | Item => {
+            return evidence.note(
+                Clue::OutOfHolder,
+                node.landmark().is_some_and(kind::is_furniture) && heed::record_of(node).is_none(),
+            );
+        }
+        // No markup tells a box or a section from any other.
         _ => return,
     };
     let is_declared = node.ancestors().any(|outer| kind::embodies(outer, kind).is_some());

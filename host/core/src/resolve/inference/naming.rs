@@ -38,7 +38,7 @@ impl<'n, 'a> Naming<'n, 'a> {
         let words = self.scene.wording().telling();
         // In `Stores near me` the neighbour is a part of the label.
         let is_one_label =
-            control.label.share == 1.0 && words.clone().any(|it| it.is_subject() && control.label.same.has(it));
+            control.label.share > 0.95 && words.clone().any(|it| it.is_subject() && control.label.same.has(it));
         self.weigh_label(control, evidence);
         for word in words {
             if control.says(word) && (is_one_label || !self.scene.sketch.is_neighbour(word.part)) {

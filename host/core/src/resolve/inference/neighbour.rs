@@ -21,6 +21,8 @@ const LINE: i32 = 40;
 pub(super) struct Neighbour<'a> {
     pub(super) part: Part,
     relation: Relation,
+    /// Whether the element is a picture, which may be a part of its neighbour: `the arrow beside Account`.
+    may_be_within: bool,
     /// What it may be, each with how far the nearest control on that side is.
     anchors: Vec<(Node<'a>, f32)>,
 }
@@ -28,6 +30,9 @@ pub(super) struct Neighbour<'a> {
 impl<'a> Neighbour<'a> {
     /// Those that are on the page.
     pub(super) fn all(scene: &Scene<'_, 'a>) -> Vec<Self> {
+        let mut kinds =
+            scene.sketch.cues.iter().filter(|cue| cue.part == Part::Subject).filter_map(|cue| cue.look.kind());
+        let is_picture = kinds.any(|kind| kind == Kind::Arrow);
         let neighbour = |(spot, &relation): (usize, &Relation)| {
             let part = Some(Part::Spot(spot)).filter(|part| scene.sketch.is_neighbour(*part))?;
             let anchors = Some(anchors(scene, part)).filter(|anchors| (1..=MAX_ANCHORS).contains(&anchors.len()))?;
@@ -35,13 +40,21 @@ impl<'a> Neighbour<'a> {
                 let distances = scene.controls.iter().filter_map(|control| distance(*control, relation, anchor));
                 (anchor, distances.fold(f32::MAX, f32::min))
             };
-            Some(Self { part, relation, anchors: anchors.into_iter().map(measured).collect() })
+            Some(Self {
+                part,
+                relation,
+                may_be_within: is_picture && relation.is_beside(),
+                anchors: anchors.into_iter().map(measured).collect(),
+            })
         };
         scene.sketch.spots.iter().enumerate().filter_map(neighbour).collect()
     }
 
     pub(super) fn weigh(&self, node: Node<'a>, evidence: &mut Evidence) {
-        let measured = |&(anchor, least)| Some((distance(node, self.relation, anchor)?, least));
+        let has_picture = || node.descendants().any(|part| matches!(part.tag(), "svg" | "img" | "i"));
+        let within = |anchor| (self.may_be_within && node.contains(anchor) && has_picture()).then_some(0.0);
+        let measured =
+            |&(anchor, least)| Some((distance(node, self.relation, anchor).or_else(|| within(anchor))?, least));
         let Some((own, least)) = self.anchors.iter().filter_map(measured).min_by(|a, b| a.0.total_cmp(&b.0)) else {
             return evidence.note(Clue::WrongSide, true);
         };

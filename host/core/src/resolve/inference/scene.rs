@@ -14,6 +14,8 @@ pub(super) const NEAR: f32 = 0.3;
 pub(super) const OWN: f32 = 0.55;
 /// How near the heading of its section is, at the least.
 const HEADING: f32 = 0.5;
+/// How much of plain text a sentence has to say, to be taken to mean it.
+const ENTRY: f32 = 0.3;
 /// Text that this many controls share says nothing of any of them.
 const CROWD: f32 = 30.0;
 /// Text this many pixels away is a third as telling as text that touches.
@@ -115,7 +117,12 @@ impl<'s, 'a> Scene<'s, 'a> {
         // One link of a menu says nothing of the next, but a row's title link does of its Download.
         let is_rivals =
             holder.role() != Role::Row && text.control().is_some_and(|it| are_peers(control, it) || are_fields(it));
-        if is_rivals || record::are_apart(control, text) || record::is_in_other_section(control, text) {
+        let titles_others = text
+            .ancestors()
+            .take(3)
+            .any(|it| it.tag() == "legend" && !it.parent().is_some_and(|group| group.contains(control)));
+        if is_rivals || titles_others || record::are_apart(control, text) || record::is_in_other_section(control, text)
+        {
             return None;
         }
         let sharing = self.controls_in(holder).len().max(1) as f32;
@@ -125,6 +132,15 @@ impl<'s, 'a> Scene<'s, 'a> {
         // What follows a control is more often about the next one.
         let gap = across as f32 / 4.0 + down as f32 * if text.id() < control.id() { 1.0 } else { 2.0 };
         Some(Nearness { held, close: (-gap / REACH).exp(), is_anothers: false })
+    }
+
+    /// The entries of a list without controls that the sentence bears on. A listener higher up may serve them all.
+    pub(super) fn entries(&self) -> impl Iterator<Item = Node<'a>> {
+        let is_entry = |text: &Node<'a>| {
+            text.row().is_some_and(|row| self.controls_in(row).is_empty()) && text.control().is_none()
+        };
+        let texts = self.texts.iter().filter(|(_, echo)| echo.share >= ENTRY).map(|(node, _)| *node);
+        texts.filter(is_entry).filter_map(Node::parent).filter(|entry| entry.children().count() == 1)
     }
 
     /// The texts that best answer to the words of a spot.

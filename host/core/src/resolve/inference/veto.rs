@@ -8,11 +8,10 @@ mod words;
 use super::clue::{Clue, Evidence};
 use super::labels::Labelled;
 use super::scene::Scene;
-use super::wording::{Word, is_action};
+use super::wording::Word;
+use crate::intent::Purpose;
 use crate::intent::sketch::{Mood, Sort};
-use crate::page::{Node, Role};
-use crate::resolve::phrase::Phrase;
-use crate::resolve::vocabulary::lists;
+use crate::page::Role;
 use crate::resolve::{heed, tie};
 
 /// What has been checked and is not so.
@@ -26,7 +25,9 @@ const REFUTATIONS: [Clue; 8] = [
     Clue::OfOtherCount,
     Clue::WrongSide,
 ];
-const LOOKING: &str = "see look show view review check";
+/// What has been checked and is so.
+const SIGNS: [Clue; 7] =
+    [Clue::Filled, Clue::Drawn, Clue::RightKind, Clue::There, Clue::Outermost, Clue::Counted, Clue::Nearest];
 
 /// A control that may be meant, and all that bears on it.
 pub(super) struct Case<'c, 'a> {
@@ -34,31 +35,51 @@ pub(super) struct Case<'c, 'a> {
     pub(super) evidence: &'c Evidence,
     pub(super) scene: &'c Scene<'c, 'a>,
     pub(super) mood: Mood,
+    pub(super) purpose: Purpose,
 }
 
 impl Case<'_, '_> {
     /// Whether nothing rules the control out.
     pub(super) fn holds(&self) -> bool {
-        self.suits_mood()
+        self.may_stand()
+            && self.suits_mood()
             && !self.is_refuted()
+            && self.has_support()
             && self.has_names()
             && self.has_modifiers()
-            && !self.contradicts()
             && self.is_committed_to()
             && self.is_the_records()
-            && self.does_no_more()
+            && self.may_toggle()
+            && (!self.acts() || self.scene.sketch.points() || self.explains_subject())
+    }
+
+    /// Whether it may be acted on if the stages found it, whose readings are more exact than a sketch.
+    pub(super) fn may_stand(&self) -> bool {
+        self.does_as_asked() && !self.contradicts() && !self.has_other_subject()
     }
 
     fn suits_mood(&self) -> bool {
-        let (node, first) = (self.control.node, self.scene.wording().telling().next());
         // `frobnicate Save` is no description of Save.
-        let describes = |word: &Word| word.sort <= Sort::Noun || self.control.says(word);
-        let only_looks = first.is_some_and(|verb| lists(LOOKING, &verb.folded));
+        let describes = |word: &Word| !word.is_subject() || self.control.says(word) || self.is_own(word);
+        let first = self.scene.wording().telling().next();
         match self.mood {
-            Mood::Question => self.only_shows() || is_named_for_a_thing(node),
-            Mood::Fragment => first.is_some_and(describes),
-            Mood::Command | Mood::Request => !only_looks || self.only_shows() || !heed::is_weighty(node),
+            Mood::Command => true,
+            _ if !self.control.node.is_control() => false,
+            Mood::Question => !self.acts() && !self.control.node.role().is_field(),
+            Mood::Fragment => {
+                first.is_some_and(|word| word.sort <= Sort::Noun || self.control.says(word))
+                    && self.scene.wording().telling().all(describes)
+            }
+            Mood::Request => true,
         }
+    }
+
+    /// Whether anything that the sentence says is so of it. Being on screen is not enough.
+    fn has_support(&self) -> bool {
+        let has = |clue| self.evidence.has(clue);
+        let is_named = has(Clue::Named) || has(Clue::Implied) || has(Clue::Hints) || has(Clue::SingledOut);
+        let is_described = SIGNS.into_iter().any(has) && (self.explains_subject() || self.scene.sketch.names_widget());
+        is_named || is_described || (has(Clue::Share) && !has(Clue::Unnamed))
     }
 
     fn is_refuted(&self) -> bool {
@@ -66,17 +87,11 @@ impl Case<'_, '_> {
         REFUTATIONS.into_iter().any(has) || (has(Clue::UnknownColour) && !has(Clue::Named))
     }
 
-    /// Whether pressing it only brings something into view.
-    fn only_shows(&self) -> bool {
+    /// Whether pressing it does more than bring something into view, or put the cursor there.
+    fn acts(&self) -> bool {
         let node = self.control.node;
         let opens = node.role() == Role::Tab || node.expanded().is_some() || node.attribute("aria-haspopup").is_some();
         let leads_on = node.role() == Role::Link && (tie::destination(node).is_some() || !heed::is_weighty(node));
-        (opens && !node.takes_text()) || leads_on
+        node.is_control() && !opens && !leads_on && (node.role().is_checkable() || !node.role().is_field())
     }
-}
-
-/// `Keyboard shortcuts` is, and `Save changes` is not.
-fn is_named_for_a_thing(node: Node<'_>) -> bool {
-    let words = Phrase::new(node.name()).words;
-    words.len() > 1 && !is_action(&words[0]) && !heed::is_weighty(node) && !node.role().is_field()
 }

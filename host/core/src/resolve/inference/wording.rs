@@ -10,7 +10,10 @@ use crate::resolve::vocabulary::lists;
 const ACTIONS: &str = "save bookmark share print like upvote downvote report flag reply edit copy export import \
     download upload apply subscribe unsubscribe follow call phone dial ring email send refer sort filter close dismiss \
     hide reset clear zoomin zoomout play pause mute rate compare add remove delete cancel pay donate book schedule \
-    register signin signup signout login logout skip submit tweet pin fork star sponsor accept decline reject approve";
+    register signin signup signout login logout skip submit tweet pin fork star sponsor accept decline reject approve \
+    rid stop quit leave block message buy redeem archive forward keep move mark";
+const LOOKING: &str = "see look show view review check tell go take visit read find";
+const DETERMINERS: &str = "the a an my this these that your our";
 /// How many words may stand between a verb and its object.
 const MAX_GAP: usize = 3;
 
@@ -60,6 +63,11 @@ impl Word {
     /// Whether it says which element is meant.
     pub(super) fn is_subject(&self) -> bool {
         self.sort >= Sort::Plain && self.part == Part::Subject
+    }
+
+    /// `saved`, `mentioned`.
+    pub(super) fn is_participle(&self) -> bool {
+        self.sort == Sort::Plain && self.folded.ends_with("ed") && self.stem.len() < self.folded.len()
     }
 
     pub(super) fn has_digits(&self) -> bool {
@@ -114,7 +122,15 @@ impl Wording {
 
     /// The word that says what to do, unless any control does that.
     pub(super) fn verb(&self) -> Option<&Word> {
-        self.telling().next().filter(|word| word.sort == Sort::Plain && is_action(&word.folded))
+        let first = self.telling().next().filter(|word| word.sort == Sort::Plain && word.part == Part::Subject)?;
+        let has_object = self.words.get(first.index + 1).is_some_and(|next| lists(DETERMINERS, &next.folded));
+        let is_infinitive = first.index > 0 && self.words[first.index - 1].folded == "to";
+        (is_action(&first.folded) || has_object || is_infinitive).then_some(first)
+    }
+
+    /// Whether it asks only to be shown something.
+    pub(super) fn only_looks(&self) -> bool {
+        self.telling().next().is_some_and(|verb| lists(LOOKING, &verb.folded))
     }
 
     /// Whether it asks for what `verb` does. `Saved jobs` does not ask to save.
@@ -122,6 +138,6 @@ impl Wording {
         let stem = [thesaurus::stem(verb)];
         let topics = thesaurus::topics(&stem).concat();
         let is_verb = |word: &Word| word.stem == stem[0] || word.shares_topic(&topics);
-        self.words.iter().any(|word| is_verb(word) && !word.folded.ends_with("ed"))
+        self.words.iter().any(|word| is_verb(word) && !word.is_participle())
     }
 }

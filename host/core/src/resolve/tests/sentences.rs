@@ -1,6 +1,8 @@
 //! Sentences that no reading of the grammar fits, and that are weighed whole.
 
 use super::{buttons, check};
+use crate::fixture;
+use crate::intent::{Action, Batch, Values};
 
 const SITE: &str = r#"<title>Acme</title>
     <header><nav><ul><li><a id=home href=/>Home</a><li><a id=jobs href=/careers>Careers</a>
@@ -161,4 +163,63 @@ fn a_later_or_optional_step_is_not_inferred() {
         click Home, then reset all the filters => home none
         Reset all the filters if present => none",
     );
+}
+
+#[test]
+fn a_goal_presses_no_button_that_does_something_else() {
+    check(
+        &buttons("Place order|Keep project|Save draft|Export CSV|Create backup|Delete account|Follow topic|Restart"),
+        "show me my order => none
+        Where is my order? => is no verb
+        show me the project => none
+        open the saved draft => none
+        export the audit log => none
+        create a backup policy => none
+        delete my account picture => none
+        Stop following this topic => is no verb
+        restart nginx => is no verb
+        order later => none
+        The backup has been created => is no verb
+        I want to follow this topic => Follow topic",
+    );
+}
+
+#[test]
+fn a_wish_never_toggles_a_box() {
+    let page = "<p><label><input id=mail type=checkbox checked> Email alerts</label></p>";
+    check(page, "I want email alerts => is no verb\nThe Email alerts box, click it => mail");
+    let mut batch = Batch::parse("I want to get email alerts", &Values::default()).unwrap();
+    let step = batch.next_step(&fixture::page(page)).unwrap();
+    assert!(matches!(step.action, Action::Check { on: true, .. }), "{step:?}");
+}
+
+#[test]
+fn a_direction_is_not_taken_for_its_reverse() {
+    check(
+        "<p><button>Price low to high</button></p><p><a href=/m>Migrating from v2 to v3</a></p>
+        <p><button>Switch to dark mode</button></p>",
+        "click price high to low => none
+        Sort by price high to low => none
+        Migrate from v3 to v2 => is no verb
+        Switch to light mode => none",
+    );
+}
+
+#[test]
+fn a_field_is_not_taken_from_another_group() {
+    check(
+        "<fieldset><legend>Billing</legend><label>Postal code <input id=billing></label></fieldset>
+        <fieldset><legend>Shipping</legend><label>City <input id=city></label></fieldset>",
+        "put 75001 in the billing zip => billing <75001>
+        put 75001 in the shipping zip => none <75001>
+        Fill in the postal code 75001 => billing <75001>
+        Where it says City, type Lyon => city <Lyon>",
+    );
+}
+
+#[test]
+fn text_is_meant_only_in_a_list_that_has_no_controls() {
+    let entry = |id, text| format!("<li><span id={id}>{text}</span></li>");
+    let list = entry("spam", "Protection from Spam Rules") + &entry("tolls", "Toll Road Rules");
+    check(&format!("<ul>{list}</ul>"), "Pull up the rules on spam protection => spam");
 }
