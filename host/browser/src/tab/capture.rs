@@ -129,17 +129,15 @@ impl Tab {
     }
 
     /// Reads the colours of the documents that have been captured, for the next capture's page.
-    pub async fn read_colours(&self) -> Result<()> {
+    /// A document that does not answer is left without any.
+    pub async fn read_colours(&self) {
         let mut model = self.model.lock().await;
         model.page = None;
         for (id, copy) in &mut model.copies {
-            let Ok(frame) = self.frame_showing(*id) else { continue };
-            let json: String = self.ask(&frame, "paints", &[]).await?;
-            let unreadable =
-                |error: serde_json::Error| Error::Protocol { method: "paints", message: error.to_string() };
-            copy.document.paint(cdp::parse::<Vec<_>>(&json).map_err(unreadable)?);
+            let json = async { self.frame_showing(*id)?.ask_within::<String>(FRAME_LIMIT, "paints", &[]).await };
+            let paints = json.await.ok().and_then(|json| cdp::parse::<Vec<_>>(&json).ok());
+            copy.document.paint(paints.unwrap_or_default());
         }
-        Ok(())
     }
 
     /// Forgets the copies, so that the next capture reads everything again.

@@ -4,6 +4,7 @@
 //! still turn out to be part of a label.
 
 mod lexicon;
+mod looks;
 mod reader;
 
 pub(super) use self::lexicon::GESTURES;
@@ -13,7 +14,7 @@ use super::words::{Words, tokenize};
 use crate::colour::Hue;
 
 /// A longer text is more than one request.
-const MAX_BYTES: usize = 240;
+pub(super) const MAX_BYTES: usize = 240;
 
 /// The sentence that a target was taken from.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -12,20 +12,22 @@ mod labels;
 mod looks;
 mod naming;
 mod neighbour;
+mod ranking;
 mod scene;
 mod thesaurus;
 mod veto;
 mod wording;
 
-use self::clue::{Clue, Evidence, NOTHING};
+use self::clue::{Clue, Evidence};
 use self::labels::Labelled;
 use self::naming::Naming;
 use self::neighbour::Neighbour;
+use self::ranking::{Contender, Ranking};
 use self::scene::Scene;
 use self::veto::Case;
 use self::wording::Wording;
+use super::fit;
 use super::standing::{Class, Standing};
-use super::{fit, tie};
 use crate::intent::Purpose;
 use crate::intent::sketch::Sentence;
 use crate::page::{Node, Page, Role, Span};
@@ -34,12 +36,6 @@ use crate::page::{Node, Page, Role, Span};
 const SURE: f32 = 0.62;
 /// What the stages found is given up if it is less likely than this.
 const DOUBTFUL: f32 = 0.45;
-/// How far what the sentence says must put a control ahead of its twins.
-const MARGIN: f32 = 1.0;
-/// How many of the best controls share the chance. A crowd of unlikely ones is no cause for doubt.
-const RIVALS: usize = 3;
-/// How many are searched for a twin.
-const CONTENDERS: usize = 40;
 /// On a page with more nodes, weighing takes longer than it is worth.
 const MAX_NODES: usize = 50_000;
 
@@ -51,7 +47,7 @@ pub(super) struct Inquiry<'i, 'a> {
     pub(super) scope: Option<Span>,
     /// The element that the stages found, or those that tied.
     pub(super) found: &'i [Node<'a>],
-    /// Whether they found a control by its whole label. Only a veto outweighs that.
+    /// Whether they found one control, shown or not, by its whole label.
     pub(super) is_exact: bool,
 }
 
@@ -65,11 +61,6 @@ pub(super) enum Verdict<'a> {
     Open,
 }
 
-struct Contender<'a> {
-    control: Labelled<'a>,
-    evidence: Evidence,
-}
-
 impl<'a> Inquiry<'_, 'a> {
     pub(super) fn verdict(&self) -> Verdict<'a> {
         if self.page.nodes().len() > MAX_NODES {
@@ -78,36 +69,34 @@ impl<'a> Inquiry<'_, 'a> {
         let sketch = self.sentence.sketch();
         let wording = Wording::new(&sketch);
         let scene = Scene::new(self.page, &sketch, &wording);
-        let mut contenders = self.weigh(&scene);
-        contenders.sort_by(|a, b| b.evidence.score().total_cmp(&a.evidence.score()));
-        let contenders = self.distinct(contenders);
-        let Some((best, others)) = contenders.split_first() else { return Verdict::Open };
+        let contenders = self.weigh(&scene);
+        Ranking::new(contenders, self.sole_find()).map_or(Verdict::Open, |ranking| self.judge(&ranking, &scene))
+    }
 
-        // Odds are taken relative to the best, which keeps them finite.
-        let odds = |score: f32| (score - best.evidence.score()).exp();
-        let total = odds(NOTHING) + contenders.iter().take(RIVALS).map(|it| odds(it.evidence.score())).sum::<f32>();
-        let chance = |it: &Contender<'_>| odds(it.evidence.score()) / total;
+    fn sole_find(&self) -> Option<Node<'a>> {
+        if let [node] = self.found { Some(*node) } else { None }
+    }
+
+    fn judge<'c>(&self, ranking: &'c Ranking<'a>, scene: &'c Scene<'c, 'a>) -> Verdict<'a> {
         let (mood, purpose) = (self.sentence.mood, self.purpose);
-        let case = |Contender { control, evidence }: &Contender<'a>, test: fn(&Case<'_, '_>) -> bool| {
-            test(&Case { control, evidence, scene: &scene, mood, purpose })
+        let case =
+            |Contender { control, evidence }: &'c Contender<'a>| Case { control, evidence, scene, mood, purpose };
+        let (best, found) = (ranking.best(), self.sole_find().and_then(|node| ranking.of(node)));
+        let is_settled = match found {
+            // A goal's verb alone is an exact label too, but no more than a part of what is said.
+            Some(found) => self.is_exact && (found.is_complete() || found.node().is_on_screen()),
+            // What is there but not shown is what was meant, unless something shown says no more.
+            None => self.is_exact && (best.control.label.surplus > 0 || self.found[0].is_visible()),
         };
-        let found = contenders.iter().find(|it| matches!(self.found, [node] if are_one(*node, it.control.node)));
-        // A goal's verb alone is an exact label too, but no more than a part of what is said.
-        let is_settled = self.is_exact && found.is_none_or(|it| it.is_complete() || it.control.node.is_on_screen());
-        let twins = others.iter().filter(|other| !best.is_told_from(other));
-        let likelihood = chance(best) + twins.clone().take(RIVALS - 1).map(chance).sum::<f32>();
-        let meant: Vec<_> = [best].into_iter().chain(twins).map(|it| it.control.node).collect();
-        if likelihood >= SURE
-            && !is_settled
-            && (meant.len() == 1 || self.found.is_empty())
-            && case(best, |it| it.holds())
-        {
-            return Verdict::Meant(meant, likelihood);
+        let leaders: Vec<_> = ranking.leaders().map(Contender::node).collect();
+        let chance = ranking.chance(ranking.leaders());
+        if !is_settled && chance >= SURE && (leaders.len() == 1 || self.found.is_empty()) && case(best).holds() {
+            return Verdict::Meant(leaders, chance);
         }
         match found {
-            Some(found) if !case(found, |it| it.may_stand()) => Verdict::Doubted,
-            Some(found) if is_settled || (found.is_complete() && std::ptr::eq(found, best)) => Verdict::Open,
-            Some(found) if chance(found) < DOUBTFUL => Verdict::Doubted,
+            Some(found) if !case(found).may_stand() => Verdict::Doubted,
+            Some(found) if is_settled || (found.is_complete() && found.node() == best.node()) => Verdict::Open,
+            Some(found) if ranking.chance([found]) < DOUBTFUL => Verdict::Doubted,
             _ => Verdict::Open,
         }
     }
@@ -136,13 +125,13 @@ impl<'a> Inquiry<'_, 'a> {
 
     /// Counts what the stages found as a clue, unless they passed over a word that another label has.
     fn credit_found(&self, contenders: &mut [Contender<'a>]) {
-        let has_complete = contenders.iter().any(|it| it.is_complete() && it.control.node.is_control());
-        for it in contenders.iter_mut().filter(|it| self.found.contains(&it.control.node)) {
+        let has_complete = contenders.iter().any(|it| it.is_complete() && it.node().is_control());
+        for it in contenders.iter_mut().filter(|it| self.found.contains(&it.node())) {
             let clue = match self.found {
                 [_, _, ..] => Clue::Tied,
                 _ if it.evidence.has(Clue::Named) && has_complete && !it.is_complete() => continue,
                 _ if it.evidence.has(Clue::Named) => Clue::FoundByLabel,
-                _ if it.evidence.has(Clue::Unnamed) && !it.control.node.is_control() => continue,
+                _ if it.evidence.has(Clue::Unnamed) && !it.node().is_control() => continue,
                 _ if it.evidence.has(Clue::Unnamed) => Clue::FoundDespiteLabel,
                 _ => Clue::FoundByLooks,
             };
@@ -158,41 +147,10 @@ impl<'a> Inquiry<'_, 'a> {
         };
         let best = scene.controls.iter().filter_map(standing).min();
         let controls = scene.controls.iter().filter(|node| best.is_some() && standing(node) == best);
-        let found = self.found.iter().copied().filter(|node| self.found.len() == 1 && !node.is_control());
+        let found = self.sole_find().into_iter().filter(|node| !node.is_control() && node.is_visible());
         let is_pressed =
             matches!(self.purpose, Purpose::Click | Purpose::Choose) && self.page.modals().next().is_none();
         let text = found.chain(scene.entries().filter(|entry| is_pressed && !self.found.contains(entry)));
         controls.copied().chain(text).collect()
     }
-
-    /// The first of `ranked` and what the stages found, without those that do what a better one does.
-    fn distinct(&self, ranked: Vec<Contender<'a>>) -> Vec<Contender<'a>> {
-        let mut distinct = Vec::<Contender<'a>>::new();
-        for (rank, it) in ranked.into_iter().enumerate() {
-            let is_new = || !distinct.iter().any(|better| are_one(better.control.node, it.control.node));
-            if (rank < CONTENDERS || self.found == [it.control.node]) && is_new() {
-                distinct.push(it);
-            }
-        }
-        distinct
-    }
-}
-
-impl Contender<'_> {
-    fn is_complete(&self) -> bool {
-        self.evidence.has(Clue::Complete)
-    }
-
-    /// Whether the sentence tells it from `other`, should the two have one label or have tied.
-    fn is_told_from(&self, other: &Self) -> bool {
-        let have_tied = self.evidence.has(Clue::Tied) && other.evidence.has(Clue::Tied);
-        let are_twins = have_tied || self.control.node.name() == other.control.node.name();
-        !are_twins || self.evidence.said() - other.evidence.said() >= MARGIN
-    }
-}
-
-/// Whether acting on either does the same.
-fn are_one(a: Node<'_>, b: Node<'_>) -> bool {
-    let holds = |outer: Node<'_>, inner| outer == inner || (outer.is_control() && outer.contains(inner));
-    tie::lead_to_one_place(a, b) || holds(a, b) || holds(b, a)
 }

@@ -138,10 +138,11 @@ impl<'a> Pursuit<'a> {
         let hits = finding.as_ref().map_or_else(Vec::new, |it| tie::settle(&it.found.hits));
         let stage = finding.as_ref().map(|it| Builtin::named(&it.stage));
         let is_read = sentence.mood == Mood::Command;
+        let is_exact =
+            is_read && stage == Some(Some(Builtin::Exact)) && matches!(hits[..], [hit] if hit.node.is_control());
         let is_proper = finding.as_ref().is_some_and(|it| it.found.standing.class == Class::Proper);
-        let is_exact = is_read && is_proper && hits.len() == 1 && stage == Some(Some(Builtin::Exact));
         // A plugin's stage knows what the evidence does not.
-        if (is_read && stage == Some(None)) || (is_exact && sentence.sketch().has_gesture) {
+        if (is_read && stage == Some(None)) || (is_exact && is_proper && sentence.sketch().has_gesture) {
             return finding;
         }
         let found: Vec<_> = hits.iter().map(|hit| hit.node).collect();

@@ -144,7 +144,8 @@ pub(super) const PARTICLES: &str = "in out up down on off";
 
 /// Whether `word` is in one of the lists above.
 pub(super) fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+    // Most words are in no list, and a search for a substring finds that out fastest.
+    list.contains(word) && list.split(' ').any(|entry| entry == word)
 }
 
 static MEANINGS: LazyLock<FxHashMap<Vec<String>, String>> = LazyLock::new(|| {
@@ -158,7 +159,7 @@ static MEANINGS: LazyLock<FxHashMap<Vec<String>, String>> = LazyLock::new(|| {
 /// Whether `label` is the name of a language.
 pub(super) fn is_language(label: &Phrase) -> bool {
     let is_listed = |name: &str| LANGUAGES.lines().any(|line| line.trim().split('|').next() == Some(name));
-    matches!(meaning(&label.words)[..], [name] if is_listed(name))
+    matches!(meaning(&label.words)[..], [name] if LANGUAGES.contains(name) && is_listed(name))
 }
 
 /// `words` with each synonym replaced by the first of its kind.

@@ -149,7 +149,7 @@ impl Session {
             let mut page = self.look().await;
             let mut step = read(page.as_deref().unwrap_or(&Page::blank())).ok_or(IntentError::Empty)?;
             if page.is_ok() && step.action.targets().iter().any(|(target, _)| target.names_a_colour()) {
-                self.tab().await?.read_colours().await?;
+                self.tab().await?.read_colours().await;
                 page = self.look().await;
                 step = read(page.as_deref().unwrap_or(&Page::blank())).ok_or(IntentError::Empty)?;
             }

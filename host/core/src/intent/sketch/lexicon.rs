@@ -1,5 +1,9 @@
 //! The words of a sentence that say little or nothing of the element.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::intent::lead;
 use crate::intent::words::{Phrases, Words};
 
@@ -36,11 +40,13 @@ const RESERVATIONS: Phrases = "unless|except|rather than|instead of|other than|a
     |shouldn't|cannot|nicht|kein|pas|не|لا|visible|enabled|disabled|checked|exists|every|half of|some of|anything but|all but|too";
 
 pub(crate) fn is_function_word(folded: &str) -> bool {
-    FUNCTION_WORDS.split(' ').any(|word| word == folded)
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FUNCTION_WORDS.split(' ').collect());
+    WORDS.contains(folded)
 }
 
 pub(crate) fn is_generic_word(folded: &str) -> bool {
-    GENERIC_WORDS.split(' ').any(|word| word == folded)
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| GENERIC_WORDS.split(' ').collect());
+    WORDS.contains(folded)
 }
 
 pub(super) fn has_reservation(words: Words<'_>) -> bool {

@@ -223,3 +223,19 @@ fn text_is_meant_only_in_a_list_that_has_no_controls() {
     let list = entry("spam", "Protection from Spam Rules") + &entry("tolls", "Toll Road Rules");
     check(&format!("<ul>{list}</ul>"), "Pull up the rules on spam protection => spam");
 }
+
+#[test]
+fn prose_that_asks_for_two_things_gets_neither() {
+    check(
+        &format!("{SITE}<label>Name <input></label>"),
+        "I need the Pricing page and then Careers => is no verb
+        I need to print this and open Careers => print jobs
+        My name is Ada, type it into Name and click Print => is no verb
+        Hmm the forms look useful and open Careers => is no verb",
+    );
+}
+
+#[test]
+fn what_is_hidden_is_not_replaced_by_its_like() {
+    check("<button hidden>Export</button><p><a href=/s>Export settings</a></p>", "click the Export button => hidden");
+}
