@@ -92,10 +92,11 @@ impl Clause {
     pub(super) fn as_looking(&self, words: Words<'_>) -> Option<Step> {
         let sentence = words.take(self.body.end).skip(self.body.start).trim_end(ENDINGS);
         let names_field = sentence.each().any(|word| word.is("box|checkbox|option|field|if|into|as"));
-        let entered = || sentence.after("enter").filter(|object| object.after("the").is_some());
-        let object = sentence.after("check|check on|check for").filter(|_| !Target::new(sentence.written()).is_bare());
-        let object = object.or_else(entered).filter(|_| !names_field)?;
-        Some(Step { action: prose::click(object, Mood::Question)?, if_present: false })
+        let is_entering = sentence.after("enter the").is_some();
+        let is_checking = sentence.after("check").is_some() && !Target::new(sentence.written()).is_bare();
+        let (text, mood) = if is_entering { (sentence.skip(1), Mood::Question) } else { (sentence, Mood::Request) };
+        let action = prose::click(text, mood).filter(|_| (is_entering || is_checking) && !names_field)?;
+        Some(Step { action, if_present: false })
     }
 
     /// Whether it is a gesture and a label, as copied from a view: `click Save draft`. That label is there or is not.

@@ -11,8 +11,8 @@ use super::{Action, ClickKind, Target, Text, Values, goal};
 const WISHES: Phrases = "want|wants|wanted|need|needs|i'd like|i’d like|would like|i'd love|i'd rather|wish|prefer|hoping\
     |looking for|interested|curious|i'm after|i’m after|have to|ready to|time to|trying to|let me|let's|help me|can i|could i\
     |may i|can you|could you|would you|will you|should go|should head|should visit|should see|take me|show me|get me\
-    |give me|tell me|voudrais|veux|quiero|möchte|vorrei|хочу|أريد";
-const ASKING: Phrases = "where|where's|where’s|how|what|what's|what’s|which|who|who's|when";
+    |give me|tell me|to pay|to submit|to file|to report|voudrais|veux|quiero|möchte|vorrei|хочу|أريد";
+const ASKING: Phrases = "where|where's|where’s|how do|how can|how to|what|what's|what’s|which";
 /// How a question begins that `query` or `assert` answers.
 const CHECKING: Phrases = "is|are|was|were|do|does|did|has|have|isn't|aren't|how many|how much|how long";
 /// Verbs of a remark.

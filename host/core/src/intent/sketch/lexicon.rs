@@ -19,7 +19,7 @@ const FUNCTION_WORDS: &str = "a an the this that these those it its they them th
     into onto as and or so but than too very just also please kindly thanks lets let want wants wanted need needs \
     like wish interested curious looking trying ready what whats where wheres which who whos when how why whether \
     thats theres any some each such own currently really straight directly immediately simply quickly ahead then \
-    many much says say said saying labelled labeled named called titled reads reading marked written showing shown listed \
+    due many much says say said saying labelled labeled named called titled reads reading marked written showing shown listed \
     located displayed sits sitting appear appears per itself something someone anything \
     der die das den dem des auf zum zur und im el la los las de del en al le les du sur et au il di su sul da e y على في الى من στο στη στην τον την το";
 
@@ -33,7 +33,7 @@ const GENERIC_WORDS: &str = "go going get getting take bring pull head jump navi
     dark darker light bright pale solid outlined outline bordered underlined bold highlighted coloured colored plain long \
     wide short narrow thin floating sticky strip side edge corner hand way pointing one ones two three \
     name names number numbered dated covering regarding concerning based run runs set lets allows controls leads goes \
-    opens takes contains holds has deals area starts begins ends ending dialog modal popup window options changes file lodge existing click stuff thing things";
+    opens takes contains holds has deals area starts begins ends ending dialog modal popup window answer options changes file lodge existing click stuff thing things";
 
 /// Words of a sentence that depends on something, or that leaves something out.
 const RESERVATIONS: Phrases = "unless|except|rather than|instead of|other than|apart from|without|neither|nor|can't|won't\

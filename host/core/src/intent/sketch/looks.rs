@@ -64,7 +64,7 @@ pub(super) fn sort(look: Look, word: Words<'_>) -> Sort {
     let is_noun = match look.kind() {
         Some(Kind::Item) => !word.is("item|entry|card|tile"),
         Some(Kind::Image | Kind::Logo | Kind::Phone | Kind::Email | Kind::Menu) => true,
-        _ => word.is("filter|filters|notice|content|carousel"),
+        _ => word.is("filter|filters|notice|content|carousel|message"),
     };
     if is_noun { Sort::Noun } else { Sort::Describing }
 }

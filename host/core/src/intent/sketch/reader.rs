@@ -13,7 +13,7 @@ const CONTINUING: Phrases = "for|of|by|with|about|over|following|having|containi
 /// Gestures that say by what means, and may go on to say for what: `Use my current location`.
 const MEANS: Phrases = "use|using|via";
 /// Words that are verbs at the start of a sentence, and something else within one.
-const OPENING_VERBS: Phrases = "like|filter|post|reply|comment|review|file|message|block";
+const OPENING_VERBS: Phrases = "like|filter|post|reply|comment|review|message|block";
 /// Words that say nothing before a preposition, and much beside an article: `return to`, `the return policy`.
 const TWO_FACED: Phrases = "return|down";
 const TITLES: Phrases = "dr|mr|mrs|ms|prof";
@@ -93,7 +93,8 @@ impl<'a> Reader<'a> {
         let counting = words.after(FORWARDS).or(words.after(BACKWARDS)).filter(|_| is_counting);
         let wishing = words.after("after").filter(|_| self.previous.is("i'm|i’m|am"));
         let clicking = words.after("on").filter(|_| is_gesture(self.previous));
-        counting.or(wishing).or(clicking)
+        let opening = words.after("what's under|what is under|what's behind|what is behind");
+        counting.or(wishing).or(clicking).or(opening)
     }
 
     fn relation(&self, words: Words<'a>) -> Option<(Relation, Words<'a>)> {

@@ -34,6 +34,8 @@ pub(super) enum Clue {
     IgnoresVerb,
     /// It says that it does something else.
     UnaskedVerb,
+    /// It is the title of a record, and the sentence names another control of that.
+    PassedOver,
     /// For each word in its column's header, or in the markup around it.
     Framed,
     /// For each word in its row, card or section.
@@ -129,6 +131,7 @@ impl Clue {
             Self::DoesVerb => 0.4,
             Self::IgnoresVerb => -1.4,
             Self::UnaskedVerb => -0.4,
+            Self::PassedOver => -5.0,
             Self::Framed => 1.2,
             Self::Held => 1.3,
             Self::SingledOut => 1.6,

@@ -8,6 +8,8 @@ use super::neighbour::Neighbour;
 use super::scene::{OWN, Scene};
 use super::wording::Word;
 use crate::intent::sketch::{Part, Sort};
+use crate::page::{Node, Role};
+use crate::resolve::heed;
 
 /// A word that the page has more often is its owner's or its subject's, and one that it has less often is one record's.
 const COMMONPLACE: usize = 8;
@@ -71,9 +73,27 @@ impl<'n, 'a> Naming<'n, 'a> {
         if let Some(verb) = self.scene.wording().verb() {
             let is_implied = control.implied.has(verb);
             evidence.note(Clue::DoesVerb, is_implied || (label.has(verb) && label.surplus <= 1));
-            evidence.note(Clue::IgnoresVerb, !is_implied && !label.has(verb));
+            // A control without a name cannot say what it does.
+            let is_mute = control.node.name().is_empty() && control.node.is_control();
+            evidence.note(Clue::IgnoresVerb, !is_mute && !is_implied && !label.has(verb));
         }
         evidence.note(Clue::UnaskedVerb, control.has_unasked_verb);
+        evidence.note(Clue::PassedOver, evidence.has(Clue::Named) && self.is_passed_over(control));
+    }
+
+    /// `the logs of web-1`, for the link "web-1" beside a button "Logs".
+    fn is_passed_over(&self, title: &Labelled<'a>) -> bool {
+        let (scene, length) = (self.scene, |node: Node<'_>| node.name().len());
+        let is_named = |other: &Node<'a>| {
+            let echo = scene.echoes.of(other.name());
+            let is_verb = |word: &Word| word.index == 0 && !scene.wording().only_looks() && !scene.sketch.has_gesture;
+            let is_its_alone =
+                |word: &Word| (word.is_subject() || is_verb(word)) && echo.same.has(word) && !title.says(word);
+            let is_action = other.role() != Role::Link || length(*other) < length(title.node);
+            is_action && echo.surplus == 0 && scene.wording().telling().any(is_its_alone)
+        };
+        let record = (title.node.role() == Role::Link).then(|| heed::record_of(title.node)).flatten();
+        record.is_some_and(|record| scene.controls_in(record).iter().any(is_named))
     }
 
     fn weigh_said(&self, control: &Labelled<'a>, word: &Word, evidence: &mut Evidence) {
@@ -107,7 +127,7 @@ impl<'n, 'a> Naming<'n, 'a> {
             return evidence.note(Clue::OnlyTopic, word.part == Part::Subject);
         }
         evidence.note(Clue::SingledOut, nearness.held > OWN && count <= RARE);
-        let lack = 1.0 - nearness.held.max(nearness.close);
+        let lack = if nearness.held > OWN { 0.0 } else { 1.0 - nearness.held.max(nearness.close) };
         match (word.part, word.sort) {
             (Part::Motive, _) => {}
             _ if self.scene.is_lost_in_translation(word) => {}

@@ -10,7 +10,7 @@ use super::labels::Labelled;
 use super::scene::Scene;
 use super::wording::Word;
 use crate::intent::Purpose;
-use crate::intent::sketch::{Mood, Sort};
+use crate::intent::sketch::{Mood, Part, Sort};
 use crate::page::Role;
 use crate::resolve::{heed, tie};
 
@@ -55,7 +55,7 @@ impl Case<'_, '_> {
 
     /// Whether it may be acted on if the stages found it, whose readings are more exact than a sketch.
     pub(super) fn may_stand(&self) -> bool {
-        self.does_as_asked() && !self.contradicts() && !self.has_other_subject()
+        self.does_as_asked() && !self.contradicts() && !self.has_other_subject() && !self.evidence.has(Clue::PassedOver)
     }
 
     fn suits_mood(&self) -> bool {
@@ -79,7 +79,11 @@ impl Case<'_, '_> {
         let has = |clue| self.evidence.has(clue);
         let is_named = has(Clue::Named) || has(Clue::Implied) || has(Clue::Hints) || has(Clue::SingledOut);
         let is_described = SIGNS.into_iter().any(has) && (self.explains_subject() || self.scene.sketch.names_widget());
-        is_named || is_described || (has(Clue::Share) && !has(Clue::Unnamed))
+        // `click Go at the top` gives a label, which standing near that word does not make a control's.
+        let mut subject = self.scene.wording().telling().filter(|word| word.part == Part::Subject).skip(1);
+        let lacks_label =
+            has(Clue::Subjectless) && self.scene.sketch.has_gesture && subject.all(|it| it.sort >= Sort::Marked);
+        !lacks_label && (is_named || is_described || (has(Clue::Share) && !has(Clue::Unnamed)))
     }
 
     fn is_refuted(&self) -> bool {

@@ -239,3 +239,17 @@ fn prose_that_asks_for_two_things_gets_neither() {
 fn what_is_hidden_is_not_replaced_by_its_like() {
     check("<button hidden>Export</button><p><a href=/s>Export settings</a></p>", "click the Export button => hidden");
 }
+
+#[test]
+fn a_title_does_not_stand_in_for_the_control_beside_it() {
+    let row = |name| {
+        let buttons = format!("<button id=logs-{name}>View logs</button><button id=start-{name}>Start</button>");
+        format!("<tr><td><a id={name} href=/{name}>{name}-worker</a><td>{buttons}")
+    };
+    check(
+        &format!("<table>{}</table>", ["staging", "live"].map(row).concat()),
+        "Show me the logs for live-worker => logs-live
+        Start the staging worker => start-staging
+        Show me the staging worker => staging",
+    );
+}

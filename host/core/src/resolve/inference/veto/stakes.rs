@@ -79,14 +79,12 @@ impl Case<'_, '_> {
     fn has_other_object(&self) -> bool {
         let (label, wording) = (self.control.label, self.scene.wording());
         let is_weighty = heed::is_weighty(self.control.node);
+        let least = if is_weighty { Sort::Noun } else { Sort::Plain };
         let continues_label = |word: &Word| {
             let before = wording.telling().skip(1).find(|other| other.index + 1 == word.index);
-            (word.sort >= Sort::Plain || (word.sort == Sort::Noun && is_weighty))
-                && !word.is_participle()
-                && before.is_some_and(|it| label.same.has(it))
-                && self.label().len() > 1
+            before.is_some_and(|it| label.same.has(it)) && !word.is_participle() && self.label().len() > 1
         };
-        self.unsaid().any(|word| continues_label(word) || (word.sort >= Sort::Plain && label.surplus > 0))
+        self.unsaid().any(|word| word.sort >= least && (label.surplus > 0 || continues_label(word)))
     }
 
     /// Whether a box is to be clicked as it stands. A wish for what it offers may have been met already.
