@@ -131,7 +131,7 @@ impl<'a> Inquiry<'_, 'a> {
                 [_, _, ..] => Clue::Tied,
                 _ if it.evidence.has(Clue::Named) && has_complete && !it.is_complete() => continue,
                 _ if it.evidence.has(Clue::Named) => Clue::FoundByLabel,
-                _ if it.evidence.has(Clue::Unnamed) && !it.node().is_control() => continue,
+                _ if it.evidence.has(Clue::Unnamed) && !(it.node().is_control() && it.is_placed()) => continue,
                 _ if it.evidence.has(Clue::Unnamed) => Clue::FoundDespiteLabel,
                 _ => Clue::FoundByLooks,
             };

@@ -1,9 +1,10 @@
 //! Tells the grammar which reading of a step the page bears out.
 
+use super::fit::{self, Fitness};
 use super::phrase::Phrase;
 use super::pursuit::Pursuit;
 use super::standing::Class;
-use super::{Builtin, element, option};
+use super::{Builtin, Resolved, element, option};
 use crate::intent::{Action, Purpose, Target, Text};
 use crate::page::{Node, Page, Role};
 use crate::refs::Refs;
@@ -66,10 +67,11 @@ fn find<'a>(page: &'a Page, target: &Target, purpose: Purpose) -> (u8, Option<No
     (level, Some(finding.found.hits[0].node))
 }
 
-/// Whether `action` has a target with a sentence, and that leads to an element.
+/// Whether `action` has a target with a sentence, and that leads to an element that suits it.
 pub(crate) fn is_inferred(page: &Page, action: &Action) -> bool {
-    let is_found = |(target, purpose): &(&Target, Purpose)| {
-        target.sentence().is_some() && element(page, &mut Refs::default(), target, *purpose, None).is_ok()
+    let is_found = |&(target, purpose): &(&Target, Purpose)| {
+        let suits = |found: Resolved<'_>| fit::fitness(found.node, purpose) == Some(Fitness::Proper);
+        target.sentence().is_some() && element(page, &mut Refs::default(), target, purpose, None).is_ok_and(suits)
     };
     action.targets().iter().any(is_found)
 }

@@ -11,7 +11,7 @@ use crate::intent::words::{Phrases, Words};
 pub(in crate::intent) const GESTURES: Phrases = "click|clicking|tap|tapping|press|pressing|hit|hitting|push|select\
     |selecting|choose|choosing|pick|picking|open|opening|follow|following|use|using|via|expand|activate|toggle|fetch\
     |klicke|klicken|klick|öffne|öffnen|wähle|clic|pulsa|abre|abrir|abra|selecciona|cliquez|cliquer|clique|ouvre|ouvrez\
-    |ouvrir|clicca|apri|нажми|нажмите|открой|откройте|πάτησε|πατήστε|άνοιξε|vai|πήγαινε|اضغط|انقر|افتح";
+    |ouvrir|clicca|apri|нажми|нажмите|открой|откройте|πάτησε|πατήστε|άνοιξε|vai|πήγαινε|kliknij|clica|valitse|geh|לחץ|اضغط|انقر|افتح";
 
 const FUNCTION_WORDS: &str = "a an the this that these those it its they them their theirs there here i im id ive ill \
     me my mine myself we us our you youre youd your yours he him his she her hers is are was were be been being am \

@@ -94,7 +94,8 @@ impl<'a> Reader<'a> {
         let wishing = words.after("after").filter(|_| self.previous.is("i'm|i’m|am"));
         let clicking = words.after("on").filter(|_| is_gesture(self.previous));
         let opening = words.after("what's under|what is under|what's behind|what is behind");
-        counting.or(wishing).or(clicking).or(opening)
+        let postponing = words.after("first").filter(|rest| rest.trim_end(".").is_empty() && !self.follows_article());
+        counting.or(postponing).or(wishing).or(clicking).or(opening)
     }
 
     fn relation(&self, words: Words<'a>) -> Option<(Relation, Words<'a>)> {

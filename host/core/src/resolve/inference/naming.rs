@@ -93,7 +93,9 @@ impl<'n, 'a> Naming<'n, 'a> {
             is_action && echo.surplus == 0 && scene.wording().telling().any(is_its_alone)
         };
         let record = (title.node.role() == Role::Link).then(|| heed::record_of(title.node)).flatten();
-        record.is_some_and(|record| scene.controls_in(record).iter().any(is_named))
+        let is_unique =
+            || !scene.controls.iter().any(|other| *other != title.node && other.name() == title.node.name());
+        record.is_some_and(|record| scene.controls_in(record).iter().any(is_named)) && is_unique()
     }
 
     fn weigh_said(&self, control: &Labelled<'a>, word: &Word, evidence: &mut Evidence) {

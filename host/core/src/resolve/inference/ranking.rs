@@ -27,6 +27,11 @@ impl<'a> Contender<'a> {
         self.evidence.has(Clue::Complete)
     }
 
+    /// Whether anything that the sentence says of its surroundings is so.
+    pub(super) fn is_placed(&self) -> bool {
+        [Clue::Held, Clue::Framed, Clue::Beside, Clue::Counted, Clue::There].into_iter().any(|it| self.evidence.has(it))
+    }
+
     /// Whether the sentence tells it from `other`, should the two have one label or have tied.
     fn is_told_from(&self, other: &Self) -> bool {
         let have_tied = self.evidence.has(Clue::Tied) && other.evidence.has(Clue::Tied);

@@ -55,7 +55,11 @@ impl Case<'_, '_> {
 
     /// Whether it may be acted on if the stages found it, whose readings are more exact than a sketch.
     pub(super) fn may_stand(&self) -> bool {
-        self.does_as_asked() && !self.contradicts() && !self.has_other_subject() && !self.evidence.has(Clue::PassedOver)
+        self.does_as_asked()
+            && self.has_quotations()
+            && !self.contradicts()
+            && !self.has_other_subject()
+            && !self.evidence.has(Clue::PassedOver)
     }
 
     fn suits_mood(&self) -> bool {

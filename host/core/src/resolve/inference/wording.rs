@@ -11,7 +11,7 @@ const ACTIONS: &str = "save bookmark share print like upvote downvote report fla
     download upload apply subscribe unsubscribe follow call phone dial ring email send refer sort filter close dismiss \
     hide reset clear zoomin zoomout play pause mute rate compare add remove delete cancel pay donate book schedule \
     register signin signup signout login logout skip submit tweet pin fork star sponsor accept decline reject approve \
-    rid stop quit leave block message buy redeem archive forward keep move mark";
+    rid stop quit block message buy redeem archive forward keep move mark";
 const LOOKING: &str = "see look show view review check tell go take visit read find";
 const DETERMINERS: &str = "the a an my this these that your our";
 /// How many words may stand between a verb and its object.

@@ -253,3 +253,13 @@ fn a_title_does_not_stand_in_for_the_control_beside_it() {
         Show me the staging worker => staging",
     );
 }
+
+#[test]
+fn checking_is_looking_where_there_is_no_box() {
+    let action = |html: &str| {
+        let mut batch = Batch::parse("Check the events calendar", &Values::default()).unwrap();
+        batch.next_step(&fixture::page(html)).unwrap().action.verb()
+    };
+    assert_eq!(action("<a href=/e>Events calendar</a>"), "click");
+    assert_eq!(action("<a href=/e>Events calendar</a><label><input type=checkbox> Events calendar</label>"), "check");
+}

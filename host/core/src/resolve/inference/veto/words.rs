@@ -87,6 +87,12 @@ impl Case<'_, '_> {
         self.scene.wording().telling().all(|word| word.sort < Sort::Marked || self.explains(word) || may_be_left(word))
     }
 
+    /// Whether what the sentence quotes is on the page. If not, it is text to type.
+    pub(super) fn has_quotations(&self) -> bool {
+        let mut quoted = self.scene.wording().telling().filter(|word| word.sort == Sort::Quoted).peekable();
+        quoted.peek().is_none() || quoted.any(|word| self.control.says(word) || self.scene.count(word) > 0)
+    }
+
     /// Whether no word makes the label another.
     pub(super) fn has_modifiers(&self) -> bool {
         let alters = |word: &Word| {
