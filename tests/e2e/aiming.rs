@@ -118,6 +118,25 @@ async fn an_item_of_a_tree_is_checked_by_its_own_box_alone() {
 }
 
 #[tokio::test]
+async fn a_link_that_lies_over_its_only_button_is_no_cover() {
+    let style = "<style>a { position: relative; display: inline-block } a::after { content: ''; position: absolute; inset: 0 }</style>";
+    let agent = Agent::on(&format!("{style}<a href=# onclick=hit('book')><button>Book</button></a>")).await;
+    let reply = agent.act("click the Book button").await;
+    assert_eq!(agent.site.hits(), ["book"], "{reply}");
+
+    agent.open(&format!("{style}<a href=# onclick=hit('card')>Harbour Hotel <button>Save</button></a>")).await;
+    let reply = agent.act("click the Save button").await;
+    assert!(reply.contains("is covered by link"), "{reply}");
+    assert_eq!(agent.site.hits(), ["book"]);
+}
+
+#[tokio::test]
+async fn a_cover_without_words_goes_by_its_kind() {
+    let agent = Agent::on(&(button("Buy") + "<div style='position:fixed;inset:0;background:#0008'></div>")).await;
+    assert_eq!(agent.act("click Buy").await, "error: btn: Buy(e0) is covered by overlay; try press Escape");
+}
+
+#[tokio::test]
 async fn keys_do_not_reach_what_is_covered_or_disabled() {
     let page = format!("<label>Search <input id=field oninput=hit('typed')></label>{}{MODAL}", button("Delete"));
     let agent = Agent::on(&(page + "<script>field.focus()</script>")).await;

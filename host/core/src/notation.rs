@@ -115,7 +115,10 @@ impl Label {
 
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.kind, self.bare())
+        match self.bare() {
+            bare if bare.is_empty() => f.write_str(self.kind),
+            bare => write!(f, "{}: {bare}", self.kind),
+        }
     }
 }
 

@@ -45,7 +45,7 @@ const SAME_RECORD: Phrases = "in that row|on that row|in its row|in the same row
 const RECORDS: Phrases = "row|line|record|card|entry|item|account|order|request|application|comment|post|booking";
 const DETERMINERS: Phrases = "the|this|that|your|my|a|an|our|all|all the|these|us|it";
 const PREPOSITIONS: Phrases = "to|for|of|on|about|with|at|in|from";
-/// Ways to share that are written without a capital.
+/// Ways to share that `to` may lead to without a capital.
 const CHANNELS: Phrases = "email|e-mail|mail|text|sms";
 /// What is wanted of a thing whose own link leads to it.
 const PARTICULARS: Phrases = "details|the details|more details|information|more information|info|more info|more";
@@ -233,12 +233,9 @@ impl Grammar<'_> {
         } else if verb.is("sort|order|filter|narrow|refine") {
             goal.splits("by").next()?.1.written().into()
         } else if verb.is("share|connect|follow|reach") {
-            goal.splits("on|by|via|to")
-                .next_back()
-                .filter(|(_, network)| network.len() == 1 && (is_marked(*network) || network.is(CHANNELS)))?
-                .1
-                .written()
-                .into()
+            let (before, channel) = goal.splits("on|by|via|to").next_back().filter(|(_, it)| it.len() == 1)?;
+            let is_named = is_marked(channel) || goal.skip(before.len()).after("to").is_none() || channel.is(CHANNELS);
+            is_named.then(|| channel.written())?.into()
         } else if verb.is("switch|change|set|translate|turn") {
             object.splits("to|into").next().filter(|(mode, _)| mode.before(MODES).is_some())?.1.written().into()
         } else if verb.is("view|read|see|show|show me|display|browse") {

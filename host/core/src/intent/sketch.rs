@@ -72,6 +72,10 @@ pub(crate) struct Term {
 }
 
 impl Term {
+    fn is_subject(&self) -> bool {
+        self.part == Part::Subject && self.sort >= Sort::Plain
+    }
+
     /// The sort of one word of a compound or a quotation.
     pub(crate) fn sort_of_part(&self, folded: &str) -> Sort {
         match self.sort {
@@ -130,6 +134,8 @@ pub(crate) enum Look {
     Extreme(Place),
     /// 1 is the first, -1 the last.
     Ordinal(i32),
+    /// The number of its row: `item 5`.
+    Row(usize),
     Middle,
     /// How many there are like it.
     Count(usize),
@@ -167,6 +173,6 @@ impl Sketch {
     pub(crate) fn is_visual(&self) -> bool {
         let points = |term: &Term| term.sort == Sort::Function && matches!(&*term.text, "this" | "these" | "here");
         self.terms.iter().any(points)
-            || self.cues.iter().any(|cue| !matches!(cue.look, Look::Kind(_) | Look::Ordinal(_)))
+            || self.cues.iter().any(|cue| !matches!(cue.look, Look::Kind(_) | Look::Ordinal(_) | Look::Row(_)))
     }
 }

@@ -9,6 +9,10 @@ use super::{Action, Text, goal};
 const MAX_CAPTION: usize = 9;
 /// What a sentence calls the value that follows.
 const VALUE_NOUNS: Phrases = "text|value|word|words|phrase|name|number|code|term|keyword|query|address|symbol";
+/// What a form asks for, as the last word of a field's name.
+const DATA: Phrases = "name|number|code|address|email|password|username|postcode|zip|phone|pin|date|amount|quantity";
+/// The most words of such a name.
+const MAX_FIELD: usize = 3;
 const EXAMPLES: Phrases = ",|:|such as|for example|like";
 
 impl Grammar<'_> {
@@ -65,6 +69,7 @@ impl Grammar<'_> {
         let may_be_alone = !names_field && quoted.is_none() && (!says_which || self.setting.is_some());
         readings.extend((may_be_alone && !words.is_empty()).then(|| alone(words)));
         readings.extend(self.value_first(words));
+        readings.extend(self.run_together(words).filter(|_| may_be_alone));
         // `In the dialog, type "Hello" as the subject`.
         let is_field_unnamed = self.setting.is_some() && quoted_first(words, "to|as|for|and").is_some();
         readings.extend(quoted.filter(|_| is_field_unnamed).map(|(text, _)| alone(text)));
@@ -75,6 +80,15 @@ impl Grammar<'_> {
     pub(super) fn captioned(&self, words: Words<'_>) -> Option<Action> {
         let caption = caption(words);
         (caption.len() > 1).then(|| Action::Fill { target: Some(self.target(caption)), text: self.typed(words) })
+    }
+
+    /// `zip code 02540`, which is text to type as well.
+    fn run_together(&self, words: Words<'_>) -> Option<Action> {
+        let last = words.len().checked_sub(1).filter(|last| *last <= MAX_FIELD)?;
+        let (field, value) = (words.take(last), words.skip(last));
+        let is_field = field.before(DATA).is_some() && !field.is_capitalized() && self.setting.is_none();
+        (is_field && goal::is_marked(value))
+            .then(|| Action::Fill { target: Some(self.target(field)), text: self.text(value) })
     }
 
     /// The text in `words`, without any that introduce it.

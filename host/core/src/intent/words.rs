@@ -196,5 +196,7 @@ fn common_length<'a>(
     mut words: impl Iterator<Item = Words<'a>>,
     mut phrase: impl Iterator<Item = &'static str>,
 ) -> Option<usize> {
-    phrase.try_fold(0, |length, part| words.next()?.written().eq_ignore_ascii_case(part).then_some(length + 1))
+    let is_same =
+        |word: &str, part: &str| word.len() == part.len() && word.chars().flat_map(char::to_lowercase).eq(part.chars());
+    phrase.try_fold(0, |length, part| is_same(words.next()?.written(), part).then_some(length + 1))
 }

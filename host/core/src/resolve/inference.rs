@@ -82,9 +82,11 @@ impl<'a> Inquiry<'_, 'a> {
         let case =
             |Contender { control, evidence }: &'c Contender<'a>| Case { control, evidence, scene, mood, purpose };
         let (best, found) = (ranking.best(), self.sole_find().and_then(|node| ranking.of(node)));
+        // `Apply for this job` is said of what is on screen.
+        let is_in_sight = best.evidence.has(Clue::InSight) && best.is_complete();
         let is_settled = match found {
             // A goal's verb alone is an exact label too, but no more than a part of what is said.
-            Some(found) => self.is_exact && (found.is_complete() || found.node().is_on_screen()),
+            Some(found) => self.is_exact && (found.node().is_on_screen() || (found.is_complete() && !is_in_sight)),
             // What is there but not shown is what was meant, unless something shown says no more.
             None => self.is_exact && (best.control.label.surplus > 0 || self.found[0].is_visible()),
         };

@@ -39,7 +39,8 @@ export function reaches(hit, element) {
   if (isWithin(element, hit)) {
     const isPassedOver = getComputedStyle(element).pointerEvents === 'none';
     if (isField(element)) return isPassedOver && isDecorationOf(element, line);
-    return isPassedOver && (!isControl(element) || (owner !== undefined && isSoleControl(element, owner)));
+    if (!isControl(element)) return isPassedOver;
+    return owner !== undefined && (isPassedOver || isStretched(owner)) && isSoleControl(element, owner);
   }
   return isField(element) && (!owner || isWithin(element, owner)) && isDecorationOf(element, line);
 }
@@ -47,6 +48,14 @@ export function reaches(hit, element) {
 /** @param {Element} element */
 function isControl(element) {
   return plain(element).matches(CONTROL) || ROLES.includes(roleOf(element));
+}
+
+/**
+ * Whether a control lays a box of its own over what it holds.
+ * @param {Element} control
+ */
+function isStretched(control) {
+  return ['::before', '::after'].some((part) => getComputedStyle(control, part).position === 'absolute');
 }
 
 /**

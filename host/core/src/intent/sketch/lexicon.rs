@@ -21,7 +21,7 @@ const FUNCTION_WORDS: &str = "a an the this that these those it its they them th
     thats theres any some each such own currently really straight directly immediately simply quickly ahead then \
     due many much says say said saying labelled labeled named called titled reads reading marked written showing shown listed \
     located displayed sits sitting appear appears per itself something someone anything \
-    der die das den dem des auf zum zur und im el la los las de del en al le les du sur et au il di su sul da e y على في الى من στο στη στην τον την το";
+    der die das den dem des auf zum zur und im el la los las de del en al le les du sur et au il di su sul alla della da e y على في الى من στο στη στην τον την το";
 
 /// Words that a sentence spends on the way to an element, and that a label may have all the same.
 const GENERIC_WORDS: &str = "go going get getting take bring pull head jump navigate visit browse see look view read \

@@ -32,7 +32,7 @@ pub(super) fn starting(words: Words<'_>) -> Option<(Look, Words<'_>)> {
     };
     let numbered = || {
         let number = words.after("item|row|entry|line|result")?.trim_start("number");
-        Some((Look::Ordinal(number.take(1).written().parse().ok().filter(|it| (1..100).contains(it))?), number.skip(1)))
+        Some((Look::Row(number.take(1).written().parse().ok().filter(|it| (1..100).contains(it))?), number.skip(1)))
     };
     let placed = || {
         let superlative = words.after("furthest|farthest").map(|rest| rest.trim_start("to|the|on"));

@@ -16,6 +16,11 @@ const MEANS: Phrases = "use|using|via";
 const OPENING_VERBS: Phrases = "like|filter|post|reply|comment|review|message|block";
 /// Words that say nothing before a preposition, and much beside an article: `return to`, `the return policy`.
 const TWO_FACED: Phrases = "return|down";
+/// How a clause begins that says what for.
+const PURPOSES: Phrases = "so that|so it|so they|so i can|so we can";
+/// What a link leads to, in the languages of [`GESTURES`]. German gives these a capital.
+const DESTINATIONS: Phrases =
+    "url|seite|bereich|pagina|página|sección|seção|sezione|rubrique|страницу|раздел|σελίδα|ενότητα|μενού|صفحة|قسم";
 const TITLES: Phrases = "dr|mr|mrs|ms|prof";
 /// Words that have capitals and single nothing out.
 const ABBREVIATIONS: Phrases = "pdf|faq|faqs|zip|id|cv";
@@ -51,10 +56,13 @@ impl<'a> Reader<'a> {
             (self.sort_of(words), next)
         } else if self.is_opening() && first.is(OPENING_VERBS) {
             (Sort::Plain, next)
-        } else if is_gesture(first) && !self.follows_article() {
+        } else if first.is(GESTURES) && !self.follows_article() {
             (self.part, self.gesture) = (Part::Subject, Some(self.sketch.terms.len()));
             self.sketch.has_gesture = !first.is(MEANS);
             (Sort::Generic, next)
+        } else if words.after(PURPOSES).is_some() && self.has_subject() {
+            self.part = Part::Motive;
+            (Sort::Function, next)
         } else if let Some(rest) = self.filler(words) {
             (Sort::Function, rest)
         } else if let Some((relation, rest)) = self.relation(words) {
@@ -83,6 +91,10 @@ impl<'a> Reader<'a> {
         self.previous.is_empty()
     }
 
+    fn has_subject(&self) -> bool {
+        self.sketch.terms.iter().any(Term::is_subject)
+    }
+
     fn follows_article(&self) -> bool {
         self.previous.is("the|a|an")
     }
@@ -92,7 +104,7 @@ impl<'a> Reader<'a> {
         let is_counting = self.sketch.cues.iter().any(|cue| matches!(cue.look, Look::Ordinal(_)));
         let counting = words.after(FORWARDS).or(words.after(BACKWARDS)).filter(|_| is_counting);
         let wishing = words.after("after").filter(|_| self.previous.is("i'm|i’m|am"));
-        let clicking = words.after("on").filter(|_| is_gesture(self.previous));
+        let clicking = words.after("on").filter(|_| self.previous.is(GESTURES));
         let opening = words.after("what's under|what is under|what's behind|what is behind");
         let postponing = words.after("first").filter(|rest| rest.trim_end(".").is_empty() && !self.follows_article());
         counting.or(postponing).or(wishing).or(clicking).or(opening)
@@ -122,7 +134,7 @@ impl<'a> Reader<'a> {
             Sort::Quoted
         } else if words.after("i|i'm|i'd|i've|i’m|i’d|i’ve|&|get rid of").is_some() {
             Sort::Function
-        } else if word.is(TITLES) || word.is("url") {
+        } else if word.is(TITLES) || word.is(DESTINATIONS) {
             Sort::Generic
         } else if is_marked {
             Sort::Marked
@@ -144,14 +156,9 @@ impl<'a> Reader<'a> {
         }
         // In `I want a job, so click Careers` the job is only the motive.
         let (before, from) = self.sketch.terms.split_at_mut(self.gesture.unwrap_or(0));
-        if from.iter().any(|term| term.part == Part::Subject && term.sort >= Sort::Plain) {
+        if from.iter().any(Term::is_subject) {
             before.iter_mut().filter(|term| term.part == Part::Subject).for_each(|term| term.part = Part::Motive);
         }
         self.sketch
     }
-}
-
-fn is_gesture(word: Words<'_>) -> bool {
-    let verb = word.written().to_lowercase();
-    GESTURES.split('|').any(|gesture| gesture == verb)
 }

@@ -9,7 +9,7 @@ use super::scene::Scene;
 use crate::colour::Hue;
 use crate::intent::qualifier::{Kind, Place};
 use crate::intent::sketch::{Cue, Look, Sort};
-use crate::page::{Node, Tint};
+use crate::page::{Node, Role, Tint};
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::{heed, place};
 
@@ -42,6 +42,7 @@ pub(super) fn weigh<'a>(control: &Labelled<'a>, scene: &Scene<'_, 'a>, evidence:
             Look::Extreme(place) => evidence.note(counted(family.is_outermost(place)), true),
             Look::Ordinal(number) if family.is_nth(number, |_| true) => evidence.note(Clue::Counted, true),
             Look::Ordinal(number) => evidence.note(Clue::Miscounted, !family.is_nth(number, Node::is_on_screen)),
+            Look::Row(number) => evidence.note(counted(row_number(node) == Some(number)), true),
             Look::Middle => evidence.note(counted(family.is_middle()), true),
             Look::Count(count) => {
                 evidence.note(if family.has(count) { Clue::OfSoMany } else { Clue::OfOtherCount }, true)
@@ -51,6 +52,15 @@ pub(super) fn weigh<'a>(control: &Labelled<'a>, scene: &Scene<'_, 'a>, evidence:
             Look::Squat => evidence.add(Clue::Shape, if node.rect().is_squat() { 1.0 } else { -1.0 }),
         }
     }
+}
+
+/// Which of its list or table the row of `node` is, not counting a header.
+fn row_number(node: Node<'_>) -> Option<usize> {
+    let row = node.row()?;
+    let is_header = |row: Node<'_>| row.children().all(|cell| cell.is_blank() || cell.role() == Role::HeaderCell);
+    let mut rows = row.parent()?.children().filter(|other| other.is_row() && other.is_visible() && !is_header(*other));
+    let first = row.parent()?.attribute("start").and_then(|start| start.parse().ok()).unwrap_or(1usize);
+    first.checked_add(rows.position(|other| other == row)?)
 }
 
 /// From -1 for a small icon to 1 for a large button.

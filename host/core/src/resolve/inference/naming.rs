@@ -10,10 +10,13 @@ use super::wording::Word;
 use crate::intent::sketch::{Part, Sort};
 use crate::page::{Node, Role};
 use crate::resolve::heed;
+use crate::resolve::vocabulary::lists;
 
 /// A word that the page has more often is its owner's or its subject's, and one that it has less often is one record's.
 const COMMONPLACE: usize = 8;
 const RARE: usize = 3;
+/// Verbs that are carried out on their object's own page: `Log in to the member portal`.
+const ENTERING: &str = "signin login signup register";
 
 pub(super) struct Naming<'n, 'a> {
     scene: &'n Scene<'n, 'a>,
@@ -75,7 +78,8 @@ impl<'n, 'a> Naming<'n, 'a> {
             evidence.note(Clue::DoesVerb, is_implied || (label.has(verb) && label.surplus <= 1));
             // A control without a name cannot say what it does.
             let is_mute = control.node.name().is_empty() && control.node.is_control();
-            evidence.note(Clue::IgnoresVerb, !is_mute && !is_implied && !label.has(verb));
+            let leads_there = lists(ENTERING, &verb.folded) && label.share > 0.95 && control.node.role() == Role::Link;
+            evidence.note(Clue::IgnoresVerb, !is_mute && !leads_there && !is_implied && !label.has(verb));
         }
         evidence.note(Clue::UnaskedVerb, control.has_unasked_verb);
         evidence.note(Clue::PassedOver, evidence.has(Clue::Named) && self.is_passed_over(control));
@@ -100,7 +104,7 @@ impl<'n, 'a> Naming<'n, 'a> {
 
     fn weigh_said(&self, control: &Labelled<'a>, word: &Word, evidence: &mut Evidence) {
         let is_in_label = control.label.has(word);
-        let is_repeated = !control.label.same.has(word) && self.scene.wording().repeats(word);
+        let is_repeated = !control.label.same.has(word) && self.scene.wording().repeats(word, control.label.same);
         let rarity = self.rarities[word.index] * if is_repeated { 0.3 } else { 1.0 };
         let clue = match (word.sort, word.part) {
             (Sort::Describing, _) | (_, Part::Motive) => Clue::SaysInPassing,

@@ -87,7 +87,9 @@ impl Case<'_, '_> {
         let mut subject = self.scene.wording().telling().filter(|word| word.part == Part::Subject).skip(1);
         let lacks_label =
             has(Clue::Subjectless) && self.scene.sketch.has_gesture && subject.all(|it| it.sort >= Sort::Marked);
-        !lacks_label && (is_named || is_described || (has(Clue::Share) && !has(Clue::Unnamed)))
+        // `View all the offices`, for "View all" beside them.
+        let is_about_it = !has(Clue::Unnamed) || (self.control.label.share > 0.95 && self.explains_subject());
+        !lacks_label && (is_named || is_described || (has(Clue::Share) && is_about_it))
     }
 
     fn is_refuted(&self) -> bool {

@@ -103,7 +103,8 @@ impl Wording {
         if let Some(verb) = words.iter().position(|word| word.sort > Sort::Function) {
             for object in (verb + 2..words.len()).take(MAX_GAP) {
                 let shared = thesaurus::topics_of_pair(&words[verb].stem, &words[object].stem);
-                [verb, object].into_iter().for_each(|at| words[at].topics.extend(shared));
+                let is_part = |word: &&mut Word| word.index == verb || word.index == object || word.folded == "new";
+                words[verb..=object].iter_mut().filter(is_part).for_each(|word| word.topics.extend(shared));
             }
         }
         Self { words }
@@ -114,10 +115,10 @@ impl Wording {
         self.words.iter().filter(|word| word.sort > Sort::Function)
     }
 
-    /// Whether `word` is about what the one before it is, as the `glass` of `magnifying glass` is.
-    pub(super) fn repeats(&self, word: &Word) -> bool {
+    /// Whether `word` is about what the one before it is, as the `glass` of `magnifying glass` is, or one of `counted`.
+    pub(super) fn repeats(&self, word: &Word, counted: Set) -> bool {
         let before = self.telling().take_while(|other| other.index < word.index).last();
-        before.is_some_and(|before| before.shares_topic(&word.topics))
+        self.telling().filter(|other| counted.has(other)).chain(before).any(|other| other.shares_topic(&word.topics))
     }
 
     /// The word that says what to do, unless any control does that.

@@ -263,3 +263,114 @@ fn checking_is_looking_where_there_is_no_box() {
     assert_eq!(action("<a href=/e>Events calendar</a>"), "click");
     assert_eq!(action("<a href=/e>Events calendar</a><label><input type=checkbox> Events calendar</label>"), "check");
 }
+
+#[test]
+fn a_field_may_be_named_straight_before_its_value() {
+    check(
+        "<p><label>Password <input id=pass></label></p><p><label>Search by zip code <input id=zip></label></p>
+        <p><label>Meeting notes <textarea></textarea></label></p>",
+        "Enter zip code 93003 => zip <93003>
+        type password Hunter2 => pass <Hunter2>
+        type password reset => <password reset>
+        type order number 1042 => <order number 1042>
+        type meeting Ada => <meeting Ada>",
+    );
+}
+
+#[test]
+fn a_gesture_in_another_language_may_have_a_capital() {
+    check(
+        "<p><a id=stats href=/s>Statistik</a></p><p><a id=press href=/p>Γραφείο Τύπου</a></p>
+        <p><a id=open href=/t>Trasparenza</a></p>",
+        "Öffne den Bereich Statistik => stats
+        Άνοιξε το μενού Γραφείο Τύπου => press
+        Vai alla sezione Trasparenza => open
+        Öffne den Bereich Karriere => is no verb",
+    );
+}
+
+#[test]
+fn a_month_is_known_in_other_languages() {
+    check(
+        "<html lang=es><p><a id=june href=/1>Resolución de 8 de junio</a></p><p><a id=july href=/2>Resolución de 8 de julio</a></p>",
+        "I need the resolution of 8 July => july
+        I need the resolution of 8 June => june
+        I need the resolution of 8 January => is no verb",
+    );
+}
+
+#[test]
+fn one_signs_in_or_up_on_the_page_of_the_object() {
+    check(
+        "<p><a id=portal href=/p>Member Portal</a></p><p><a id=news href=/n>Newsletter</a></p>",
+        "Log into the member portal => portal
+        I want to sign up for the newsletter => news
+        Log into the staff portal => none
+        Log out of the member portal => none
+        I want to print the newsletter => none",
+    );
+}
+
+#[test]
+fn a_purpose_is_no_part_of_the_label() {
+    check(
+        "<div class=cookie-notice><p>We use cookies.</p><button id=yes>Accept</button></div>",
+        "Agree to the cookie notice so it goes away => yes
+        Agree to the loan so it goes through => none",
+    );
+}
+
+#[test]
+fn a_card_is_not_named_by_the_button_on_it() {
+    check(
+        "<p><a id=saved href=/saved>Saved Jobs</a></p>
+        <ul><li><a href=/1><h3>Welder</h3><p>Bern</p><span role=button>Save job</span></a></ul>",
+        "Take me to the jobs I've saved => saved",
+    );
+}
+
+#[test]
+fn a_word_counts_once_for_its_topic() {
+    check(
+        "<p><a href=/c>Calendar</a></p><p><a id=both href=/e>Events Calendar</a></p>",
+        "I need the events calendar => both",
+    );
+}
+
+#[test]
+fn a_numbered_item_is_counted_in_rows() {
+    check(
+        "<ol><li>Repealed<li><a id=two href=/2>Tolls</a><li><a id=three href=/3>Permits</a><li><a href=/4>Fines</a></ol>",
+        "I need the link in item 3 of the list => three
+        I need the link in item 2 of the list => two
+        I need the link in item 1 of the list => is no verb",
+    );
+}
+
+#[test]
+fn a_channel_needs_no_capital() {
+    check(
+        "<p><button>Share</button> <a id=toot href=/m>Mastodon</a></p>",
+        "share it on mastodon => toot
+        share it on Bluesky => none",
+    );
+}
+
+#[test]
+fn this_points_to_the_screen_and_not_to_where_its_noun_is() {
+    check(
+        r#"<h1>Welder</h1><p><button id=top>Apply</button></p>
+        <ul><li data-box="0,3000,400,20"><span data-box="0,3000,100,20">Job</span>
+        <button data-box="120,3000,60,20">Apply</button></ul>"#,
+        "Apply for this job => top",
+    );
+}
+
+#[test]
+fn a_label_of_small_words_is_about_what_it_stands_with() {
+    check(
+        "<p>Offices: Bern, Basel <a id=all href=/o>View all</a></p><h2>News</h2><p><a href=/n>Spring fair</a></p>",
+        "I want to view all the offices => all
+        I want to view all the invoices => none",
+    );
+}

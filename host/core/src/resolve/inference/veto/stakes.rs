@@ -43,7 +43,8 @@ impl Case<'_, '_> {
     /// Whether a control that serves a record is in the one that is meant.
     pub(super) fn is_the_records(&self) -> bool {
         let node = self.control.node;
-        let has_twin = || self.scene.controls.iter().any(|other| *other != node && other.name() == node.name());
+        let is_twin = |other: Node<'_>| other != node && other.name() == node.name();
+        let has_twin = || self.scene.controls.iter().any(|it| is_twin(*it) && !tie::lead_to_one_place(*it, node));
         let is_listed = |record: Node<'_>| matches!(record.role(), Role::Row | Role::ListItem) || has_twin();
         if !heed::record_of(node).is_some_and(is_listed) {
             return true;
