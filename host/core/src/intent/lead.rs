@@ -80,7 +80,7 @@ pub(super) fn leads(start: Words<'_>, opening: Opening) -> impl Iterator<Item = 
             rest
         } else {
             rest.after(":|.|,|-|–|—")
-                .or(rest.after(MODALS).filter(|_| lead.after("no").is_none()))
+                .or(rest.after(MODALS).filter(|_| lead.after("no|who|what|why|when|how|where").is_none()))
                 .filter(|_| !is_negative(lead))?
         };
         let (verb, _) = Verb::starting(without_courtesies(body))?;

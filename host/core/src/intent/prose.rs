@@ -13,6 +13,8 @@ const WISHES: Phrases = "want|wants|wanted|need|needs|i'd like|i’d like|would 
     |may i|can you|could you|would you|will you|should go|should head|should visit|should see|take me|show me|get me\
     |give me|tell me|to pay|to submit|to file|to report|voudrais|veux|quiero|möchte|vorrei|хочу|أريد";
 const ASKING: Phrases = "where|where's|where’s|how do|how can|how to|what|what's|what’s|which";
+/// How a question begins that asks for no more, whatever `can I` follows.
+const INQUIRING: Phrases = "who|whose|why|when|where|how|what";
 /// How a question begins that `query` or `assert` answers.
 const CHECKING: Phrases = "is|are|was|were|do|does|did|has|have|isn't|aren't|how many|how much|how long";
 /// Verbs of a remark.
@@ -33,6 +35,8 @@ pub(super) fn reading(words: Words<'_>) -> Option<Action> {
     let mut clauses = words.splits(",|;|.|so").map(|(_, rest)| rest).chain([words]);
     let mood = if words.after(CHECKING).is_some() || has(UNCLICKED) || has_several_steps(words) {
         return None;
+    } else if is_one_question(words) {
+        Mood::Question
     } else if has(WISHES) || has(GESTURES) || clauses.any(goal::is_stated) {
         Mood::Request
     } else if has(ASKING) {
@@ -67,6 +71,10 @@ fn dictation(words: Words<'_>) -> Option<Action> {
 /// What follows `type it`.
 fn typing_it(words: Words<'_>) -> Option<Words<'_>> {
     words.trim_start("please|so").after(TYPING)?.after("it|that|this")
+}
+
+fn is_one_question(words: Words<'_>) -> bool {
+    words.after(INQUIRING).is_some() && !words.written().trim_end_matches(['?', '.']).contains([',', ';', '.', '?'])
 }
 
 fn has_several_steps(words: Words<'_>) -> bool {

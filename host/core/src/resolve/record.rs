@@ -3,6 +3,7 @@
 //! Invariant: what the anchor's own record lacks is never taken from the record beside it.
 
 use super::fit::is_region;
+use super::heed::record_of;
 use super::relation::{Anchors, Wish};
 use crate::intent::qualifier::Kind;
 use crate::page::{Node, Role, Span};
@@ -114,6 +115,13 @@ pub(super) fn are_apart(node: Node<'_>, anchor: Node<'_>) -> bool {
     })
 }
 
+/// Whether each is in a record that has buttons and words of its own, as a dish on a menu and one in a basket are.
+fn are_in_two_lists(node: Node<'_>, anchor: Node<'_>) -> bool {
+    let has_button = |row: Node<'_>| row.descendants().any(|part| part.role() == Role::Button && part.is_visible());
+    anchor.row().is_some_and(|row| is_record(row) && !row.contains(node) && has_button(row))
+        && record_of(node).is_some_and(|record| !record.contains(anchor))
+}
+
 /// Those of `candidates`, which are in document order, that are in the row, card or section that `anchor` names.
 pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anchors<'a>, wish: Wish) -> Vec<Node<'a>> {
     let title = anchor.lineage().take(if wish.is_counted { 4 } else { 1 }).find(|node| node.role() == Role::Heading);
@@ -148,7 +156,7 @@ pub(super) fn held<'a>(candidates: &[Node<'a>], anchor: Node<'a>, anchors: &Anch
     }
     let mut holders = anchor.ancestors().map(|holder| (holder, inside(holder.span())));
     let Some((holder, mut found)) = holders.find(|(_, found)| !found.is_empty()) else { return Vec::new() };
-    found.retain(|node| !are_apart(*node, anchor));
+    found.retain(|node| !are_apart(*node, anchor) && !are_in_two_lists(*node, anchor));
     // A card often keeps its content in a wrapper.
     let is_all_of = |row: Node<'_>| {
         is_record(row) && size(row) <= size(holder) + MAX_WRAPPING && inside(row.span()).len() == found.len()

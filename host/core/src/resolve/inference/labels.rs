@@ -77,11 +77,9 @@ fn behaviours(node: Node<'_>) -> Vec<String> {
     behaviours.chain(lexicon::hints(node)).chain(node.markup_names()).collect()
 }
 
-/// The texts of a control that has several, as a card does, without those of the buttons on it.
+/// The texts of a control that has several, as a card does.
 fn lines(node: Node<'_>) -> Vec<&str> {
-    let is_own = |part: &Node<'_>| part.control().is_none_or(|control| control == node);
-    let texts =
-        node.descendants().filter(|it| it.is_visible() && !it.is_blank() && is_own(it)).filter_map(Node::raw_text);
+    let texts = node.descendants().filter(|part| part.is_visible() && !part.is_blank()).filter_map(Node::raw_text);
     Some(texts.take(MAX_LINES).collect::<Vec<_>>()).filter(|lines| lines.len() > 1).unwrap_or_default()
 }
 

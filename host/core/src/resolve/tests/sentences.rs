@@ -321,15 +321,6 @@ fn a_purpose_is_no_part_of_the_label() {
 }
 
 #[test]
-fn a_card_is_not_named_by_the_button_on_it() {
-    check(
-        "<p><a id=saved href=/saved>Saved Jobs</a></p>
-        <ul><li><a href=/1><h3>Welder</h3><p>Bern</p><span role=button>Save job</span></a></ul>",
-        "Take me to the jobs I've saved => saved",
-    );
-}
-
-#[test]
 fn a_word_counts_once_for_its_topic() {
     check(
         "<p><a href=/c>Calendar</a></p><p><a id=both href=/e>Events Calendar</a></p>",
@@ -372,5 +363,39 @@ fn a_label_of_small_words_is_about_what_it_stands_with() {
         "<p>Offices: Bern, Basel <a id=all href=/o>View all</a></p><h2>News</h2><p><a href=/n>Spring fair</a></p>",
         "I want to view all the offices => all
         I want to view all the invoices => none",
+    );
+}
+
+#[test]
+fn a_question_presses_nothing_however_it_begins() {
+    check(
+        &buttons("Approve|Start free trial|Cancel plan"),
+        "who can approve => is no verb
+        When does the free trial start? => is no verb
+        When can I cancel the plan? => is no verb
+        How can I cancel my plan => is no verb
+        Can I start the free trial? => Start free trial
+        Managers can click Approve => Approve",
+    );
+}
+
+#[test]
+fn a_button_that_reaches_further_has_to_be_asked_to() {
+    check(
+        &buttons("Sign out of all devices"),
+        "log me out => none
+        log me out of all my devices => Sign out of all devices",
+    );
+}
+
+#[test]
+fn a_card_of_one_list_has_no_button_in_another() {
+    check(
+        r#"<main><article><h3 data-box="0,0,200,20">Soup</h3><p>Hot</p><button>Add</button></article>
+        <article><h3>Salad</h3><p>Cold</p><button>Add</button></article></main>
+        <ul><li>Bread <button id=bread data-box="600,0,80,20">Remove</button><li>Tea <button>Remove</button></ul>"#,
+        "Remove the soup from my basket => none
+        click Remove for Soup => none
+        click Remove for Bread => bread",
     );
 }

@@ -71,8 +71,11 @@ impl Case<'_, '_> {
         } else if sketch.points() {
             return sketch.names_widget() || !self.evidence.has(Clue::UnaskedVerb);
         }
+        let says = |words| wording.words.iter().any(|word| lists(words, &word.folded));
+        let reaches_all =
+            label.windows(2).any(|pair| lists("of to for from on", &pair[0]) && lists(WIDENERS, &pair[1]));
         let is_wider =
-            wording.words.iter().any(|word| word.folded == "this") && label.iter().any(|word| lists(WIDENERS, word));
+            (says("this") && label.iter().any(|word| lists(WIDENERS, word))) || (reaches_all && !says(WIDENERS));
         (wording.asks_to(verb) || is_generic_word(verb)) && !is_wider && !self.has_other_object()
     }
 
