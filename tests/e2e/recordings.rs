@@ -136,6 +136,14 @@ async fn a_parameter_may_name_the_target() {
 }
 
 #[tokio::test]
+async fn a_step_in_loose_wording_is_replayed() {
+    let agent =
+        Agent::having_recorded(&(button("Share") + &button("Print")), "I want a printout of this page", &[]).await;
+    let reply = agent.replay("flow", &[]).await;
+    assert_eq!(agent.site.hits(), ["Print", "Print"], "{reply}");
+}
+
+#[tokio::test]
 async fn a_password_goes_only_into_the_private_file() {
     let page = form("<label>Password <input type=password name=p></label>");
     let agent = Agent::having_recorded(&page, "fill Password with hunter2, click Send", &[]).await;
