@@ -4,11 +4,11 @@ mod page;
 
 use std::hint::black_box;
 
-use kashsearch_core::condition::Condition;
 use kashsearch_core::intent::{Batch, MAX_STEPS, Values};
-use kashsearch_core::query::Question;
-use kashsearch_core::refs::Refs;
 use kashsearch_core::resolve;
+use kashsearch_page::refs::Refs;
+use kashsearch_read::condition::Condition;
+use kashsearch_read::query::Question;
 
 use self::page::PAGE;
 

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use kashsearch_core::dom::{Capture, Child, Document, DocumentId, Element, ElementId, Flags, Summary};
-use kashsearch_core::geometry::Rect;
-use kashsearch_core::page::Page;
+use kashsearch_page::Page;
+use kashsearch_page::dom::{Capture, Child, Document, DocumentId, Element, ElementId, Flags, Summary};
+use kashsearch_page::geometry::Rect;
 
 const LINE: i32 = 20;
 

@@ -2,8 +2,8 @@
 
 use expect_test::expect;
 use kashsearch_browser::{Browser, Numbering, Options, Tab};
-use kashsearch_core::page::Page;
-use kashsearch_core::secrets::Secrets;
+use kashsearch_page::Page;
+use kashsearch_page::secrets::Secrets;
 
 use crate::support::{Agent, Site, form, repeat};
 
@@ -85,7 +85,7 @@ async fn a_sandboxed_inline_frame_is_seen_and_reached() {
 
 /// All that the model says of each node.
 fn facts(page: &Page) -> Vec<String> {
-    let fact = |node: kashsearch_core::page::Node<'_>| {
+    let fact = |node: kashsearch_page::Node<'_>| {
         format!("{node:?} {:?} {:?} {:?} {:?}", node.rect(), node.visibility(), node.flags(), node.value())
     };
     page.nodes().map(fact).collect()

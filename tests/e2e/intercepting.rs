@@ -84,5 +84,5 @@ async fn a_flood_of_requests_is_kept_and_listed_within_bounds() {
         listing.contains("GET /api?309 200") && listing.ends_with(&format!("[more: {left_out} earlier requests]")),
         "{listing}"
     );
-    assert!(kashsearch_core::tokens::fits(&listing, 2500));
+    assert!(kashsearch_text::tokens::fits(&listing, 2500));
 }

@@ -6,9 +6,9 @@ mod roster;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kashsearch_core::dom::DocumentId;
-use kashsearch_core::notice::Notice;
-use kashsearch_core::traffic::Rules;
+use kashsearch_page::dom::DocumentId;
+use kashsearch_report::notice::Notice;
+use kashsearch_report::traffic::Rules;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};

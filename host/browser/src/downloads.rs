@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use kashsearch_core::notation::quote;
-use kashsearch_core::notice::Notice;
+use kashsearch_report::notice::Notice;
+use kashsearch_text::escape::quote;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use kashsearch_core::notice::Dialog;
-use kashsearch_core::settle::NAVIGATION_LIMIT;
+use kashsearch_report::notice::Dialog;
 
 use crate::cdp::CALL_LIMIT;
+use crate::settle::NAVIGATION_LIMIT;
 
 /// The result of anything that involves Chrome.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

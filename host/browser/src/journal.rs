@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use kashsearch_core::notice::Notice;
+use kashsearch_report::notice::Notice;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 

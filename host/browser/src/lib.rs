@@ -1,7 +1,7 @@
 //! KashSearch's Chrome driver: launch, capture, input and settling.
 //!
 //! A [`Browser`] holds [`Context`]s, each one agent's set of [`Tab`]s. A tab gives out the page model of
-//! `kashsearch-core` and takes real input; what to do with either is the engine's business.
+//! `kashsearch-page` and takes real input; what to do with either is the engine's business.
 //!
 //! Invariants: every wait on Chrome has a deadline, and JavaScript takes its arguments as data.
 
@@ -18,6 +18,7 @@ mod options;
 mod proxy;
 mod scratch;
 mod scripts;
+pub mod settle;
 mod storage;
 mod tab;
 mod target;

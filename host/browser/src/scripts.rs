@@ -5,8 +5,8 @@
 
 use std::sync::LazyLock;
 
-use kashsearch_core::dom::Flags;
-use kashsearch_core::page::MAX_ELEMENTS;
+use kashsearch_page::MAX_ELEMENTS;
+use kashsearch_page::dom::Flags;
 use serde_json::{Map, json};
 
 /// The name of the isolated world that the agent runs in.

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use futures::future::try_join_all;
-use kashsearch_core::notation::quote;
+use kashsearch_text::escape::quote;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;

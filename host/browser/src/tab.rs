@@ -29,9 +29,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use kashsearch_core::dom::DocumentId;
-use kashsearch_core::notice::Glimpse;
-use kashsearch_core::settle::{Activity, Signal};
+use kashsearch_page::dom::DocumentId;
+use kashsearch_report::notice::Glimpse;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -52,6 +51,7 @@ pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
 use crate::cdp::{Done, Session};
 use crate::journal::Journal;
+use crate::settle::{Activity, Signal};
 use crate::target::{Attached, TargetInfo};
 use crate::{Error, Options, Result, Viewport};
 

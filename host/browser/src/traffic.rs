@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use kashsearch_core::traffic::{Exchange, Rules};
+use kashsearch_report::traffic::{Exchange, Rules};
 
 use crate::cdp::Session;
 

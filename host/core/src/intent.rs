@@ -26,21 +26,19 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod typing;
-mod values;
 mod verbs;
 mod words;
+
+pub(crate) use kashsearch_text::values::placeholders;
+pub use kashsearch_text::values::{MAX_VALUE_BYTES, Text, Values};
 
 pub use self::action::{Action, ClickKind, Direction, Distance, Emulation, Motion, Purpose, Step};
 pub use self::batch::Batch;
 pub use self::error::IntentError;
 pub use self::keys::{Chord, Modifiers, NotAKey};
 pub use self::target::Target;
-pub(crate) use self::values::placeholders;
-pub use self::values::{Text, Values};
 
 /// The longest intent.
 pub const MAX_INTENT_BYTES: usize = 16 << 10;
 /// The most steps in one intent.
 pub const MAX_STEPS: usize = 100;
-/// The longest value.
-pub const MAX_VALUE_BYTES: usize = 1 << 20;

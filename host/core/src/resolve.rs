@@ -29,6 +29,9 @@ mod vocabulary;
 use std::fmt;
 use std::sync::Arc;
 
+use kashsearch_page::refs::{Label, Ref, Refs, StaleRef};
+use kashsearch_page::{Node, Page, Span};
+
 pub use self::choice::option;
 pub use self::error::{Contender, ResolveError};
 use self::phrase::Phrase;
@@ -37,9 +40,6 @@ pub use self::region::region;
 pub use self::stage::{Builtin, Candidate, Placement, Request, Stage, StageError};
 pub use crate::intent::Purpose;
 use crate::intent::Target;
-use crate::notation::Label;
-use crate::page::{Node, Page, Span};
-use crate::refs::{Ref, Refs, StaleRef};
 
 /// The element that a target means.
 #[derive(Debug, Clone, PartialEq)]

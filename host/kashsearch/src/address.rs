@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use kashsearch_browser::Origin;
-use kashsearch_core::notation::{list, quote};
+use kashsearch_text::escape::quote;
+use kashsearch_text::list;
 use url::{Host, Position, Url};
 
 use crate::folders::Folders;

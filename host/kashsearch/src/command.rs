@@ -8,7 +8,7 @@ mod call;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use kashsearch_core::extract::Format;
+use kashsearch_read::extract::Format;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::call::SIGNATURES;

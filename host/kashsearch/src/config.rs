@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use kashsearch_browser::Viewport;
-use kashsearch_core::intent::Values;
-use kashsearch_core::secrets::Secrets;
-use kashsearch_core::view::{DEFAULT_BUDGET, MIN_BUDGET};
+use kashsearch_page::secrets::Secrets;
+use kashsearch_report::view::{DEFAULT_BUDGET, MIN_BUDGET};
 use kashsearch_runtime::{Plugins, Sandbox};
+use kashsearch_text::values::Values;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::browser::Seat;

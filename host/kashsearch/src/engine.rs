@@ -24,8 +24,8 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
-use kashsearch_core::intent::{Text, Values};
-use kashsearch_core::secrets::Secrets;
+use kashsearch_page::secrets::Secrets;
+use kashsearch_text::values::{Text, Values};
 use tokio::sync::Mutex;
 
 pub use self::builder::Builder;

@@ -2,16 +2,18 @@
 
 use std::fmt;
 
-use kashsearch_core::condition::ConditionError;
-use kashsearch_core::extract::ExtractError;
-use kashsearch_core::find::{BadLength, FindError};
 use kashsearch_core::intent::field::FieldError;
 use kashsearch_core::intent::{IntentError, MAX_VALUE_BYTES};
-use kashsearch_core::notation::{Label, list};
 use kashsearch_core::recording::Lost;
 use kashsearch_core::resolve::ResolveError;
-use kashsearch_core::secrets::Secrets;
-use kashsearch_core::traffic::RuleError;
+use kashsearch_page::refs::Label;
+use kashsearch_page::secrets::Secrets;
+use kashsearch_read::condition::ConditionError;
+use kashsearch_read::extract::ExtractError;
+use kashsearch_read::find::{BadLength, FindError};
+use kashsearch_report::traffic::RuleError;
+use kashsearch_text::list;
+use kashsearch_text::values::ValueError;
 
 use crate::{Outcome, RecordingError, ReplayFailure};
 
@@ -78,7 +80,7 @@ pub enum Error {
     #[error("{unknown}{}", String::from_iter(troubles.iter().map(|trouble| format!("\n{trouble}"))))]
     NotLoaded {
         /// What was asked for, and what there is.
-        unknown: kashsearch_core::extract::ExtractError,
+        unknown: kashsearch_read::extract::ExtractError,
         /// The files.
         troubles: Vec<kashsearch_runtime::News>,
     },
@@ -140,6 +142,12 @@ pub enum Error {
     /// A step of a recording failed.
     #[error(transparent)]
     Replay(Box<ReplayFailure>),
+}
+
+impl From<ValueError> for Error {
+    fn from(error: ValueError) -> Self {
+        Self::Intent(error.into())
+    }
 }
 
 impl Error {

@@ -43,7 +43,7 @@ pub enum FileError {
 }
 
 fn shown(path: &Path) -> String {
-    kashsearch_core::notation::quote(&path.to_string_lossy(), 200)
+    kashsearch_text::escape::quote(&path.to_string_lossy(), 200)
 }
 
 fn failed(path: &Path) -> impl Fn(io::Error) -> FileError {

@@ -34,14 +34,14 @@ mod outcome;
 mod replay;
 
 pub use kashsearch_browser::Viewport;
-pub use kashsearch_core::condition::Verdict;
-pub use kashsearch_core::diff::Diff;
-pub use kashsearch_core::extract::Format;
-pub use kashsearch_core::notation::Label;
-pub use kashsearch_core::notice::Notice;
 pub use kashsearch_core::recording::Lost;
-pub use kashsearch_core::secrets::Secrets;
-pub use kashsearch_core::view::View;
+pub use kashsearch_page::refs::Label;
+pub use kashsearch_page::secrets::Secrets;
+pub use kashsearch_read::condition::Verdict;
+pub use kashsearch_read::extract::Format;
+pub use kashsearch_report::diff::Diff;
+pub use kashsearch_report::notice::Notice;
+pub use kashsearch_report::view::View;
 
 pub use self::command::{Command, Extraction, Interception};
 pub use self::config::Config;
@@ -54,14 +54,14 @@ pub use self::replay::{RecordingError, Replay, ReplayFailure, ReplayedStep, Step
 
 /// The model of a page, as extractors and stages read it.
 pub mod page {
-    pub use kashsearch_core::evaluator::{BoxFuture, EvaluateError, Evaluator};
-    pub use kashsearch_core::geometry::Rect;
-    pub use kashsearch_core::page::{Checked, Node, NodeId, Page, Role, Span, Visibility};
+    pub use kashsearch_page::evaluator::{BoxFuture, EvaluateError, Evaluator};
+    pub use kashsearch_page::geometry::Rect;
+    pub use kashsearch_page::{Checked, Node, NodeId, Page, Role, Span, Visibility};
 }
 
 /// What it takes to write an extractor. Add one with [`Builder::extractor`].
 pub mod extract {
-    pub use kashsearch_core::extract::{ExtractError, Extractor, NODE_FIELD, Request};
+    pub use kashsearch_read::extract::{ExtractError, Extractor, NODE_FIELD, Request};
 }
 
 /// What it takes to write a resolver stage. Add one with [`Builder::stage`].

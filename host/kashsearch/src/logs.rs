@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use kashsearch_core::secrets::Secrets;
+use kashsearch_page::secrets::Secrets;
 use tracing::{Level, Metadata};
 use tracing_subscriber::filter::{EnvFilter, filter_fn};
 use tracing_subscriber::prelude::*;

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use kashsearch_core::condition::Verdict;
-use kashsearch_core::diff::Diff;
-use kashsearch_core::geometry::Rect;
-use kashsearch_core::notation::{Label, escape};
-use kashsearch_core::notice::Notice;
-use kashsearch_core::text::clip;
-use kashsearch_core::view::View;
+use kashsearch_page::geometry::Rect;
+use kashsearch_page::refs::Label;
+use kashsearch_read::condition::Verdict;
+use kashsearch_report::diff::Diff;
+use kashsearch_report::notice::Notice;
+use kashsearch_report::view::View;
+use kashsearch_text::clip;
+use kashsearch_text::escape::escape;
 use serde::Serialize;
 
 /// How many steps a reply spells out.

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use kashsearch_core::notation::list;
 use kashsearch_core::recording::FormatError;
-use kashsearch_core::text::count;
+use kashsearch_text::{count, list};
 use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Error, Outcome};

@@ -1,6 +1,6 @@
 //! Reads a plugin's manifest from its binary, and writes it there. Neither needs a compilation.
 
-use kashsearch_core::text::{clip, squash};
+use kashsearch_text::{clip, squash};
 use wasm_encoder::{Component, ComponentSection, CustomSection, RawSection};
 use wasmparser::{BinaryReaderError, Chunk, Parser, Payload};
 

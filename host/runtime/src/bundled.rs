@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use kashsearch_core::extract::Origin;
+use kashsearch_read::extract::Origin;
 
 use crate::folder::is_plugin_file;
 use crate::plugin::Plugin;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use kashsearch_core::extract::Origin;
+use kashsearch_read::extract::Origin;
 
 use crate::error::LoadError;
 use crate::plugin::Plugin;

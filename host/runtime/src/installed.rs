@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use kashsearch_core::text::clip;
+use kashsearch_text::clip;
 
 use crate::error::LoadError;
 use crate::folder::plugin_files;

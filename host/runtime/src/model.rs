@@ -8,10 +8,9 @@ mod select;
 
 use std::time::Instant;
 
-use kashsearch_core::evaluator::EvaluateError;
-use kashsearch_core::geometry;
-use kashsearch_core::page::{Node, NodeId, Span};
-use kashsearch_core::text::clip;
+use kashsearch_page::evaluator::EvaluateError;
+use kashsearch_page::{Node, NodeId, Span, geometry};
+use kashsearch_text::clip;
 use wasmtime::component::Resource;
 
 use crate::limits::{self, size};

@@ -7,10 +7,10 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use kashsearch_core::extract::{self, NODE_FIELD};
-use kashsearch_core::page::{NodeId, Page};
 use kashsearch_core::resolve::{self, Candidate};
-use kashsearch_core::text::clip;
+use kashsearch_page::{NodeId, Page};
+use kashsearch_read::extract::{self, NODE_FIELD};
+use kashsearch_text::clip;
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::Handle;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kashsearch_core::evaluator::BoxFuture;
-use kashsearch_core::extract::{self, ExtractError, Extractor, Origin};
-use kashsearch_core::notation::escape;
 use kashsearch_core::resolve::{self, Builtin, Candidate, Placement, Stage, StageError};
-use kashsearch_core::text::clip;
+use kashsearch_page::evaluator::BoxFuture;
+use kashsearch_read::extract::{self, ExtractError, Extractor, Origin};
+use kashsearch_text::clip;
+use kashsearch_text::escape::escape;
 use serde_json::Value;
 
 use crate::error::CallError;

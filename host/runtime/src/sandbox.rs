@@ -6,7 +6,7 @@ mod memory;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use kashsearch_core::text::{clip, squash};
+use kashsearch_text::{clip, squash};
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Cache, CacheConfig, Config, Engine};
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use kashsearch_core::evaluator::BoxFuture;
-use kashsearch_core::extract::{ExtractError, Extractor, Request};
+use kashsearch_page::evaluator::BoxFuture;
+use kashsearch_read::extract::{ExtractError, Extractor, Request};
 use rustix::process::{Signal, kill_process};
 use serde_json::{Value, json};
 

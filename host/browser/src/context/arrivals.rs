@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::TryFutureExt;
 use futures::future::select_ok;
-use kashsearch_core::notice::Notice;
+use kashsearch_report::notice::Notice;
 use serde_json::json;
 
 use super::Context;

@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use kashsearch_core::dom::{Capture, Document, DocumentId, ElementId, Key};
-use kashsearch_core::notice::Glimpse;
-use kashsearch_core::page::Page;
-use kashsearch_core::secrets::Secrets;
-use kashsearch_core::settle::NAVIGATION_LIMIT;
+use kashsearch_page::Page;
+use kashsearch_page::dom::{Capture, Document, DocumentId, ElementId, Key};
+use kashsearch_page::secrets::Secrets;
+use kashsearch_report::notice::Glimpse;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
@@ -18,6 +17,7 @@ use super::Tab;
 use super::frames::Frame;
 use super::takeover::catch_up;
 use crate::cdp::{CALL_LIMIT, Done};
+use crate::settle::NAVIGATION_LIMIT;
 use crate::{Error, Result, cdp};
 
 /// How long a frame in another process may hold up a capture. Past that, its last copy is used.

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use kashsearch_core::text::clip;
-use kashsearch_core::traffic::mask_passwords;
+use kashsearch_report::traffic::mask_passwords;
+use kashsearch_text::clip;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use kashsearch_core::notice::{Dialog, DialogKind, Notice};
-use kashsearch_core::settle::Signal;
+use kashsearch_report::notice::{Dialog, DialogKind, Notice};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{State, Tab};
 use crate::cdp::{Done, Event, Session};
+use crate::settle::Signal;
 use crate::{Error, Result};
 
 /// A dialog that waits for an answer.

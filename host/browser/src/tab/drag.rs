@@ -5,8 +5,8 @@
 
 use std::time::{Duration, Instant};
 
-use kashsearch_core::dom::Key;
-use kashsearch_core::geometry::Point;
+use kashsearch_page::dom::Key;
+use kashsearch_page::geometry::Point;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

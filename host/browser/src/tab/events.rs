@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use kashsearch_core::notice::{Glimpse, Notice};
-use kashsearch_core::settle::{Request, Signal};
+use kashsearch_report::notice::{Glimpse, Notice};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -13,6 +12,7 @@ use super::{Health, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::scripts::{AGENT, BINDING, HOOKS, WORLD};
+use crate::settle::{Request, Signal};
 use crate::target::{Attached, Detached, auto_attach};
 
 const MAX_GLIMPSES: usize = 20;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kashsearch_core::dom::Key;
+use kashsearch_page::dom::Key;
 use serde_json::json;
 
 use super::Tab;

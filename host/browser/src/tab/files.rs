@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use kashsearch_core::dom::Key;
-use kashsearch_core::geometry::Point;
-use kashsearch_core::notice::Notice;
+use kashsearch_page::dom::Key;
+use kashsearch_page::geometry::Point;
+use kashsearch_report::notice::Notice;
 use serde::Deserialize;
 use serde_json::json;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use kashsearch_core::dom::{DocumentId, ElementId, Key};
+use kashsearch_page::dom::{DocumentId, ElementId, Key};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

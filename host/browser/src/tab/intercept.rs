@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use futures::future::join_all;
-use kashsearch_core::traffic::Treatment;
+use kashsearch_report::traffic::Treatment;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! The keyboard.
 
-use kashsearch_core::dom::Key;
 use kashsearch_core::intent::{Chord, Modifiers};
+use kashsearch_page::dom::Key;
 use serde_json::{Value, json};
 
 use super::Tab;

@@ -1,6 +1,5 @@
 //! Sends a tab to an address, or through its history. Each of these begins an action, which the caller then settles.
 
-use kashsearch_core::settle::{NAVIGATION_LIMIT, Signal};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -8,6 +7,7 @@ use url::Url;
 
 use super::{Health, Tab};
 use crate::cdp::Done;
+use crate::settle::{NAVIGATION_LIMIT, Signal};
 use crate::{Error, Result};
 
 #[derive(Deserialize)]

@@ -2,13 +2,13 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use kashsearch_core::notice::Notice;
-use kashsearch_core::settle::{Request, Signal};
+use kashsearch_report::notice::Notice;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use url::Position;
 
 use super::network_event::{Answered, Asked, Ended, Headers, NetworkEvent, Sent};
 use super::{State, Tab};
+use crate::settle::{Request, Signal};
 
 /// Requests that never report their end must not fill the memory.
 const MAX_OPEN: usize = 2000;

@@ -1,6 +1,6 @@
 //! Gives a proxy the name and password that its address holds. Chrome takes none on its command line.
 
-use kashsearch_core::notice::Notice;
+use kashsearch_report::notice::Notice;
 use serde::Deserialize;
 use serde_json::json;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kashsearch_core::evaluator::{BoxFuture, EvaluateError, Evaluator};
-use kashsearch_core::page::{Node, Page};
+use kashsearch_page::evaluator::{BoxFuture, EvaluateError, Evaluator};
+use kashsearch_page::{Node, Page};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use kashsearch_core::notice::Notice;
-use kashsearch_core::settle::Verdict;
+use kashsearch_report::notice::Notice;
 
 use super::{Effects, Tab};
 use crate::cdp::Done;
+use crate::settle::Verdict;
 use crate::{Error, Result};
 
 /// How often a waiting caller looks at a page that reports nothing, since style alone can change what it shows.

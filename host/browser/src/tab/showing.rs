@@ -2,8 +2,8 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use kashsearch_core::dom::Key;
-use kashsearch_core::geometry::Rect;
+use kashsearch_page::dom::Key;
+use kashsearch_page::geometry::Rect;
 use serde::Deserialize;
 use serde_json::json;
 

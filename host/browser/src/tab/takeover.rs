@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use futures::future::join_all;
-use kashsearch_core::settle::Signal;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,6 +14,7 @@ use super::emulation::device_metrics;
 use super::frames::Evaluation;
 use crate::cdp::{Done, Session};
 use crate::scripts::{AGENT, HOOKS, WORLD};
+use crate::settle::Signal;
 use crate::{Result, Viewport};
 
 /// How long a frame in another process may hold up the takeover of its tab. Past that, it catches up by itself.

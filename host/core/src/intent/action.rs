@@ -2,10 +2,10 @@
 
 use std::convert::Infallible;
 
+use kashsearch_page::geometry::Point;
 use serde::{Deserialize, Serialize};
 
 use super::{Chord, Target, Text};
-use crate::geometry::Point;
 
 /// One step of a batch.
 #[derive(Debug, Clone, PartialEq)]

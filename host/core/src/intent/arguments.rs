@@ -1,9 +1,10 @@
 //! Reads the parts of steps that are not targets: keys, points, sizes, devices and addresses.
 
+use kashsearch_page::geometry::Point;
+
 use super::scroll::count;
 use super::words::{Phrases, Words};
 use super::{Chord, Emulation, MAX_STEPS};
-use crate::geometry::Point;
 
 /// The presses of `Enter`, `the Tab key twice`, `Ctrl+A Delete` or `ArrowDown 3 times`.
 pub(super) fn chords(words: Words<'_>) -> Option<Vec<Chord>> {

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
+use kashsearch_page::{Node, Page};
+
 use super::clause::{self, Clause};
 use super::goal::{PATH, Ways};
 use super::verbs::Verb;
 use super::words::{Token, Words, tokenize};
 use super::{Action, IntentError, MAX_INTENT_BYTES, Step, Text, Values};
-use crate::page::{Node, Page};
 use crate::resolve::support::{self, Support};
 
 /// How many further clauses one label or value may run over.

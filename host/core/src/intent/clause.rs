@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use kashsearch_text::escape::quote;
+
 use super::caveats::Caveats;
 use super::goal::Ways;
 use super::grammar::Grammar;
@@ -10,7 +12,6 @@ use super::sketch::{Mood, Sentence};
 use super::verbs::Verb;
 use super::words::{Phrases, Words};
 use super::{Action, Chord, ClickKind, IntentError, MAX_STEPS, Purpose, Step, Target, Values, goal, prose};
-use crate::notation::quote;
 
 const SEPARATORS: Phrases = ",|，|;|.|。|\n|then|and|after that|afterwards|finally|&&|->|→";
 const IF_PRESENT: Phrases = "if present|if visible|if shown|if any|if there|if available|if exists|if it exists\

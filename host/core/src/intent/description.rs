@@ -6,12 +6,13 @@
 mod gist;
 mod head;
 
+use kashsearch_page::refs::Ref;
+
 pub(crate) use self::head::COLOURS;
 use super::caveats::{Caveats, Source};
 use super::qualifier::{Kind, Link, Place, Relation, Side};
 use super::words::{Phrases, Words, tokenize};
 use super::{Target, Values, goal, lead};
-use crate::refs::Ref;
 
 /// A longer target is a label and nothing else.
 const MAX_WORDS: usize = 40;

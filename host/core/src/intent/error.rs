@@ -1,6 +1,8 @@
 //! Why an intent is refused before any of it runs.
 
-use super::{MAX_INTENT_BYTES, MAX_STEPS, MAX_VALUE_BYTES};
+use kashsearch_text::values::ValueError;
+
+use super::{MAX_INTENT_BYTES, MAX_STEPS};
 
 const VERBS: &str = "click, double-click, right-click, hover, fill X with Y, type Y into X, clear, search for X, select Y from X, \
     check, uncheck, press, scroll, drag X to Y, upload FILE to X, accept dialog, dismiss dialog, wait for, go to, \
@@ -35,24 +37,7 @@ pub enum IntentError {
     /// It is past [`MAX_STEPS`].
     #[error("the intent is over the limit of {MAX_STEPS} steps; split it into several calls")]
     TooManySteps,
-    /// A value is past [`MAX_VALUE_BYTES`].
-    #[error("the value {name} is over the limit of {} MiB", MAX_VALUE_BYTES >> 20)]
-    ValueTooLong {
-        /// Its name.
-        name: String,
-    },
-    /// A value has no name.
-    #[error("value {position} is not of the form name=text, with a name of letters, digits, _, - or .")]
-    MalformedValue {
-        /// Which value, from 1.
-        position: usize,
-    },
-    /// A placeholder has no value.
-    #[error("{{{{{name}}}}} has no value; pass \"{name}=...\" in values{}", if known.is_empty() { String::new() } else { format!(", or use one of: {}", known.join(", ")) })]
-    UnknownValue {
-        /// Its name.
-        name: String,
-        /// Names that have one.
-        known: Vec<String>,
-    },
+    /// A value is missing or malformed.
+    #[error(transparent)]
+    Value(#[from] ValueError),
 }

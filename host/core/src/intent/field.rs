@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use jiff::civil::{Date, ISOWeekDate, Time, Weekday};
+use kashsearch_text::pattern;
 use regex::Regex;
-
-use crate::notation::pattern;
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -64,7 +63,7 @@ pub enum FieldError {
 
 /// `text` as the `value` of an input of this `type`. Types that take free text get it unchanged, and so does a blank.
 pub fn input_value(input_type: &str, text: &str) -> Result<String, FieldError> {
-    let written = crate::text::squash(text).to_lowercase();
+    let written = kashsearch_text::squash(text).to_lowercase();
     let clock = |time: Time| time.strftime(if time.second() == 0 { "%H:%M" } else { "%H:%M:%S" }).to_string();
     Ok(match input_type {
         _ if written.is_empty() => text.into(),

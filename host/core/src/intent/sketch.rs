@@ -7,11 +7,12 @@ mod lexicon;
 mod looks;
 mod reader;
 
+use kashsearch_page::colour::Hue;
+
 pub(super) use self::lexicon::GESTURES;
 pub(crate) use self::lexicon::{is_function_word, is_generic_word};
 use super::qualifier::{Kind, Place, Relation};
 use super::words::{Words, tokenize};
-use crate::colour::Hue;
 
 /// A longer text is more than one request.
 pub(super) const MAX_BYTES: usize = 240;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use kashsearch_page::refs::Ref;
 use serde::{Deserialize, Serialize};
 
 use super::Values;
@@ -10,7 +11,6 @@ use super::description::{self, Description};
 use super::qualifier::Kind;
 use super::sketch::{Look, Sentence, is_function_word};
 use super::words::{Words, tokenize};
-use crate::refs::Ref;
 
 /// An element as an intent names it: `e7`, `Save`, `the second Delete button in the Grace row`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

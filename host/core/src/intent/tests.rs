@@ -1,10 +1,10 @@
 //! What the grammar makes of an intent where the page decides nothing.
 
+use kashsearch_page::fixture::page;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::fixture::page;
 
 fn steps(intent: &str, values: &[&str]) -> Result<Vec<Step>, IntentError> {
     let (mut batch, page) = (Batch::parse(intent, &Values::parse(values)?)?, page(""));
@@ -190,7 +190,7 @@ fn what_is_wrong_is_said_before_anything_runs() {
     assert_eq!(steps("frobnicate Save", &[]), Err(IntentError::UnknownVerb { word: "\"frobnicate\"".into() }));
     assert_eq!(read("click A, fill B", &[]), "step 2 is not understood; write it like: fill Email with a@b.test");
     assert!(matches!(steps("click A, wait 2 seconds", &[]), Err(IntentError::Malformed { step: 2, .. })));
-    assert!(matches!(steps("click A, fill B with {{b}}", &["a=1"]), Err(IntentError::UnknownValue { .. })));
+    assert!(matches!(steps("click A, fill B with {{b}}", &["a=1"]), Err(IntentError::Value(_))));
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn limits() {
     assert_eq!(steps(&format!("click {}", "a".repeat(MAX_INTENT_BYTES)), &[]), Err(IntentError::TooLong));
     let half = format!("a={}", "x".repeat(MAX_VALUE_BYTES / 2 + 1));
     for intent in ["fill A with {{a}}{{a}}", "click {{a}}{{a}}"] {
-        assert!(matches!(steps(intent, &[&half]), Err(IntentError::ValueTooLong { .. })));
+        assert!(matches!(steps(intent, &[&half]), Err(IntentError::Value(_))));
     }
     assert_eq!(steps(&format!("fill A with {}", "a with, in \"b ".repeat(1100)), &[]).map(|steps| steps.len()), Ok(1));
 }

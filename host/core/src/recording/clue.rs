@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use kashsearch_page::{Node, Role};
+use kashsearch_text::{clip, squash};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use super::surroundings;
-use crate::page::{Node, Role};
 use crate::resolve::tie::destination;
-use crate::text::{clip, squash};
 
 /// Longer values are data, not identifiers.
 const MAX_ATTRIBUTE: usize = 400;

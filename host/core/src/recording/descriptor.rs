@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use kashsearch_page::dom::Flags;
+use kashsearch_page::{Node, Role, Visibility};
+use kashsearch_text::escape::quote;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -10,9 +13,6 @@ use serde_json::Value;
 use super::clue::{Clue, Clues};
 use super::heal::{Match, candidates};
 use super::surroundings;
-use crate::dom::Flags;
-use crate::notation::quote;
-use crate::page::{Node, Role, Visibility};
 
 /// Enough about an element to find it on a later page, or to know that it is gone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

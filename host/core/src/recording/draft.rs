@@ -6,16 +6,17 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use kashsearch_page::Page;
+use kashsearch_page::refs::{Refs, StaleRef};
+use kashsearch_page::secrets::{PASSWORD_MASK, Secrets};
+use kashsearch_text::pattern;
+use kashsearch_text::values::mask;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::step::PAGE_WORDS;
 use super::{Deed, Defaults, Descriptor, Recording, Step};
 use crate::intent::{Action, Values, placeholders};
-use crate::notation::pattern;
-use crate::page::Page;
-use crate::refs::{Refs, StaleRef};
-use crate::secrets::{PASSWORD_MASK, Secrets, mask};
 
 /// Quoted text, which is literal, or else a ref.
 static REF: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|“[^”]*”|(?:^|\s)(e\d+)\b"#));

@@ -11,14 +11,15 @@ mod tests;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use kashsearch_page::refs::Label;
+use kashsearch_page::{Node, Page, Role, Visibility};
+use kashsearch_text::{fold, list};
+
 use super::clue::{Clue, Clues};
 use super::descriptor::{Descriptor, wrapped};
 use super::surroundings;
-use crate::notation::{Label, list};
-use crate::page::{Node, Page, Role, Visibility};
 use crate::resolve::rewording::{Likeness, OldLabel, asks_something_else, names_another_record};
 use crate::resolve::tie::lead_to_one_place;
-use crate::text::fold;
 
 /// The points by which the best match must lead: more than a class or a landmark earns.
 const MARGIN: f32 = 8.0;

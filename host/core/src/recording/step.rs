@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use kashsearch_page::secrets::PASSWORD_MASK;
+use kashsearch_text::escape::quote;
 use serde_json::Value;
 
 use super::{Deed, Descriptor, Step, TEXT_ARGUMENTS};
 use crate::intent::{Action, Text, Values, placeholders};
-use crate::notation::quote;
-use crate::secrets::PASSWORD_MASK;
 
 /// The arguments whose words are looked for on the page, where refs and masks mean something.
 pub(super) const PAGE_WORDS: [&str; 4] = ["condition", "region", "what", "next"];

@@ -2,8 +2,8 @@
 
 use std::iter::successors;
 
-use crate::page::{Node, Role, Span};
-use crate::text::{Joiner, clip, fold, squash};
+use kashsearch_page::{Node, Role, Span};
+use kashsearch_text::{Joiner, clip, fold, squash};
 
 const MAX_TEXT: usize = 120;
 /// A row of more nodes is a part of the layout and no record.

@@ -1,12 +1,14 @@
 //! Picks one of a list's options.
 
+use kashsearch_page::refs::Label;
+use kashsearch_page::{Node, SHOWN_NAME};
+use kashsearch_text::escape::quote;
+use kashsearch_text::{list, squash};
+
 use super::likeness::{self, Grade};
 use super::phrase::Phrase;
 use super::{Builtin, Contender, ResolveError, Resolved, place};
 use crate::intent::Target;
-use crate::notation::{Label, MAX_NAME, list, quote};
-use crate::page::Node;
-use crate::text::squash;
 
 /// How many options a refusal lists.
 const MAX_LISTED: usize = 20;
@@ -40,7 +42,7 @@ pub fn option<'a>(options: &[Node<'a>], wanted: &str) -> Result<Resolved<'a>, Re
     if matches.is_empty() {
         matches.extend(counted(options, wanted).map(|node| (Grade::Synonym, 0.8, node)));
     }
-    let wanted = quote(wanted, MAX_NAME);
+    let wanted = quote(wanted, SHOWN_NAME);
     match matches[..] {
         [(grade, confidence, node)] => {
             let stage = match grade {
@@ -74,7 +76,7 @@ pub fn option<'a>(options: &[Node<'a>], wanted: &str) -> Result<Resolved<'a>, Re
 }
 
 fn name(node: Node<'_>) -> String {
-    if node.name().is_empty() { node.text_up_to(MAX_NAME * 4) } else { node.name().into() }
+    if node.name().is_empty() { node.text_up_to(SHOWN_NAME * 4) } else { node.name().into() }
 }
 
 /// The option that `the second option` or `last` counts to. A prompt such as `Choose one` is not counted.

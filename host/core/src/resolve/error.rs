@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::notation::{self, Label};
-use crate::refs::StaleRef;
+use kashsearch_page::refs::{Label, StaleRef};
+use kashsearch_text::list;
 
 /// A target that means no element, or more than one.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -78,7 +78,7 @@ impl fmt::Display for Contender {
 }
 
 fn joined(items: &[impl ToString]) -> String {
-    notation::list(items.iter().map(ToString::to_string), usize::MAX, "")
+    list(items.iter().map(ToString::to_string), usize::MAX, "")
 }
 
 fn nearest(near: &[Label], otherwise: &str) -> String {

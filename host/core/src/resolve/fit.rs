@@ -1,7 +1,8 @@
 //! Which elements suit a verb.
 
+use kashsearch_page::{Node, Role, Visibility};
+
 use crate::intent::Purpose;
-use crate::page::{Node, Role, Visibility};
 use crate::widget;
 
 /// How well an element suits what it is wanted for, from best to worst.

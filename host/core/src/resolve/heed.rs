@@ -2,6 +2,8 @@
 
 use std::cell::LazyCell;
 
+use kashsearch_page::{Node, Page, Role};
+
 use super::lexicon::{Hit, Source};
 use super::likeness::{self, Grade};
 use super::phrase::Phrase;
@@ -11,7 +13,6 @@ use super::vocabulary::{COMMANDS, DESTROYING, FILLERS, FURNITURE, lists, meaning
 use crate::intent::Purpose;
 use crate::intent::caveats::{self, Caveats};
 use crate::intent::description::Description;
-use crate::page::{Node, Page, Role};
 
 const SEARCHING: &str = "search find filter look go";
 /// A label of more words is a sentence, in which a verb has no plain object.

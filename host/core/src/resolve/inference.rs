@@ -18,6 +18,8 @@ mod thesaurus;
 mod veto;
 mod wording;
 
+use kashsearch_page::{Node, Page, Role, Span};
+
 use self::clue::{Clue, Evidence};
 use self::labels::Labelled;
 use self::naming::Naming;
@@ -30,7 +32,6 @@ use super::fit;
 use super::standing::{Class, Standing};
 use crate::intent::Purpose;
 use crate::intent::sketch::Sentence;
-use crate::page::{Node, Page, Role, Span};
 
 /// How likely a control must be to be acted on.
 const SURE: f32 = 0.62;

@@ -1,8 +1,9 @@
 //! Which elements a role word can mean.
 
+use kashsearch_page::{Node, Role};
+
 use super::fit::{is_caption, is_region};
 use crate::intent::qualifier::Kind;
-use crate::page::{Node, Role};
 
 /// A larger picture is no icon.
 const MAX_ICON: i32 = 80;

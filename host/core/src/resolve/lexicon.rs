@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
+use kashsearch_page::{Node, Page, Role, Visibility};
+use kashsearch_text::squash;
+
 use super::likeness::{self, Grade};
 use super::phrase::{Overlap, Phrase};
 use super::vocabulary::{is_language, lists};
-use crate::page::{Node, Page, Role, Visibility};
-use crate::text::squash;
 
 /// Longer text is prose: only an exact match reaches it.
 const MAX_TEXT: usize = 400;

@@ -3,10 +3,10 @@
 //! Invariant: a label that says something else is no match, however alike it looks: not across a negation, another
 //! word, another number or an added commitment.
 
+use kashsearch_text::{same_noun, tokens};
+
 use super::phrase::{Phrase, is_unspaced};
 use super::vocabulary::{self as words, lists, meaning};
-use crate::text::same_noun;
-use crate::tokens;
 
 /// The least edit similarity of a typo.
 const MIN_SIMILARITY: f32 = 0.6;

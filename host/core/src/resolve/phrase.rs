@@ -1,6 +1,6 @@
 //! A label reduced to what it says.
 
-use crate::text::fold;
+use kashsearch_text::fold;
 
 /// Signs that mean the opposite of each other.
 const OPPOSITE_SIGNS: [(&str, &str); 3] = [("+", "-"), ("<‹«←◀◄", ">›»→▶►"), ("↑▲", "↓▼")];

@@ -1,8 +1,9 @@
 //! Narrows candidates by where on the page they are: at the top right, on the left.
 
-use crate::geometry::Rect;
+use kashsearch_page::geometry::Rect;
+use kashsearch_page::{Node, Role};
+
 use crate::intent::qualifier::{Place, Side};
-use crate::page::{Node, Role};
 
 /// How far from its place, as a share of the screen, an element may be.
 const TOLERANCE: f64 = 0.6;

@@ -1,5 +1,9 @@
 //! Takes one target through the stages, and settles on an element or a refusal.
 
+use kashsearch_page::refs::{Label, Ref, Refs};
+use kashsearch_page::{Node, Page, SHOWN_NAME, Span};
+use kashsearch_text::escape::quote;
+
 use super::fit::is_parked;
 use super::inference::{Inquiry, Verdict};
 use super::lexicon::{Hit, Source};
@@ -10,9 +14,6 @@ use super::{Builtin, Candidate, ResolveError, Resolved, StageError, kind, tie};
 use crate::intent::description::{Basis, Description};
 use crate::intent::sketch::{Mood, Sentence};
 use crate::intent::{Purpose, Target};
-use crate::notation::{Label, MAX_NAME, quote};
-use crate::page::{Node, Page, Span};
-use crate::refs::{Ref, Refs};
 
 /// How many near misses a refusal shows.
 const MAX_NEAR: usize = 3;
@@ -117,7 +118,7 @@ impl<'a> Pursuit<'a> {
         if let Some(sentence) = target.sentence() {
             finding = self.reconsider(finding, sentence);
         }
-        let target = quote(&target.template(), MAX_NAME);
+        let target = quote(&target.template(), SHOWN_NAME);
         let Some(Finding { stage, found }) = finding else {
             return Err(ResolveError::NotFound { target, near: self.near(refs) });
         };

@@ -2,11 +2,12 @@
 //!
 //! Invariant: what the anchor's own record lacks is never taken from the record beside it.
 
+use kashsearch_page::{Node, Role, Span};
+
 use super::fit::is_region;
 use super::heed::record_of;
 use super::relation::{Anchors, Wish};
 use crate::intent::qualifier::Kind;
-use crate::page::{Node, Role, Span};
 
 /// A row with more nodes than this is a part of the page's layout.
 const MAX_RECORD: u32 = 400;

@@ -1,5 +1,10 @@
 //! Finds the part of a page that a name means.
 
+use kashsearch_page::refs::{Label, Refs};
+use kashsearch_page::{Node, Page, Role, SHOWN_NAME};
+use kashsearch_text::escape::quote;
+use kashsearch_text::list;
+
 use super::fit::is_region;
 use super::kind::{Aptness, aptness, embodies};
 use super::likeness::{self, Grade};
@@ -7,9 +12,6 @@ use super::phrase::Phrase;
 use super::{ResolveError, element, place, tie};
 use crate::intent::description::Description;
 use crate::intent::{Purpose, Target};
-use crate::notation::{Label, MAX_NAME, list, quote};
-use crate::page::{Node, Page, Role};
-use crate::refs::Refs;
 
 /// The landmark, heading, group, form, dialog, table or other element that `text` names. Its [`Node::section`] is
 /// the region.
@@ -24,7 +26,7 @@ pub fn region<'a>(page: &'a Page, refs: &mut Refs, text: &str) -> Result<Node<'a
     let readings = target.descriptions();
     let plain = readings.iter().filter(|reading| reading.links.is_empty() && reading.place.is_none());
     let named = plain.filter_map(|reading| best(&regions, reading)).min_by_key(|(grade, _)| *grade);
-    let wanted = quote(text, MAX_NAME);
+    let wanted = quote(text, SHOWN_NAME);
     let found = element(page, refs, &target, Purpose::Read, None);
     match (named, found) {
         // A control that is named exactly beats a heading that only shares a word.

@@ -1,10 +1,11 @@
 //! Narrows candidates by how they stand to another element: in its row, next to it, below it.
 
+use kashsearch_page::geometry::Rect;
+use kashsearch_page::{Node, Role};
+
 use super::kind::{Aptness, aptness};
 use super::record::{are_apart, held, is_in_other_section, is_record, titled_span};
-use crate::geometry::Rect;
 use crate::intent::qualifier::{Kind, Relation};
-use crate::page::{Node, Role};
 
 /// How far `near` reaches from one line to another, and along a line.
 const NEAR: i32 = 160;

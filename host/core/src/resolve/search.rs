@@ -4,6 +4,8 @@ mod anchors;
 mod candidates;
 mod qualify;
 
+use kashsearch_page::refs::Ref;
+use kashsearch_page::{Node, Page, Role, Span};
 use rustc_hash::FxHashMap;
 
 use super::lexicon::{Hit, Lexicon};
@@ -14,8 +16,6 @@ use super::{Builtin, heed, record};
 use crate::intent::Purpose;
 use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::Kind;
-use crate::page::{Node, Page, Role, Span};
-use crate::refs::Ref;
 
 /// The best candidates of one stage. More than one is a tie.
 #[derive(Debug, Clone)]

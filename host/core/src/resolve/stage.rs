@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use kashsearch_page::evaluator::{BoxFuture, Evaluator};
+use kashsearch_page::{NodeId, Page, Span};
+
 use super::pursuit::Pursuit;
-use crate::evaluator::{BoxFuture, Evaluator};
 use crate::intent::description::{Basis, Description};
 use crate::intent::{Purpose, Target};
-use crate::page::{NodeId, Page, Span};
 
 /// One way of finding the elements that a target may mean.
 pub trait Stage: Send + Sync {

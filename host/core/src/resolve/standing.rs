@@ -1,8 +1,9 @@
 //! How good a claim a candidate has, whatever its label.
 
+use kashsearch_page::{Node, Span, Visibility};
+
 use super::fit::{self, Fitness};
 use crate::intent::Purpose;
-use crate::page::{Node, Span, Visibility};
 
 /// Visible beats hidden, a control beats text, an open modal beats the page, the scope beats the rest. The least is
 /// the best.

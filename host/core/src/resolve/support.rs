@@ -1,13 +1,14 @@
 //! Tells the grammar which reading of a step the page bears out.
 
+use kashsearch_page::refs::Refs;
+use kashsearch_page::{Node, Page, Role};
+
 use super::fit::{self, Fitness};
 use super::phrase::Phrase;
 use super::pursuit::Pursuit;
 use super::standing::Class;
 use super::{Builtin, Resolved, element, option};
 use crate::intent::{Action, Purpose, Target, Text};
-use crate::page::{Node, Page, Role};
-use crate::refs::Refs;
 
 /// How well a page bears a reading out. More is better.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

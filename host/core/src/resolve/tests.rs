@@ -1,10 +1,10 @@
 //! Each case is a page and a script of `intent => outcome` lines. An element is shown by its `id`, or else its label.
 
-use crate::fixture::page;
+use kashsearch_page::Page;
+use kashsearch_page::fixture::page;
+use kashsearch_page::refs::{Label, Refs};
+
 use crate::intent::{Action, Batch, IntentError, Values};
-use crate::notation::Label;
-use crate::page::Page;
-use crate::refs::Refs;
 use crate::resolve::{ResolveError, element};
 
 mod caveats;

@@ -1,11 +1,12 @@
 //! Decides which equal candidates are really one, and says what tells the rest apart.
 
+use kashsearch_page::Node;
+use kashsearch_page::refs::{Label, Refs, role_word};
+use kashsearch_text::escape::escape;
+use kashsearch_text::{clip, squash};
+
 use super::lexicon::Hit;
 use super::{Contender, ResolveError};
-use crate::notation::{Label, escape, role_word};
-use crate::page::Node;
-use crate::refs::Refs;
-use crate::text::{clip, squash};
 use crate::widget;
 
 /// How many candidates a tie lists.

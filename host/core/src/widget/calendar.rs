@@ -1,11 +1,11 @@
 //! The calendar of a date picker: a run of numbered days under the name of a month, and the means to turn its pages.
 
 use jiff::civil::Date;
+use kashsearch_page::dom::Flags;
+use kashsearch_page::{Node, Page, Role};
+use kashsearch_text::fold;
 
 use super::{is_floating, is_new, mentions, mentions_in_class};
-use crate::dom::Flags;
-use crate::page::{Node, Page, Role};
-use crate::text::fold;
 
 /// How far above its days the box of a calendar may be.
 const LEVELS: usize = 9;

@@ -1,9 +1,10 @@
 //! What a scripted list holds already, which matters where a second click on an option would drop it.
 
-use super::face::frame;
+use kashsearch_page::face::frame;
+use kashsearch_page::{Checked, Node, Role};
+use kashsearch_text::fold;
+
 use super::mentions;
-use crate::page::{Checked, Node, Role};
-use crate::text::fold;
 
 /// How far above its text the box of a chip may be.
 const CHIP_LEVELS: usize = 3;

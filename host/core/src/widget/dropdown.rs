@@ -1,11 +1,12 @@
 //! The list that a scripted drop-down or an autocomplete opens, wherever in the page it is put.
 
-use super::face::{HEADROOM, frame};
+use kashsearch_page::dom::Flags;
+use kashsearch_page::face::{HEADROOM, frame};
+use kashsearch_page::geometry::Rect;
+use kashsearch_page::{Node, Page, Role};
+use kashsearch_text::fold;
+
 use super::{floats, is_new, mentions_in_class, only, takes_typing};
-use crate::dom::Flags;
-use crate::geometry::Rect;
-use crate::page::{Node, Page, Role};
-use crate::text::fold;
 
 /// The most space between a field and the list that hangs from it.
 const MAX_GAP: i32 = 16;

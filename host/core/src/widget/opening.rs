@@ -1,10 +1,11 @@
 //! What a control may open when it is clicked, and the field that it hands the keyboard to.
 
+use kashsearch_page::dom::Flags;
+use kashsearch_page::{Node, Page, Role};
+use kashsearch_text::fold;
+
 use super::{is_new, only};
-use crate::dom::Flags;
 use crate::intent::field;
-use crate::page::{Node, Page, Role};
-use crate::text::fold;
 
 /// Whether it is for searching, so that it takes free text whatever it suggests.
 pub fn is_search(node: Node<'_>) -> bool {

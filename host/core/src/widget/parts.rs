@@ -1,10 +1,10 @@
 //! Fields that are made of several: the boxes of a code, and the day, month and year of a date.
 
 use jiff::civil::{Date, Time};
+use kashsearch_page::{Node, Role, Visibility};
+use kashsearch_text::fold;
 
 use crate::intent::field;
-use crate::page::{Node, Role, Visibility};
-use crate::text::fold;
 
 /// How far above one part the box that holds them all may be.
 const LEVELS: usize = 5;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::page::{Node, Page};
-use crate::text::{fold, letters};
+use kashsearch_page::{Node, Page};
+use kashsearch_text::{fold, letters};
 
 /// Whether anything that lies outside a field says something else now.
 pub fn has_changed_around(before: Node<'_>, now: Node<'_>) -> bool {

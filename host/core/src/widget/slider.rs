@@ -1,8 +1,9 @@
 //! The parts of a scripted slider.
 
+use kashsearch_page::Node;
+use kashsearch_page::geometry::Rect;
+
 use super::mentions;
-use crate::geometry::Rect;
-use crate::page::Node;
 
 /// How many times as long as its thumb a track is at least.
 const MIN_RATIO: i32 = 3;

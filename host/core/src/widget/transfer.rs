@@ -1,7 +1,8 @@
 //! Where a dragged item is picked up and put down, and where files go.
 
+use kashsearch_page::{Node, Role};
+
 use super::{later_siblings, mentions, mentions_in_class, only};
-use crate::page::{Node, Role};
 use crate::resolve::tie::destination;
 
 /// How far above a piece of text the item or the widget that it belongs to may be.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use clap::ValueEnum;
-use kashsearch_core::text::count;
+use kashsearch_text::count;
 use serde::Serialize;
 use serde_json::json;
 

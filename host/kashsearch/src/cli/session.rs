@@ -8,7 +8,7 @@ mod door;
 
 use std::collections::BTreeMap;
 
-use kashsearch_core::intent::Values;
+use kashsearch_text::values::Values;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::client::Client;

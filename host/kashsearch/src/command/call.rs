@@ -6,7 +6,7 @@ use std::any::TypeId;
 use std::sync::LazyLock;
 
 use clap::{Arg, ArgAction, Subcommand};
-use kashsearch_core::notation::quote;
+use kashsearch_text::escape::quote;
 use serde_json::{Map, Value, json};
 
 use crate::{Command, Error, Result};
@@ -70,7 +70,7 @@ impl Command {
             call.insert(key, value);
         }
         serde_json::from_value(call.into())
-            .map_err(|error| refuse(kashsearch_core::text::clip(&error.to_string(), 120).into()))
+            .map_err(|error| refuse(kashsearch_text::clip(&error.to_string(), 120).into()))
     }
 }
 

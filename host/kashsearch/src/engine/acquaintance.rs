@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use kashsearch_browser::Tab;
-use kashsearch_core::dom::DocumentId;
-use kashsearch_core::page::Page;
+use kashsearch_page::Page;
+use kashsearch_page::dom::DocumentId;
 
 #[derive(Clone, Default)]
 pub(super) struct Acquaintance {

@@ -21,12 +21,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kashsearch_browser::Error as BrowserError;
-use kashsearch_core::diff::Churn;
-use kashsearch_core::dom::Key;
 use kashsearch_core::intent::{Action, Batch, IntentError, Step};
-use kashsearch_core::notice::Notice;
-use kashsearch_core::page::Page;
 use kashsearch_core::resolve::{Request, Resolution};
+use kashsearch_page::Page;
+use kashsearch_page::dom::Key;
+use kashsearch_report::diff::Churn;
+use kashsearch_report::notice::Notice;
 
 pub(super) use self::entry::picks_after;
 use super::acquaintance::Acquaintance;

@@ -1,7 +1,7 @@
 //! Refuses a command that the settings or a limit rule out, before anything is done for it.
 
 use kashsearch_core::intent::MAX_VALUE_BYTES;
-use kashsearch_core::query::MAX_INPUT;
+use kashsearch_read::query::MAX_INPUT;
 
 use crate::{Command, Config, Error, Extraction, Result};
 

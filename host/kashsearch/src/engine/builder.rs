@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kashsearch_core::extract::Extractor;
 use kashsearch_core::resolve::Stage;
+use kashsearch_read::extract::Extractor;
 
 use super::session::Session;
 use crate::{Config, Engine};

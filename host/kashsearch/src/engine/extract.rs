@@ -5,13 +5,13 @@ mod collect;
 use std::sync::Arc;
 
 use kashsearch_browser::Tab;
-use kashsearch_core::evaluator::BoxFuture;
-use kashsearch_core::extract::{self, BuiltIn, Data, Extractor, Format, Request};
 use kashsearch_core::intent::{Batch, Values};
-use kashsearch_core::notice::Notice;
-use kashsearch_core::page::{Page, Span};
 use kashsearch_core::resolve;
-use kashsearch_core::traffic::Body;
+use kashsearch_page::evaluator::BoxFuture;
+use kashsearch_page::{Page, Span};
+use kashsearch_read::extract::{self, BuiltIn, Data, Extractor, Format, Request};
+use kashsearch_report::notice::Notice;
+use kashsearch_report::traffic::Body;
 use serde_json::{Value, json};
 
 use super::scope::is_whole_page;

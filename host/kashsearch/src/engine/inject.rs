@@ -1,7 +1,6 @@
 //! Runs the caller's JavaScript.
 
-use kashsearch_core::text::count;
-use kashsearch_core::tokens;
+use kashsearch_text::{count, tokens};
 
 use super::session::Session;
 use crate::{Answer, Outcome, Result};

@@ -1,6 +1,6 @@
 //! Watching, blocking and mocking requests.
 
-use kashsearch_core::traffic::{self, Pattern, Treatment};
+use kashsearch_report::traffic::{self, Pattern, Treatment};
 
 use super::session::Session;
 use crate::{Answer, Command, Error, Interception, Outcome, Result};

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kashsearch_browser::{Error as BrowserError, Snapshot};
-use kashsearch_core::condition::Condition;
-use kashsearch_core::diff::{Churn, Diff};
-use kashsearch_core::notation::Label;
-use kashsearch_core::notice::{self, Glimpse, Notice};
-use kashsearch_core::page::Page;
-use kashsearch_core::view::{Focus, MIN_BUDGET, View};
+use kashsearch_page::Page;
+use kashsearch_page::refs::Label;
+use kashsearch_read::condition::Condition;
+use kashsearch_report::diff::{Churn, Diff};
+use kashsearch_report::notice::{self, Glimpse, Notice};
+use kashsearch_report::view::{Focus, MIN_BUDGET, View};
 
 use super::session::Session;
 use crate::{Answer, Error, Outcome, Result};

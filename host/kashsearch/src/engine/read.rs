@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use kashsearch_core::condition::Verdict;
-use kashsearch_core::diff::Churn;
-use kashsearch_core::find::Keyword;
-use kashsearch_core::intent::Text;
-use kashsearch_core::notation::escape;
-use kashsearch_core::query::{self, Question};
-use kashsearch_core::text::clip;
+use kashsearch_read::condition::Verdict;
+use kashsearch_read::find::Keyword;
+use kashsearch_read::query::{self, Question};
+use kashsearch_report::diff::Churn;
+use kashsearch_text::clip;
+use kashsearch_text::escape::escape;
+use kashsearch_text::values::Text;
 
 use super::observe::Show;
 use super::session::Session;

@@ -6,8 +6,8 @@ mod replay;
 mod store;
 
 use kashsearch_browser::Context;
-use kashsearch_core::notation::{list, quote};
-use kashsearch_core::text::count;
+use kashsearch_text::escape::quote;
+use kashsearch_text::{count, list};
 
 pub(super) use self::recorder::Recorder;
 use self::store::{Loaded, Store};

@@ -6,7 +6,7 @@ use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use kashsearch_core::notice::Notice;
+use kashsearch_report::notice::Notice;
 
 use super::session::Session;
 use crate::{Command, Error, Result};

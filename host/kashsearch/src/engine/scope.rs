@@ -1,12 +1,12 @@
 //! The region that the agent is working in.
 
-use kashsearch_core::dom::Key;
-use kashsearch_core::notation::{Label, role_word};
-use kashsearch_core::notice::Notice;
-use kashsearch_core::page::{Node, Page, Span};
 use kashsearch_core::resolve;
-use kashsearch_core::text::fold;
-use kashsearch_core::view::{Focus, View};
+use kashsearch_page::dom::Key;
+use kashsearch_page::refs::{Label, role_word};
+use kashsearch_page::{Node, Page, Span};
+use kashsearch_report::notice::Notice;
+use kashsearch_report::view::{Focus, View};
+use kashsearch_text::fold;
 
 use super::observe::Show;
 use super::session::Session;

@@ -1,11 +1,11 @@
 //! Pictures of the screen, the whole page or a part of it.
 
 use kashsearch_browser::{Align, Screenshot};
-use kashsearch_core::geometry::Rect;
-use kashsearch_core::notation::Label;
-use kashsearch_core::page::{Node, Role};
 use kashsearch_core::resolve;
-use kashsearch_core::text::fold;
+use kashsearch_page::geometry::Rect;
+use kashsearch_page::refs::Label;
+use kashsearch_page::{Node, Role};
+use kashsearch_text::fold;
 
 use super::scope::is_whole_page;
 use super::session::Session;

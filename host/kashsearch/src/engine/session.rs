@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use kashsearch_browser::{Context, Numbering, Tab};
-use kashsearch_core::evaluator::{Evaluator, NoBrowser};
-use kashsearch_core::notice::{Glimpse, Notice};
-use kashsearch_core::page::Page;
-use kashsearch_core::refs::Refs;
 use kashsearch_core::resolve::Resolver;
-use kashsearch_core::secrets::Secrets;
+use kashsearch_page::Page;
+use kashsearch_page::evaluator::{Evaluator, NoBrowser};
+use kashsearch_page::refs::Refs;
+use kashsearch_page::secrets::Secrets;
+use kashsearch_report::notice::{Glimpse, Notice};
 
 use super::acquaintance::Acquaintance;
 use super::extract::Collected;

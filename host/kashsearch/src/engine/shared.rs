@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kashsearch_browser::{Browser, Context, Numbering};
-use kashsearch_core::tokens;
+use kashsearch_text::tokens;
 use tokio::sync::Mutex;
 
 use crate::config::Seat;

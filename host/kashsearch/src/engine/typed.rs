@@ -1,6 +1,6 @@
 //! The commonest tools as methods, each with the type of its answer.
 
-use kashsearch_core::condition::Verdict;
+use kashsearch_read::condition::Verdict;
 use serde::de::DeserializeOwned;
 
 use super::admission::admit_words;

@@ -2,8 +2,8 @@
 //!
 //! Invariant: a value is filled in once, and is never read as a command. Braces around any other name are text.
 
-use kashsearch_core::condition::Condition;
-use kashsearch_core::intent::{Text, Values};
+use kashsearch_read::condition::Condition;
+use kashsearch_text::values::{Text, Values};
 
 use super::session::Session;
 use crate::{Command, Error, Extraction, Result};

@@ -18,6 +18,6 @@ pub(super) fn all() -> &'static [Tool] {
 mod tests {
     #[test]
     fn the_list_of_tools_is_small() {
-        assert!(kashsearch_core::tokens::count(&serde_json::json!(super::all()).to_string()) <= 1500);
+        assert!(kashsearch_text::tokens::count(&serde_json::json!(super::all()).to_string()) <= 1500);
     }
 }

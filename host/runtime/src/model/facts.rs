@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use kashsearch_core::dom::{Element, Flags};
-use kashsearch_core::page::{Checked, Node, Role, Visibility};
+use kashsearch_page::dom::{Element, Flags};
+use kashsearch_page::{Checked, Node, Role, Visibility};
 
 use super::html;
 

@@ -1,6 +1,6 @@
 //! Writes part of the model as HTML, for plugins that bring a parser of their own.
 
-use kashsearch_core::page::{Node, NodeId, Role, Visibility};
+use kashsearch_page::{Node, NodeId, Role, Visibility};
 
 use super::facts;
 

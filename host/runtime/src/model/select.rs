@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use std::ptr::NonNull;
 use std::time::Instant;
 
-use kashsearch_core::page::{Node, Page, Span};
-use kashsearch_core::text::clip;
+use kashsearch_page::{Node, Page, Span};
+use kashsearch_text::clip;
 use scraper::selector::{CssLocalName, CssString, NonTSPseudoClass, Parser, PseudoElement, Simple};
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::BloomFilter;

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use kashsearch_core::dom::{Document, DocumentId};
-use kashsearch_core::evaluator::{BoxFuture, EvaluateError, Evaluator, NoBrowser};
-use kashsearch_core::extract::{Request, choose};
-use kashsearch_core::page::Page;
+use kashsearch_page::Page;
+use kashsearch_page::dom::{Document, DocumentId};
+use kashsearch_page::evaluator::{BoxFuture, EvaluateError, Evaluator, NoBrowser};
+use kashsearch_read::extract::{Request, choose};
 use serde_json::json;
 use tempfile::TempDir;
 

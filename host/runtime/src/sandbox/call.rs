@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use kashsearch_core::dom::{Document, DocumentId};
-use kashsearch_core::evaluator::{Evaluator, NoBrowser};
-use kashsearch_core::page::{Page, Span};
+use kashsearch_page::dom::{Document, DocumentId};
+use kashsearch_page::evaluator::{Evaluator, NoBrowser};
+use kashsearch_page::{Page, Span};
 use wasmtime::component::{Instance, Resource, ResourceTable};
 use wasmtime::{Engine, Store, Trap};
 use wasmtime_wasi::p2::OutputStream;

@@ -1,7 +1,8 @@
 //! Reads the words that describe an element: its kind, colour, size, place and number.
 
+use kashsearch_page::colour::Hue;
+
 use super::{Cue, Look, Part, Sort, Term};
-use crate::colour::Hue;
 use crate::intent::qualifier::{Kind, Place, Side, ordinal};
 use crate::intent::words::{Phrases, Words};
 

@@ -1,11 +1,12 @@
 //! Tags a sentence's words from left to right.
 
+use kashsearch_text::fold;
+
 use super::lexicon::{GESTURES, is_function_word, is_generic_word};
 use super::looks::{self, BACKWARDS, FORWARDS};
 use super::{Cue, Look, Part, Sketch, Sort, Term};
 use crate::intent::qualifier::Relation;
 use crate::intent::words::{Phrases, Words};
-use crate::text::fold;
 
 const PAUSES: Phrases = ",|;|:|.|\n";
 /// Words that the grammar takes for relations, and that mostly go on with the subject.

@@ -1,8 +1,8 @@
 use expect_test::expect;
+use kashsearch_page::fixture::page;
 use serde_json::{Map, json};
 
 use super::*;
-use crate::fixture::page;
 
 fn fill(words: &str, text: &str) -> Step {
     let target = Descriptor { words: Some(words.into()), ..Descriptor::default() };

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use kashsearch_page::fixture::page;
+use kashsearch_page::{Node, Page};
 use regex::{Captures, Regex};
 
-use crate::fixture::page;
-use crate::page::{Node, Page};
 use crate::recording::Descriptor;
 
 /// A page is a list of parts. `old~new` is a label and its rewording, `#id` an id, and `|` parts the items of a list.

@@ -1,7 +1,7 @@
 use expect_test::{Expect, expect};
+use kashsearch_page::fixture::page;
+use kashsearch_page::{Node, Page};
 
-use crate::fixture::page;
-use crate::page::{Node, Page};
 use crate::recording::Descriptor;
 
 /// The element with the attribute `x`.

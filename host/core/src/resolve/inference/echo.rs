@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
+use kashsearch_text::clip;
 use rustc_hash::FxHashMap;
 
 use super::thesaurus;
 use super::wording::{Set, Word, Wording};
 use crate::intent::sketch::{Sort, is_function_word, is_generic_word};
 use crate::resolve::likeness::is_word;
-use crate::text::clip;
 
 /// How much of one text is read, in characters.
 const MAX_TEXT: usize = 400;

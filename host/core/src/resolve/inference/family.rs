@@ -1,8 +1,9 @@
 //! Where a control stands among its like: first, last, leftmost, in the middle.
 
+use kashsearch_page::{Node, Role};
+
 use super::scene::Scene;
 use crate::intent::qualifier::{Kind, Place, Side};
-use crate::page::{Node, Role};
 use crate::resolve::place;
 
 /// A list of more controls is not counted through.

@@ -1,16 +1,17 @@
 //! What a control says of itself, in words and in its markup.
 
+use kashsearch_page::{Node, Role};
+use kashsearch_text::clip;
+
 use super::echo::{Echo, Echoes};
 use super::thesaurus;
 use super::wording::{Set, Word, is_action};
 use crate::intent::qualifier::Kind;
-use crate::page::{Node, Role};
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::lexicon::MAX_LANGUAGE;
 use crate::resolve::phrase::Phrase;
 use crate::resolve::vocabulary::{is_language, meaning};
 use crate::resolve::{lexicon, record, tie};
-use crate::text::clip;
 
 /// How much of a label is read for its verb, in characters.
 const MAX_VERB: usize = 24;

@@ -2,14 +2,15 @@
 
 use std::cell::LazyCell;
 
+use kashsearch_page::colour::Hue;
+use kashsearch_page::{Node, Role, Tint};
+
 use super::clue::{Clue, Evidence};
 use super::family::Family;
 use super::labels::Labelled;
 use super::scene::Scene;
-use crate::colour::Hue;
 use crate::intent::qualifier::{Kind, Place};
 use crate::intent::sketch::{Cue, Look, Sort};
-use crate::page::{Node, Role, Tint};
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::{heed, place};
 

@@ -1,5 +1,6 @@
 //! The evidence of words: which of a sentence's a control says, which stand near it, and which are left over.
 
+use kashsearch_page::{Node, Role};
 use rustc_hash::FxHashSet;
 
 use super::clue::{Clue, Evidence};
@@ -8,7 +9,6 @@ use super::neighbour::Neighbour;
 use super::scene::{OWN, Scene};
 use super::wording::Word;
 use crate::intent::sketch::{Part, Sort};
-use crate::page::{Node, Role};
 use crate::resolve::heed;
 use crate::resolve::vocabulary::lists;
 

@@ -1,10 +1,11 @@
 //! The evidence of a neighbour: whether a control is on the side of it that is said, and how near.
 
+use kashsearch_page::{Node, Role};
+
 use super::clue::{Clue, Evidence};
 use super::scene::Scene;
 use crate::intent::qualifier::{Kind, Relation};
 use crate::intent::sketch::{Part, Sort};
-use crate::page::{Node, Role};
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::record;
 

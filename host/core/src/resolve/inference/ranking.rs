@@ -1,8 +1,9 @@
 //! Turns the scores of controls into chances.
 
+use kashsearch_page::Node;
+
 use super::clue::{Clue, Evidence, NOTHING};
 use super::labels::Labelled;
-use crate::page::Node;
 use crate::resolve::tie;
 
 /// How far what the sentence says must put a control ahead of its twins.

@@ -1,10 +1,11 @@
 //! Where on the page a sentence's words occur, and how near that is to a control.
 
+use kashsearch_page::{Node, Page, Role};
+
 use super::echo::{Echo, Echoes};
 use super::family::are_peers;
 use super::wording::{Set, Word, Wording};
 use crate::intent::sketch::{Part, Sketch, Sort};
-use crate::page::{Node, Page, Role};
 use crate::resolve::likeness::is_word;
 use crate::resolve::record;
 

@@ -4,12 +4,12 @@
 
 use std::sync::LazyLock;
 
+use kashsearch_text::same_noun;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
 use crate::resolve::phrase::Phrase;
 use crate::resolve::vocabulary::{LANGUAGES, SYNONYMS, lists};
-use crate::text::same_noun;
 
 /// Each line is one topic.
 const TOPICS: &str = include_str!("topics.txt");

@@ -5,13 +5,14 @@
 mod stakes;
 mod words;
 
+use kashsearch_page::Role;
+
 use super::clue::{Clue, Evidence};
 use super::labels::Labelled;
 use super::scene::Scene;
 use super::wording::Word;
 use crate::intent::Purpose;
 use crate::intent::sketch::{Mood, Part, Sort};
-use crate::page::Role;
 use crate::resolve::{heed, tie};
 
 /// What has been checked and is not so.

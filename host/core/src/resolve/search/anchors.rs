@@ -1,11 +1,12 @@
 //! Finds what a qualifier points to: the `Grace` of `Delete next to Grace`.
 
+use kashsearch_page::{Node, Role};
+
 use super::Search;
 use super::qualify::Ranked;
 use crate::intent::Target;
 use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::Kind;
-use crate::page::{Node, Role};
 use crate::resolve::Builtin;
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::lexicon::{Hit, Source};

@@ -1,10 +1,11 @@
 //! The elements that a reading's label and role word allow, before its other qualifiers.
 
+use kashsearch_page::{Node, Role, Visibility};
+
 use super::{Found, Search};
 use crate::intent::description::{Basis, COLOURS, Description};
 use crate::intent::qualifier::{Kind, Link, Relation};
 use crate::intent::{Purpose, Target};
-use crate::page::{Node, Role, Visibility};
 use crate::resolve::fit::{self, Fitness};
 use crate::resolve::kind::{self, Aptness};
 use crate::resolve::lexicon::{Hit, Source};

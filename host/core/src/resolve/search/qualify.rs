@@ -1,19 +1,18 @@
 //! Applies a reading's relations, place and ordinal to its candidates, and keeps the best.
 
+use kashsearch_page::{Node, Role};
+
 use super::{Found, Search};
-use crate::intent::Purpose;
-use crate::intent::caveats;
 use crate::intent::description::{Basis, Description};
 use crate::intent::qualifier::{Kind, Link, Relation};
-use crate::page::{Node, Role};
+use crate::intent::{Purpose, caveats};
 use crate::resolve::fit::is_parked;
-use crate::resolve::kind;
 use crate::resolve::lexicon::{Hit, Source};
 use crate::resolve::likeness::Grade;
 use crate::resolve::phrase::Phrase;
 use crate::resolve::relation::{self, Wish};
 use crate::resolve::standing::Standing;
-use crate::resolve::{Builtin, heed, place, record};
+use crate::resolve::{Builtin, heed, kind, place, record};
 
 pub(super) type Ranked<'a> = (Standing, Hit<'a>);
 

@@ -1,7 +1,8 @@
 //! What a sentence says beyond the label decides whether anything may be pressed.
 
+use kashsearch_page::fixture::page;
+
 use super::{buttons, check, outcome};
-use crate::fixture::page;
 use crate::intent::{Action, Batch, IntentError, Values};
 
 /// A table with Edit, Reject and Delete for each of `names`. A button's id is its verb and its row's number.

@@ -76,7 +76,10 @@ fn a_remark_before_the_verb_is_passed_over() {
         For Grace, click Delete => none",
     );
     for intent in ["Do not click Delete", "You should not click Delete", "Nobody should click Delete"] {
-        assert!(super::outcome(&crate::fixture::page(&buttons("Delete")), intent).contains("is no verb"), "{intent}");
+        assert!(
+            super::outcome(&kashsearch_page::fixture::page(&buttons("Delete")), intent).contains("is no verb"),
+            "{intent}"
+        );
     }
 }
 

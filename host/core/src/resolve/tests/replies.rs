@@ -1,15 +1,14 @@
 //! What a caller is told, and the lookups beside [`element`].
 
 use expect_test::expect;
+use kashsearch_page::Page;
+use kashsearch_page::fixture::page;
+use kashsearch_page::refs::{Label, Refs};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::buttons;
-use crate::fixture::page;
 use crate::intent::{Purpose, Target, Values};
-use crate::notation::Label;
-use crate::page::Page;
-use crate::refs::Refs;
 use crate::resolve::{ResolveError, Resolved, element, option, region};
 
 fn show(outcome: Result<Resolved<'_>, ResolveError>) -> String {

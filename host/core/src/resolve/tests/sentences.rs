@@ -1,7 +1,8 @@
 //! Sentences that no reading of the grammar fits, and that are weighed whole.
 
+use kashsearch_page::fixture;
+
 use super::{buttons, check};
-use crate::fixture;
 use crate::intent::{Action, Batch, Values};
 
 const SITE: &str = r#"<title>Acme</title>

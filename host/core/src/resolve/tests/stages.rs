@@ -4,11 +4,12 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
-use crate::evaluator::{BoxFuture, Evaluator, NoBrowser};
-use crate::fixture::page;
+use kashsearch_page::NodeId;
+use kashsearch_page::evaluator::{BoxFuture, Evaluator, NoBrowser};
+use kashsearch_page::fixture::page;
+use kashsearch_page::refs::Refs;
+
 use crate::intent::{Purpose, Target};
-use crate::page::NodeId;
-use crate::refs::Refs;
 use crate::resolve::{Builtin, Candidate, Placement, Request, Resolver, Stage, StageError};
 
 /// Proposes the elements whose `data-test` is the label.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use kashsearch_core::secrets::Secrets;
+use kashsearch_page::secrets::Secrets;
 use serde::Deserialize;
 
 use super::{Malformed, SERVER};

@@ -2,7 +2,7 @@ use std::fs;
 
 use clap::ValueEnum;
 use expect_test::{Expect, expect};
-use kashsearch_core::secrets::Secrets;
+use kashsearch_page::secrets::Secrets;
 
 use super::{APPROVALS, Client, Launch, plan, run};
 use crate::cli::arguments::Invocation;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use kashsearch_core::text::is_invisible;
+use kashsearch_text::is_invisible;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use serde::Deserialize;

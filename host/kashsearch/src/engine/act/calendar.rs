@@ -2,9 +2,9 @@
 
 use jiff::civil::Date;
 use kashsearch_core::intent::ClickKind;
-use kashsearch_core::notation::quote;
-use kashsearch_core::page::Node;
 use kashsearch_core::widget::{self, Calendar};
+use kashsearch_page::Node;
+use kashsearch_text::escape::quote;
 
 use super::perform::{MAX_SHOWN, Remark};
 use crate::engine::session::Session;

@@ -1,8 +1,8 @@
 //! Ticking and clearing boxes, radios and switches.
 
 use kashsearch_core::intent::ClickKind;
-use kashsearch_core::page::{Checked, Node, Role};
 use kashsearch_core::widget;
+use kashsearch_page::{Checked, Node, Role};
 
 use super::perform::Remark;
 use crate::engine::session::Session;

@@ -1,9 +1,9 @@
 //! Picking options: in a native select, a group of radios or boxes, or a scripted list.
 
 use kashsearch_core::intent::ClickKind;
-use kashsearch_core::notation::quote;
-use kashsearch_core::page::{Node, Role};
 use kashsearch_core::{resolve, widget};
+use kashsearch_page::{Node, Role};
+use kashsearch_text::escape::quote;
 
 use super::perform::Remark;
 use crate::engine::session::Session;

@@ -1,9 +1,9 @@
 //! Dragging one element onto another, or by an offset.
 
 use kashsearch_browser::{Align, Tab};
-use kashsearch_core::geometry::Point;
-use kashsearch_core::page::{Node, Role};
 use kashsearch_core::widget;
+use kashsearch_page::geometry::Point;
+use kashsearch_page::{Node, Role};
 
 use super::perform::Remark;
 use crate::engine::session::Session;

@@ -6,13 +6,13 @@ mod search;
 
 use std::sync::Arc;
 
-use kashsearch_core::dom::Key;
 use kashsearch_core::intent::ClickKind;
-use kashsearch_core::notation::quote;
-use kashsearch_core::page::{Checked, Node, Page, Role};
 use kashsearch_core::resolve::{self, ResolveError, Resolved};
-use kashsearch_core::text::fold;
 use kashsearch_core::widget::{self, Dropdown};
+use kashsearch_page::dom::Key;
+use kashsearch_page::{Checked, Node, Page, Role};
+use kashsearch_text::escape::quote;
+use kashsearch_text::fold;
 
 use super::keys::WidgetKey;
 use super::perform::{MAX_SHOWN, Remark};

@@ -1,10 +1,10 @@
 //! Entering a value into a field that may open something when it is clicked: a calendar, a list, or another field.
 
 use kashsearch_core::intent::{Action, Batch, ClickKind, Step, field};
-use kashsearch_core::page::{Node, Page, Role};
 use kashsearch_core::resolve;
-use kashsearch_core::text::fold;
 use kashsearch_core::widget::{self, Dropdown};
+use kashsearch_page::{Node, Page, Role};
+use kashsearch_text::fold;
 
 use super::perform::Remark;
 use super::typing::Reading;

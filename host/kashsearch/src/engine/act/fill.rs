@@ -1,10 +1,10 @@
 //! Giving a field a value, by the means that its kind calls for.
 
-use kashsearch_core::dom::Flags;
 use kashsearch_core::intent::field::{self, FieldError, input_value};
-use kashsearch_core::page::{Node, Role};
-use kashsearch_core::text::fold;
 use kashsearch_core::widget::{self, Segment};
+use kashsearch_page::dom::Flags;
+use kashsearch_page::{Node, Role};
+use kashsearch_text::fold;
 
 use super::perform::Remark;
 use crate::engine::session::Session;

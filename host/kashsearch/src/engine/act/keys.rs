@@ -1,7 +1,7 @@
 //! Pressing keys.
 
 use kashsearch_core::intent::{Chord, Modifiers};
-use kashsearch_core::page::{Node, Page};
+use kashsearch_page::{Node, Page};
 
 use crate::Result;
 use crate::engine::session::Session;

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use kashsearch_browser::Error as BrowserError;
-use kashsearch_core::dom::Key;
 use kashsearch_core::intent::{Action, Chord, Emulation, Text, Values};
-use kashsearch_core::notation::{Label, list, quote};
-use kashsearch_core::notice::{Dialog, DialogKind};
-use kashsearch_core::page::{Node, Page};
-use kashsearch_core::secrets::mask;
+use kashsearch_page::dom::Key;
+use kashsearch_page::refs::Label;
+use kashsearch_page::{Node, Page};
+use kashsearch_report::notice::{Dialog, DialogKind};
+use kashsearch_text::escape::quote;
+use kashsearch_text::list;
+use kashsearch_text::values::mask;
 
 use super::drag::Destination;
 use super::unread;

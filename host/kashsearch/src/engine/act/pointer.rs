@@ -1,11 +1,12 @@
 //! Clicking and hovering.
 
 use kashsearch_browser::{Obstacle, Tab};
-use kashsearch_core::geometry::Point;
 use kashsearch_core::intent::ClickKind;
-use kashsearch_core::notation::{Label, list};
-use kashsearch_core::page::{Node, Role};
 use kashsearch_core::widget::Dropdown;
+use kashsearch_page::geometry::Point;
+use kashsearch_page::refs::Label;
+use kashsearch_page::{Node, Role};
+use kashsearch_text::list;
 
 use super::perform::Remark;
 use crate::engine::session::Session;

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use kashsearch_browser::{Align, Scrolled, Tab};
-use kashsearch_core::dom::{DocumentId, ElementId, Flags};
-use kashsearch_core::geometry::{Point, Rect};
 use kashsearch_core::intent::{Direction, Distance, Motion};
-use kashsearch_core::page::{Node, Page, Role};
 use kashsearch_core::widget;
+use kashsearch_page::dom::{DocumentId, ElementId, Flags};
+use kashsearch_page::geometry::{Point, Rect};
+use kashsearch_page::{Node, Page, Role};
 
 use super::perform::Remark;
 use crate::engine::session::Session;

@@ -1,8 +1,8 @@
 //! Setting a scripted slider or spin button, which takes no value but moves by keys and by dragging.
 
-use kashsearch_core::geometry::Point;
-use kashsearch_core::page::{Node, Role};
 use kashsearch_core::widget;
+use kashsearch_page::geometry::Point;
+use kashsearch_page::{Node, Role};
 
 use super::drag::Destination;
 use super::keys::WidgetKey;

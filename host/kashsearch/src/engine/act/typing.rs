@@ -2,12 +2,12 @@
 //!
 //! Invariant: text goes to the field that it is meant for, or nowhere.
 
-use kashsearch_core::dom::{Flags, Key};
 use kashsearch_core::intent::{Chord, ClickKind, Modifiers};
-use kashsearch_core::notation::quote;
-use kashsearch_core::page::Node;
-use kashsearch_core::text::{letters, squash};
 use kashsearch_core::widget;
+use kashsearch_page::Node;
+use kashsearch_page::dom::{Flags, Key};
+use kashsearch_text::escape::quote;
+use kashsearch_text::{letters, squash};
 
 use super::perform::{MAX_SHOWN, Remark};
 use crate::engine::session::Session;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use kashsearch_browser::Chooser;
 use kashsearch_core::intent::{ClickKind, Text};
-use kashsearch_core::page::{Node, Page, Role};
 use kashsearch_core::widget;
+use kashsearch_page::{Node, Page, Role};
 
 use super::perform::Remark;
 use crate::engine::session::Session;

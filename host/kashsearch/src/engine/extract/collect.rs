@@ -6,10 +6,10 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kashsearch_core::extract::Collection;
 use kashsearch_core::intent::Batch;
-use kashsearch_core::page::{Page, Span};
-use kashsearch_core::text::{clip, count};
+use kashsearch_page::{Page, Span};
+use kashsearch_read::extract::Collection;
+use kashsearch_text::{clip, count};
 use serde_json::Value;
 
 use super::Job;

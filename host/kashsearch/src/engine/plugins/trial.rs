@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use kashsearch_core::evaluator::BoxFuture;
-use kashsearch_core::extract;
 use kashsearch_core::intent::{Purpose, Target};
-use kashsearch_core::notation::{Label, list};
-use kashsearch_core::page::Page;
 use kashsearch_core::resolve::{self, Candidate, Placement, Resolver, Stage, StageError};
+use kashsearch_page::Page;
+use kashsearch_page::evaluator::BoxFuture;
+use kashsearch_page::refs::Label;
+use kashsearch_read::extract;
 use kashsearch_runtime::{CallError, Plugin, Report};
+use kashsearch_text::list;
 
 use crate::engine::Engine;
 use crate::engine::session::Session;

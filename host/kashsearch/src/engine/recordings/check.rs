@@ -1,9 +1,9 @@
 //! Finds all that is wrong with a recording and can be told without a page, so that no flow is left half done.
 
 use kashsearch_core::intent::{Action, Batch, Text, Values};
-use kashsearch_core::notation::list;
 use kashsearch_core::recording::{Deed, FormatError, Step};
-use kashsearch_core::traffic::Rules;
+use kashsearch_report::traffic::Rules;
+use kashsearch_text::list;
 
 use super::store::{Loaded, malformed};
 use crate::engine::session::Session;

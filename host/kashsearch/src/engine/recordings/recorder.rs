@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use kashsearch_core::dom::Key;
 use kashsearch_core::intent::{self, Action, Values};
-use kashsearch_core::page::{Node, Page};
 use kashsearch_core::recording::{Deed, Descriptor, Draft, Step, TOOLS};
+use kashsearch_page::dom::Key;
+use kashsearch_page::{Node, Page};
 use serde_json::{Value, json};
 
 use super::Tabs;

@@ -4,10 +4,11 @@ use std::time::Instant;
 
 use kashsearch_browser::Error as BrowserError;
 use kashsearch_core::intent::{self, Action, Target, Text, Values};
-use kashsearch_core::notation::{Label, list, quote};
-use kashsearch_core::notice::Notice;
 use kashsearch_core::recording::{Deed, Descriptor, Lost, Recording, Step};
-use kashsearch_core::refs::Ref;
+use kashsearch_page::refs::{Label, Ref};
+use kashsearch_report::notice::Notice;
+use kashsearch_text::escape::quote;
+use kashsearch_text::list;
 
 use super::Tabs;
 use super::store::Store;

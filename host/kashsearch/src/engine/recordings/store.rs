@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use kashsearch_core::notation::{list, quote};
 use kashsearch_core::recording::{Defaults, FormatError, MAX_BYTES, Recording, decode};
+use kashsearch_text::escape::quote;
+use kashsearch_text::list;
 use serde_json::{Value, json};
 
 use crate::RecordingError;

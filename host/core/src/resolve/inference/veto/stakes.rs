@@ -1,9 +1,10 @@
 //! What a control does that the sentence has to have asked for.
 
+use kashsearch_page::{Node, Role};
+
 use super::Case;
 use crate::intent::Purpose;
 use crate::intent::sketch::{Sort, is_generic_word};
-use crate::page::{Node, Role};
 use crate::resolve::inference::clue::Clue;
 use crate::resolve::inference::thesaurus;
 use crate::resolve::inference::wording::{Word, is_action};

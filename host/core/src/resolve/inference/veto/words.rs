@@ -1,7 +1,8 @@
 //! Words of a sentence that cannot be left over.
 
+use kashsearch_page::colour::Hue;
+
 use super::Case;
-use crate::colour::Hue;
 use crate::intent::Purpose;
 use crate::intent::sketch::{Part, Sort};
 use crate::resolve::inference::clue::Clue;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use kashsearch_browser::Scrolled;
 use kashsearch_core::intent::{Direction, Distance, Motion};
-use kashsearch_core::notation::quote;
 use kashsearch_core::resolve::ResolveError;
-use kashsearch_core::{secrets, widget};
+use kashsearch_core::widget;
+use kashsearch_text::escape::quote;
+use kashsearch_text::values::mask;
 
 use super::{Opened, Pick, pick};
 use crate::engine::act::perform::MAX_SHOWN;
@@ -35,7 +36,7 @@ impl Session {
         };
         // A part of a secret would not be known for one where the page repeats it.
         let first_word = name.split([' ', ',']).next().filter(|word| *word != name && name == wanted);
-        let masks: Vec<_> = self.secrets.names().iter().map(|name| secrets::mask(name)).collect();
+        let masks: Vec<_> = self.secrets.names().iter().map(|name| mask(name)).collect();
         let is_typable = |text: &&str| !masks.iter().any(|mask| text.contains(mask));
         let queries = [Some(wanted), unfiltered.as_ref().ok().map(|pick| &*pick.name), first_word];
         self.secrets.note_typing(filter, wanted);

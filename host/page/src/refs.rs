@@ -1,0 +1,204 @@
+//! Gives each element its short id (`e7`) and keeps it across captures.
+//!
+//! Invariant: a ref is never given to a second element. A caller may hold `e7` from many steps ago; it reaches the
+//! same thing, be it the same DOM node or its re-rendered successor, or it is refused.
+//!
+//! Refs are handed out when an element is first shown, so their numbers stay small and cheap.
+
+mod identity;
+mod label;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+
+use self::identity::Identity;
+pub use self::label::{Label, role_word};
+use crate::dom::{DocumentId, Key};
+use crate::model::{Node, Page};
+
+/// The short id by which an agent names an element.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Ref(u32);
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "e{}", self.0)
+    }
+}
+
+/// The text is not of the form `e7`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("not a ref such as e7")]
+pub struct NotARef;
+
+impl FromStr for Ref {
+    type Err = NotARef;
+
+    fn from_str(text: &str) -> Result<Self, NotARef> {
+        let digits = text.strip_prefix('e').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+        digits.and_then(|digits| digits.parse().ok()).map(Self).ok_or(NotARef)
+    }
+}
+
+impl Serialize for Ref {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Why a ref reaches nothing.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum StaleRef {
+    /// It was never handed out.
+    #[error("{0} is no ref that was given out; use one from a view, or a label")]
+    Unknown(Ref),
+    /// Its document is not in this tab any more, or never was.
+    #[error("{0} belongs to another page than this one; use a ref from the current view, or a label")]
+    OtherPage(Ref),
+    /// Its element has left the page.
+    #[error("{was} has left the page{}; call diff to see what changed", now.as_ref().map(|now| format!(" and {now} is in its place")).unwrap_or_default())]
+    Gone {
+        /// The element as it was shown.
+        was: Label,
+        /// The control that stands where it stood.
+        now: Option<Label>,
+    },
+    /// Its element was reused for another record.
+    #[error("{id} stood for {was}, but that row now shows {record}, as {now}")]
+    Recycled {
+        /// The refused ref.
+        id: Ref,
+        /// The record that it was given for.
+        was: String,
+        /// The record that is there now.
+        record: String,
+        /// The same control under its new ref.
+        now: Label,
+    },
+}
+
+#[derive(Debug)]
+struct Binding {
+    key: Key,
+    identity: Identity,
+}
+
+/// The refs of one agent, across all its tabs.
+#[derive(Debug, Default)]
+pub struct Refs {
+    issued: u32,
+    bindings: FxHashMap<Ref, Binding>,
+    /// The newest ref of each element.
+    by_key: FxHashMap<Key, Ref>,
+}
+
+impl Refs {
+    /// The ref of `node`, handing one out if it has none or now shows another record.
+    pub fn of(&mut self, node: Node<'_>) -> Ref {
+        let known = self.by_key.get(&node.key()).copied();
+        if let Some(id) = known.filter(|id| self.bindings[id].identity.still_describes(node)) {
+            return id;
+        }
+        let id = Ref(self.issued);
+        self.issued += 1;
+        self.bindings.insert(id, Binding { key: node.key(), identity: Identity::of(node) });
+        self.by_key.insert(node.key(), id);
+        id
+    }
+
+    /// The ref that the element with this key was last shown under.
+    pub fn known(&self, key: Key) -> Option<Ref> {
+        self.by_key.get(&key).copied()
+    }
+
+    /// Whether `node` was shown under a ref that no longer holds for it.
+    pub fn is_outdated(&self, node: Node<'_>) -> bool {
+        self.known(node.key()).is_some_and(|id| !self.bindings[&id].identity.still_describes(node))
+    }
+
+    /// The ref that would be handed out after `count` more. It lets a caller price a line without spending a ref.
+    pub fn upcoming_after(&self, count: usize) -> Ref {
+        Ref(self.issued.saturating_add(count as u32))
+    }
+
+    /// The element that a ref stands for.
+    pub fn lookup<'a>(&mut self, page: &'a Page, id: Ref) -> Result<Node<'a>, StaleRef> {
+        if id.0 >= self.issued {
+            return Err(StaleRef::Unknown(id));
+        }
+        let binding = self.bindings.get(&id).filter(|binding| page.documents().contains(&binding.key.document));
+        let Binding { key, identity } = binding.ok_or(StaleRef::OtherPage(id))?;
+        match page.find(*key) {
+            Some(node) if identity.still_describes(node) => Ok(node),
+            Some(node) => {
+                let (was, record) = (identity.record(), Identity::of(node).record());
+                Err(StaleRef::Recycled { id, was, record, now: Label::of(node, self) })
+            }
+            None => {
+                let (was, successor) = (identity.label(id), identity.in_its_place(page));
+                Err(StaleRef::Gone { was, now: successor.map(|node| Label::of(node, self)) })
+            }
+        }
+    }
+
+    /// Moves the refs of elements that a re-render replaced over to their successors.
+    ///
+    /// A successor is a new element of the same role, name, address and record, and must be the only such one.
+    pub fn follow(&mut self, before: &Page, after: &Page) {
+        let mut orphans: FxHashMap<(DocumentId, &str), Vec<Ref>> = FxHashMap::default();
+        for (key, id) in &self.by_key {
+            if after.documents().contains(&key.document) && after.find(*key).is_none() {
+                orphans.entry((key.document, self.bindings[id].identity.name())).or_default().push(*id);
+            }
+        }
+        if orphans.is_empty() {
+            return;
+        }
+        let mut claims = Vec::new();
+        for node in after.controls().filter(|node| before.find(node.key()).is_none()) {
+            let Some(candidates) = orphans.get(&(node.key().document, node.name())) else { continue };
+            let identity = Identity::of(node);
+            let alike = candidates.iter().filter(|id| self.bindings[*id].identity.is_same(&identity));
+            claims.extend(alike.map(|id| (*id, node.key())));
+        }
+        let (mut per_ref, mut per_key) = (FxHashMap::<Ref, u32>::default(), FxHashMap::<Key, u32>::default());
+        for (id, key) in &claims {
+            *per_ref.entry(*id).or_default() += 1;
+            *per_key.entry(*key).or_default() += 1;
+        }
+        for (id, key) in claims.into_iter().filter(|(id, key)| per_ref[id] == 1 && per_key[key] == 1) {
+            if let Some(binding) = self.bindings.get_mut(&id).filter(|_| !self.by_key.contains_key(&key)) {
+                self.by_key.remove(&binding.key);
+                self.by_key.insert(key, id);
+                binding.key = key;
+            }
+        }
+    }
+
+    /// Lets a control keep its ref when acting on it changed its own label, as Follow turns to Following, or carried
+    /// its row to another list.
+    ///
+    /// A label that was on the page already is another record moving up, and gets no such pass.
+    pub fn acted_on(&mut self, before: Node<'_>, after: &Page) {
+        let Some(node) = after.find(before.key()) else { return };
+        let Some(binding) = self.known(node.key()).and_then(|id| self.bindings.get_mut(&id)) else { return };
+        let has_moved_up =
+            || Identity::name_is_record(node) && before.page().controls().any(|old| old.name() == node.name());
+        if identity::is_carried_over(before, node) {
+            binding.identity = Identity::of(node);
+        } else if node.name() != before.name() && !has_moved_up() {
+            binding.identity.rename(node);
+        }
+    }
+
+    /// Frees the refs of documents that are gone. Their numbers stay spent.
+    pub fn retain(&mut self, is_alive: impl Fn(DocumentId) -> bool) {
+        self.bindings.retain(|_, binding| is_alive(binding.key.document));
+        self.by_key.retain(|key, _| is_alive(key.document));
+    }
+}

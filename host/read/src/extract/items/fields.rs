@@ -1,0 +1,236 @@
+//! Lines up the pieces of a list's members, and names each place that they share.
+
+use std::sync::LazyLock;
+
+use kashsearch_page::dom::Flags;
+use kashsearch_page::{Node, Role};
+use kashsearch_text::{fold, pattern, same_noun};
+use regex::Regex;
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
+
+use super::list::{List, Member, classes};
+use super::pieces::Piece;
+use super::{leads_somewhere, links};
+use crate::extract::NODE_FIELD;
+use crate::extract::kinds::{add_field, image_address};
+use crate::reading::sort::Sort;
+use crate::reading::words::after;
+
+/// Words in markup that are fit to name a field. Most class names speak of style alone.
+const NOUNS: &str = "price date time author location address phone email department team category company employer \
+    rating review status tag specialty description summary excerpt salary brand sku stock availability \
+    distance hour city country view reply comment vote score size duration role position subtitle type name title";
+/// How the words on a button or link begin when they say what to do and not what a member is.
+const ACTIONS: &str = "more|view|learn|read|see|show|details|download|add|apply|get|buy|book|make|request|find|save|share|edit|delete|remove|select|open";
+/// A place that a member fills more often than this holds a list, which stays one field.
+const MAX_REPEATS: usize = 6;
+
+static LABELLED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\p{L}[\p{L}\d .#/'()-]{0,30}?) ?[:：](?: (.+))?$"));
+
+/// A piece, with its label taken off.
+struct Field<'a> {
+    /// Its label if it has one; otherwise the tags and classes that lead to it.
+    place: String,
+    label: Option<String>,
+    piece: &'a Piece<'a>,
+    text: String,
+}
+
+/// A place in the members of a list.
+struct Slot {
+    place: String,
+    /// Which of the place's pieces it is; none for all of them, joined.
+    repeat: Option<usize>,
+    name: String,
+}
+
+/// The fields of a list's records.
+#[derive(Default)]
+pub(super) struct Layout {
+    slots: Vec<Slot>,
+    /// The words of buttons and links that most members have, which tell none apart.
+    boilerplate: Vec<String>,
+}
+
+impl Layout {
+    pub fn of(list: &List<'_>) -> Self {
+        Self::default().extended_by(list)
+    }
+
+    /// Adds the places of `list` that are not known yet.
+    pub fn extended_by(mut self, list: &List<'_>) -> Self {
+        if self.slots.is_empty() {
+            self.boilerplate = boilerplate(list);
+        }
+        let members: Vec<_> = list.members.iter().map(|member| fields(member, &self.boilerplate)).collect();
+        let (known, mut columns) = (self.slots.len(), Vec::new());
+        for field in members.iter().flatten() {
+            if self.slots.iter().any(|slot| slot.place == field.place) {
+                continue;
+            }
+            let uses = members.iter().map(|fields| fields.iter().filter(|it| it.place == field.place).collect());
+            let uses: Vec<Vec<_>> = uses.filter(|uses: &Vec<_>| !uses.is_empty()).collect();
+            let repeats = uses[0].len();
+            let is_steady = repeats > 1 && repeats <= MAX_REPEATS && uses.iter().all(|it| it.len() == repeats);
+            let is_steady = is_steady && uses.len() > 1 && field.piece.owner.tag() != "li";
+            for repeat in if is_steady { (0..repeats).map(Some).collect() } else { vec![None] } {
+                let column: Vec<_> = uses.iter().map(|uses| uses[repeat.unwrap_or(0)]).collect();
+                self.slots.push(Slot { place: field.place.clone(), repeat, name: String::new() });
+                columns.push(column);
+            }
+        }
+        let title =
+            (0..columns.len()).rev().max_by_key(|it| title_rank(&columns[*it], members.len())).filter(|_| known == 0);
+        for (index, column) in columns.iter().enumerate() {
+            let name = if Some(index) == title && column[0].label.is_none() { "title".into() } else { name_of(column) };
+            let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
+            let is_free = |name: &String| self.slots.iter().all(|slot| slot.name != *name);
+            self.slots[known + index].name = names.find(is_free).unwrap_or(name);
+        }
+        self.slots.sort_by_key(|slot| slot.name != "title");
+        self
+    }
+
+    pub fn record(&self, member: &Member<'_>) -> Map<String, Value> {
+        let (fields, page) = (fields(member, &self.boilerplate), member.root.page());
+        let filled = self.slots.iter().filter_map(|slot| {
+            let uses: Vec<_> = fields.iter().filter(|field| field.place == slot.place).collect();
+            let is_last = !self.slots.iter().any(|it| it.place == slot.place && it.repeat > slot.repeat);
+            let uses = uses.get(slot.repeat.unwrap_or(0)..)?.iter().take(if is_last { usize::MAX } else { 1 });
+            let uses: Vec<_> = uses.collect();
+            let texts = uses.iter().map(|field| field.text.clone());
+            let text = texts.reduce(|all, next| {
+                format!("{all}{} {next}", if all.ends_with(['.', ':', '!', '?', ',']) { "" } else { ";" })
+            });
+            Some((slot, uses.first()?.piece, text?))
+        });
+        let filled: Vec<_> = filled.collect();
+        let of_title = filled.first().and_then(|(_, piece, _)| piece.first.ancestors().find(|it| leads_somewhere(*it)));
+        let link = of_title.or_else(|| links(page, member.span).next());
+        let mut record = Map::from_iter(link.map(|link| (NODE_FIELD.to_owned(), link.id().0.into())));
+        for (slot, _, text) in filled {
+            if !slot.name.starts_with("text") || record.values().all(|known| *known != text) {
+                add_field(&mut record, &slot.name, text);
+            }
+        }
+        let is_picture = |node: &Node<'_>| node.tag() == "img" && node.is_visible() && node.rect().width >= 40;
+        let image = member.span.nodes(page).filter(is_picture).find_map(image_address);
+        for (name, address) in [("url", link.and_then(Node::href).map(String::from)), ("image", image)] {
+            address.into_iter().for_each(|address| add_field(&mut record, name, address));
+        }
+        record
+    }
+}
+
+fn boilerplate(list: &List<'_>) -> Vec<String> {
+    let is_action = |piece: &&Piece<'_>| {
+        let control = piece.first.control().filter(|control| !control.role().is_field());
+        control.is_some_and(|control| control.name() == piece.text || after(&piece.text, ACTIONS).is_some())
+    };
+    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+    for piece in list.members.iter().flat_map(|member| member.pieces.iter().skip(1)).filter(is_action) {
+        *uses.entry(&piece.text).or_default() += 1;
+    }
+    // A link that all have may still be their author or their category.
+    let is_common = |(text, uses): &(&str, usize)| {
+        *uses > 1 && (after(text, ACTIONS).is_some() || *uses == list.members.len() && *uses > 4)
+    };
+    uses.into_iter().filter(is_common).map(|(text, _)| text.to_owned()).collect()
+}
+
+fn fields<'a>(member: &'a Member<'a>, boilerplate: &[String]) -> Vec<Field<'a>> {
+    let mut fields: Vec<Field<'_>> = Vec::new();
+    let mut pieces = member.pieces.iter().filter(|piece| !boilerplate.contains(&piece.text)).peekable();
+    while let Some(mut piece) = pieces.next() {
+        let lines = std::iter::once(piece).chain(pieces.clone()).map(|piece| piece.text.as_str());
+        if let Some((text, length)) = Sort::address_from(lines).filter(|_| !fields.is_empty()) {
+            pieces.by_ref().take(length - 1).for_each(drop);
+            fields.push(Field { place: "address".into(), label: Some("address".into()), piece, text });
+            continue;
+        }
+        let mut text = piece.text.as_str();
+        // A colon in a title or a link is part of its wording.
+        let is_plain = |node: Node<'_>| node.role() != Role::Heading && (node == member.root || node.href().is_none());
+        let parts = LABELLED.captures(text).filter(|parts| {
+            let is_short = parts[1].split(' ').count() <= 3 && !fields.is_empty() && text.len() < 120;
+            parts.get(2).is_none() || (is_short && piece.first.ancestors().take(3).all(is_plain))
+        });
+        let is_term = piece.first.ancestors().take(2).any(|outer| outer.tag() == "dt" && outer != member.root);
+        let mut label = parts.as_ref().map(|parts| parts[1].to_owned()).or(is_term.then(|| text.to_owned()));
+        if let Some(value) = parts.and_then(|parts| parts.get(2)) {
+            text = value.as_str();
+        } else if let Some(next) = pieces.next_if(|next| label.is_some() && !next.text.ends_with(':')) {
+            (piece, text) = (next, &next.text);
+        } else {
+            label = None;
+        }
+        // Where a telephone number stands depends on how many lines come before it.
+        let contact = || {
+            [Sort::Phone, Sort::Email].into_iter().find(|sort| sort.is_most_of(text)).map(|sort| sort.noun().to_owned())
+        };
+        let place = label.clone().or_else(contact).unwrap_or_else(|| place_of(piece, member));
+        fields.push(Field { place, label, piece, text: text.to_owned() });
+    }
+    fields
+}
+
+fn place_of(piece: &Piece<'_>, member: &Member<'_>) -> String {
+    let within = piece.owner.lineage().take_while(|node| node.id() > member.root.id());
+    // Emphasis comes and goes from member to member.
+    let steps = within.filter(|node| !matches!(node.tag(), "em" | "i" | "u" | "font" | "mark")).map(|node| {
+        let class = classes(node).next().unwrap_or_default().trim_end_matches(|c: char| c.is_ascii_digit());
+        let column = (node.tag() == "td").then(|| node.parent().into_iter().flat_map(Node::children));
+        let column = column.and_then(|cells| cells.filter(|cell| !cell.is_text()).position(|cell| cell == node));
+        format!("/{}.{class}{}", node.tag(), column.unwrap_or_default())
+    });
+    steps.collect()
+}
+
+/// Higher for the column that is likelier to be what the members are called.
+fn title_rank(column: &[&Field<'_>], members: usize) -> (bool, bool, bool, bool, bool) {
+    let around = || column[0].piece.first.ancestors().take(4);
+    let mut texts: Vec<_> = column.iter().map(|field| &field.text).collect();
+    texts.sort_unstable();
+    texts.dedup();
+    let is_wordy = texts.iter().any(|text| {
+        text.chars().filter(|c| c.is_alphabetic()).count() > text.chars().filter(char::is_ascii_digit).count()
+    });
+    let is_name = column.len() * 3 > members * 2
+        && texts.len() * 4 > column.len()
+        && is_wordy
+        && column[0].label.is_none()
+        && sort_of(column).is_none();
+    let is_heading = around().any(|node| node.role() == Role::Heading);
+    let is_named = matches!(noun_of(column[0].piece), Some("title" | "name"));
+    (is_name, is_heading, is_named, around().any(leads_somewhere), around().any(|it| it.flags().contains(Flags::BOLD)))
+}
+
+fn name_of(column: &[&Field<'_>]) -> String {
+    let piece = column[0].piece;
+    let around = || piece.first.ancestors().take(3);
+    let declared = || around().find_map(|node| node.attribute("data-label").or(node.attribute("itemprop")));
+    let noun = noun_of(piece).filter(|noun| *noun != "title");
+    match column[0].label.as_deref().or_else(declared).or(sort_of(column).map(Sort::noun)).or(noun) {
+        Some("price") if around().any(|node| node.flags().contains(Flags::STRUCK)) => "old price".into(),
+        Some(name) => name.to_owned(),
+        None if around().any(|node| node.tag() == "time") => "date".into(),
+        None => "text".into(),
+    }
+}
+
+/// The sort of value that most of a column is.
+fn sort_of(column: &[&Field<'_>]) -> Option<Sort> {
+    let is_mostly = |sort: &Sort| column.iter().filter(|field| sort.is_most_of(&field.text)).count() * 2 > column.len();
+    Sort::ALL.into_iter().find(is_mostly)
+}
+
+fn noun_of(piece: &Piece<'_>) -> Option<&'static str> {
+    let wrappers = piece.owner.lineage().take(3).take_while(|node| node.text_up_to(400).len() <= piece.text.len() * 3);
+    let markup = |node: Node<'_>| {
+        ["class", "data-testid", "id", "itemprop"].map(|name| node.attribute(name).unwrap_or_default()).join(" ")
+    };
+    wrappers.map(|node| fold(&markup(node))).find_map(|markup| {
+        markup.rsplit(' ').find_map(|word| NOUNS.split_whitespace().find(|noun| same_noun(noun, word)))
+    })
+}

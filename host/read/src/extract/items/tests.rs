@@ -1,0 +1,95 @@
+use std::sync::Arc;
+
+use expect_test::{Expect, expect};
+use kashsearch_page::evaluator::{Evaluator, NoBrowser};
+use kashsearch_page::fixture;
+
+use crate::extract::testing::reply;
+use crate::extract::{Format, Request};
+
+const MENU: &str = "<nav><ul><li><a href=/1>Home and garden</a><li><a href=/2>Toys and games</a>
+    <li><a href=/3>Books and music</a><li><a href=/4>Sports and outdoors</a><li><a href=/5>Help</a></ul></nav>";
+
+#[track_caller]
+fn check(html: &str, expected: Expect) {
+    expected.assert_eq(&reply(&format!("{MENU}{html}"), "items", Format::Text));
+}
+
+fn card(number: u32) -> String {
+    let badge = if number == 2 { "<span class=stock>Sold out</span>" } else { "" };
+    format!(
+        "<div class='sku-{number} card'><h3><a href=/p/{number}>Hat {number}</a></h3>{badge}
+        <p><span>$</span><span>{number}.50</span></p><p>Colour: red {number}</p><button>Add to cart</button></div>"
+    )
+}
+
+#[test]
+fn cards_outweigh_the_menu_and_the_rows_of_their_grid() {
+    let rows = [[1, 2], [3, 4]].map(|row| format!("<div class=row>{}</div>", row.map(card).concat()));
+    check(
+        &rows.concat(),
+        expect![[r#"
+        extractor: items, 4 records
+        title | price | Colour | url
+        Hat 1(e0) | $1.50 | red 1 | /p/1
+        Hat 2(e1) | $2.50 | red 2 | /p/2 | stock: Sold out
+        Hat 3(e2) | $3.50 | red 3 | /p/3
+        Hat 4(e3) | $4.50 | red 4 | /p/4"#]],
+    );
+}
+
+#[test]
+fn rows_of_a_table_go_by_its_columns() {
+    check(
+        "<table><tr><th>Name<th>Role<tr><td><a href=/ada>Ada</a><td>Admin<tr><td>Bo<td>Guest</table>",
+        expect![[r#"
+        extractor: items, 2 records
+        Name | Role
+        Ada(e0) | Admin | url: /ada
+        Bo | Guest"#]],
+    );
+}
+
+#[test]
+fn headings_lead_records_that_have_no_wrapper() {
+    check(
+        "<div><h3>Cook</h3><p>Leeds</p><p>3 May 2026</p><h3>Clerk</h3><p>York</p><p>9 May 2026</p></div>",
+        expect![[r#"
+            extractor: items, 2 records
+            title | text | date
+            Cook | Leeds | 3 May 2026
+            Clerk | York | 9 May 2026"#]],
+    );
+}
+
+#[test]
+fn a_last_page_with_one_card_continues_the_list() {
+    let page = |cards: &[u32]| {
+        Arc::new(fixture::page(&format!("{MENU}<main>{}</main>", cards.iter().map(|it| card(*it)).collect::<String>())))
+    };
+    let (first, last, evaluator) = (page(&[1, 3]), page(&[2]), Arc::new(NoBrowser) as Arc<dyn Evaluator>);
+    let request = Request::new(&last, &evaluator, "items", None).continuing(&first, first.root().span());
+    expect![[r#"[{"$node":24,"title":"Hat 2","price":"$2.50","Colour":"red 2","stock":"Sold out","url":"https://example.test/p/2"}]"#]].assert_eq(&super::items(&request).to_string());
+}
+
+#[test]
+fn an_address_is_one_field_and_a_row_of_labels_no_record() {
+    let office = |name, lines| format!("<tr><td><a href=/{name}>{name}</a><td>{lines}<br>555-010-2000");
+    let offices = [
+        office("North", "12 Elm St<br>Troy, NY 12180"),
+        office("South", "9 Oak Road<br>Suite 4<br>Rome, GA 30161"),
+        office("West", "1 Bay Drive<br>Napa, CA 94558"),
+    ];
+    check(
+        &format!(
+            "<table class=no-footer><tr><td>Office<td>Contact{}<tr><td colspan=2>Page 1</table>",
+            offices.concat()
+        ),
+        expect![[r#"
+        extractor: items, 3 records
+        title | address | phone | url
+        North(e0) | 12 Elm St, Troy, NY 12180 | 555-010-2000 | /North
+        South(e1) | 9 Oak Road, Suite 4, Rome, GA 30161 | 555-010-2000 | /South
+        West(e2) | 1 Bay Drive, Napa, CA 94558 | 555-010-2000 | /West"#]],
+    );
+}

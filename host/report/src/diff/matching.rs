@@ -1,0 +1,134 @@
+//! Pairs the items of two outlines: by DOM identity first, then by content, since a re-render replaces nodes.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use kashsearch_page::outline::{Item, Kind};
+use kashsearch_page::refs::Refs;
+use kashsearch_page::{Node, Page, Role};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Churn;
+use crate::notation;
+
+/// Places in the old outline for `removed`, in the new one for the rest.
+#[derive(Debug, Default)]
+pub(super) struct Matching {
+    pub added: Vec<usize>,
+    pub removed: Vec<usize>,
+    pub modified: Vec<usize>,
+    pub moved: Vec<usize>,
+    total: usize,
+}
+
+impl Matching {
+    pub fn of(before: &Page, after: &Page, refs: &Refs, churn: Churn) -> Self {
+        let (old, new) = (before.outline(), after.outline());
+        let key = |page: &Page, item: &Item| page.node(item.node).key();
+        let mut unpaired: FxHashMap<_, _> = old.iter().enumerate().map(|(at, item)| (key(before, item), at)).collect();
+        let mut matching = Self { total: old.len().max(new.len()), ..Self::default() };
+        let (mut kept, mut fresh) = (Vec::with_capacity(new.len()), Vec::new());
+
+        for (at, item) in new.iter().enumerate() {
+            let is_recycled = || item.control().is_some_and(|control| refs.is_outdated(after.node(control)));
+            match unpaired.remove(&key(after, item)) {
+                Some(was) if content(before, &old[was]) == content(after, item) && !is_recycled() => {
+                    kept.push((at, was))
+                }
+                Some(_) => matching.modified.push(at),
+                None => fresh.push(at),
+            }
+        }
+
+        let mut gone: Vec<_> = unpaired.into_values().collect();
+        gone.sort_unstable();
+        let mut by_content: FxHashMap<u64, VecDeque<usize>> = FxHashMap::default();
+        for was in gone {
+            // A ref that did not move to a successor is dead, and the agent has to hear of it.
+            if old[was].control().is_some_and(|control| refs.known(before.node(control).key()).is_some()) {
+                matching.removed.push(was);
+            } else {
+                by_content.entry(content(before, &old[was])).or_default().push_back(was);
+            }
+        }
+        for at in fresh {
+            match by_content.get_mut(&content(after, &new[at])).and_then(VecDeque::pop_front) {
+                Some(was) if is_distinctive(after, &new[at], refs) => kept.push((at, was)),
+                Some(_) => {}
+                None => matching.added.push(at),
+            }
+        }
+        matching.removed.extend(by_content.into_values().flatten());
+        matching.removed.sort_unstable();
+        kept.sort_unstable();
+        matching.moved = out_of_order(&kept);
+
+        if churn == Churn::Ignore {
+            matching.removed.retain(|was| !is_churn(before, &old[*was], after));
+            for list in [&mut matching.added, &mut matching.modified, &mut matching.moved] {
+                list.retain(|at| !is_churn(after, &new[*at], after));
+            }
+        }
+        matching
+    }
+
+    /// How much of the page is not as it was, from 0 to 1.
+    pub fn changed_share(&self) -> f64 {
+        let changed = self.added.len().max(self.removed.len()) + self.modified.len() + self.moved.len();
+        // A handful of changes is told faster than any page, however small.
+        if changed <= 3 { 0.0 } else { changed as f64 / self.total as f64 }
+    }
+}
+
+/// Whether an item paired by content can be trusted to be the same one. One Delete button is like any other.
+fn is_distinctive(page: &Page, item: &Item, refs: &Refs) -> bool {
+    item.control()
+        .map(|control| page.node(control))
+        .is_none_or(|node| node.role() == Role::Link || refs.known(node.key()).is_some())
+}
+
+/// Whether an item of `page` lies in something that is still changing by itself `now`.
+fn is_churn(page: &Page, item: &Item, now: &Page) -> bool {
+    let node = page.node(item.node);
+    let churns = |node: Node<'_>| now.find(node.key()).map(Node::is_churning);
+    let run = std::iter::successors(Some(node), |node| node.next_sibling()).take_while(|next| !next.is_block());
+    let mut parts = run.take(if item.kind == Kind::Text { 8 } else { 0 }).chain([node]).flat_map(Node::subtree);
+    parts.any(|part| churns(part) == Some(true)) || node.ancestors().find_map(churns) == Some(true)
+}
+
+/// A digest of all that a person would notice about an item.
+fn content(page: &Page, item: &Item) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    let node = page.node(item.control().unwrap_or(item.node));
+    (&item.text, node.role(), node.name()).hash(&mut hasher);
+    if item.kind != Kind::Text {
+        (notation::state(node), node.value()).hash(&mut hasher);
+        if node.attribute("aria-label").is_some() || node.name().ends_with('…') {
+            node.text_up_to(4096).hash(&mut hasher);
+        }
+        if node.role() == Role::Select {
+            node.options().for_each(|option| option.name().hash(&mut hasher));
+        }
+    }
+    hasher.finish()
+}
+
+/// The new places of the fewest pairs whose moving explains the new order. `pairs` are (new, old), sorted by new.
+fn out_of_order(pairs: &[(usize, usize)]) -> Vec<usize> {
+    // The longest increasing subsequence of old places stayed put.
+    let mut tails: Vec<usize> = Vec::new();
+    let mut previous = vec![None; pairs.len()];
+    for (index, (_, was)) in pairs.iter().enumerate() {
+        let length = tails.partition_point(|tail| pairs[*tail].1 < *was);
+        previous[index] = length.checked_sub(1).map(|shorter| tails[shorter]);
+        match tails.get_mut(length) {
+            Some(tail) => *tail = index,
+            None => tails.push(index),
+        }
+    }
+    let mut stayed = vec![false; pairs.len()];
+    for index in std::iter::successors(tails.last().copied(), |index| previous[*index]) {
+        stayed[index] = true;
+    }
+    pairs.iter().zip(stayed).filter(|(_, stayed)| !stayed).map(|((at, _), _)| *at).collect()
+}

@@ -1,0 +1,88 @@
+use expect_test::{Expect, expect};
+use kashsearch_page::fixture;
+
+use super::*;
+use crate::view::{DEFAULT_BUDGET, Focus, View};
+
+const FILLER: &str = "<main><p>One<p>Two<p>Three<p>Four<p>Five<p>Six<p>Seven<p>Eight<p>Nine</main>";
+
+fn diff(before: &Page, after: &Page, churn: Churn) -> String {
+    let mut refs = Refs::default();
+    View::of(before, &mut refs, Focus::Page, DEFAULT_BUDGET);
+    refs.follow(before, after);
+    Diff::between(before, after, &mut refs, churn, DEFAULT_BUDGET).map_or("a full view".into(), |diff| diff.to_string())
+}
+
+#[track_caller]
+fn check(before: &str, after: &str, expect: Expect) {
+    let page = |html| fixture::page(&format!("{FILLER}{html}"));
+    expect.assert_eq(&diff(&page(before), &page(after), Churn::Ignore));
+}
+
+#[test]
+fn added_removed_and_modified() {
+    check(
+        "<p data-key=1>Total: 9</p><a data-key=2 href=/c>Coupon</a><dl><dt data-key=5>Items<dd data-key=6>1</dl>",
+        "<p data-key=1>Total: 7</p><input data-key=3 aria-label=Code><dl><dt data-key=5>Items<dd data-key=6>2</dl>",
+        expect![[r#"
+            added: [input: Code(e1)]
+            removed: [link: Coupon(e0)]
+            modified: [Total: 7, 2 (after Items)]"#]],
+    );
+}
+
+#[test]
+fn a_re_render_of_the_same_content_is_no_change() {
+    check(
+        "<p data-key=1>Hi</p><button data-key=2>Go</button>",
+        "<p data-key=3>Hi</p><button data-key=4>Go</button>",
+        expect!["no change"],
+    );
+}
+
+#[test]
+fn a_new_order_is_a_change() {
+    check(
+        "<p data-key=1>Ada<p data-key=2>Grace<p data-key=3>Linus",
+        "<p data-key=2>Grace<p data-key=3>Linus<p data-key=1>Ada",
+        expect!["moved: [Ada (after Linus)]"],
+    );
+}
+
+#[test]
+fn a_dialog_is_announced_and_a_row_stays_together() {
+    check(
+        "",
+        "<table><tr><td>Ada<td>Admin</table><dialog open aria-label=Confirm><p>Sure?</p><button>Yes</button></dialog>",
+        expect!["added: [Ada | Admin, dialog: Confirm, Sure?, btn: Yes(e0)]"],
+    );
+}
+
+#[test]
+fn most_of_the_page_or_another_address_calls_for_a_view() {
+    let before = fixture::page(FILLER);
+    assert_eq!(diff(&before, &fixture::page("<h1>Inbox</h1>"), Churn::Ignore), "a full view");
+    let grown = format!("{FILLER}<p>A<p>B<p>C<p>D<p>E");
+    let at = |url: &'static str| fixture::page_with(&grown, |summary| summary.url = url.into());
+    assert_eq!(diff(&before, &at("https://example.test/inbox"), Churn::Ignore), "a full view");
+    assert!(
+        diff(&before, &at("https://example.test/?q=1"), Churn::Ignore)
+            .starts_with("url: https://example.test/?q=1\nadded:")
+    );
+}
+
+#[test]
+fn a_clock_is_not_the_effect_of_an_action() {
+    let at =
+        |time| fixture::page_with(&format!("<p>Now <b data-key=1>{time}</b></p>"), |summary| summary.churn = vec![1]);
+    assert_eq!(diff(&at("10:00"), &at("10:01"), Churn::Ignore), "no change");
+    assert_eq!(diff(&at("10:00"), &at("10:01"), Churn::Report), "modified: [Now 10:01]");
+}
+
+#[test]
+fn a_long_diff_keeps_the_alert_and_counts_what_it_drops() {
+    let lines = |count| (0..count).map(|i| format!("<p>Entry number {i} of the log")).collect::<String>();
+    let after = fixture::page(&format!("{}<p role=alert>Disk full", lines(2000)));
+    let diff = diff(&fixture::page(&lines(1000)), &after, Churn::Ignore);
+    assert!(diff.contains("Disk full, +") && kashsearch_text::tokens::count(&diff) <= DEFAULT_BUDGET, "{diff}");
+}

@@ -1,0 +1,73 @@
+//! Tells the messages that came and went from those that a view or a diff shows anyway.
+
+use kashsearch_page::dom::{ElementId, Key};
+use kashsearch_page::{Node, Page};
+use kashsearch_text::letters;
+
+use super::Notice;
+
+/// A message that was on show at some moment.
+#[derive(Debug, Clone, serde::Deserialize)]
+pub struct Glimpse {
+    /// The element that held it, in one of the tab's documents.
+    pub element: ElementId,
+    /// What it said.
+    pub text: String,
+}
+
+impl Glimpse {
+    /// Whether its element shows it on `page`.
+    fn stands_on(&self, page: &Page) -> bool {
+        let wanted = letters(&self.text);
+        let shows_it = |node: Node<'_>| {
+            // The browser counts transparent text as a part of the message, and the model does not.
+            let whole = || node.subtree().filter_map(Node::raw_text).collect::<String>();
+            let shown = if node.is_visible() { node.text() } else { String::new() };
+            !shown.is_empty() && (letters(&shown).contains(&wanted) || letters(&whole()).contains(&wanted))
+        };
+        page.documents().iter().filter_map(|document| page.find(Key::element(*document, self.element))).any(shows_it)
+    }
+}
+
+/// A page's visible text, to be searched for whole pieces of it.
+#[derive(Default)]
+struct Pieces {
+    letters: String,
+    /// Where each piece ends, in ascending order.
+    ends: Vec<usize>,
+}
+
+impl Pieces {
+    fn of(page: &Page) -> Self {
+        let mut pieces = Self::default();
+        for text in page.nodes().filter(|node| node.is_visible()).filter_map(Node::raw_text) {
+            pieces.letters.push_str(&letters(text));
+            pieces.ends.push(pieces.letters.len());
+        }
+        pieces
+    }
+
+    fn count(&self, wanted: &str) -> usize {
+        let is_edge = |at: usize| at == 0 || self.ends.binary_search(&at).is_ok();
+        self.letters.match_indices(wanted).filter(|(at, _)| is_edge(*at) && is_edge(at + wanted.len())).count()
+    }
+}
+
+/// The toasts among `glimpses`: the messages that are neither on the page `now` nor on the one that the agent knows.
+pub fn toasts(glimpses: &[Glimpse], known: Option<&Page>, now: Option<&Page>) -> Vec<Notice> {
+    let known = known.filter(|known| now.is_none_or(|now| now.document() == known.document()));
+    let stands = |glimpse: &&Glimpse| known.into_iter().chain(now).any(|page| glimpse.stands_on(page));
+    let mut settled: Vec<_> = glimpses.iter().filter(stands).map(|glimpse| letters(&glimpse.text)).collect();
+    if settled.len() == glimpses.len() {
+        return Vec::new();
+    }
+    let [before, after] = [known, now].map(|page| page.map(Pieces::of).unwrap_or_default());
+    let is_toast = |glimpse: &&Glimpse| {
+        let text = letters(&glimpse.text);
+        // A re-render, or the next page, may show it in another element.
+        let is_gone = !settled.contains(&text) && after.count(&text) <= before.count(&text);
+        settled.push(text);
+        is_gone
+    };
+    glimpses.iter().filter(is_toast).map(|glimpse| Notice::Toast(glimpse.text.clone())).collect()
+}
