@@ -4,6 +4,7 @@
 mod acting;
 mod aiming;
 mod attaching;
+mod bodies;
 mod bundled;
 mod capturing;
 mod cli;
@@ -29,3 +30,4 @@ mod values;
 mod verbs;
 mod waiting;
 mod widgets;
+mod workers;

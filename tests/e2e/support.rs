@@ -4,7 +4,7 @@ mod agent;
 mod site;
 
 pub use self::agent::Agent;
-pub use self::site::{Route, Site};
+pub use self::site::{Rest, Route, Site};
 
 /// A button that reports its label when it is clicked.
 pub fn button(label: &str) -> String {

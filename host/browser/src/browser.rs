@@ -43,7 +43,8 @@ impl Browser {
         });
 
         let set_up = async {
-            session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", auto_attach(&["page"])).await?;
+            let targets = auto_attach(&["page", "shared_worker"]);
+            session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", targets).await?;
             if options.files.is_some() { FileGuard::enforce(&session).await } else { Ok(()) }
         };
         match (set_up.await, process) {

@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod roster;
+mod shared_workers;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

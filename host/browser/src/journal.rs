@@ -1,5 +1,6 @@
 //! What has happened in a context since the agent was last told, and a way to wait for more.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use kashsearch_report::notice::Notice;
@@ -7,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use crate::traffic::Traffic;
+use crate::worker::Worker;
 
 /// A page that never stops failing must not fill the memory.
 const MAX_NOTICES: usize = 200;
@@ -22,6 +24,7 @@ struct Entries {
 pub(crate) struct Journal {
     entries: Mutex<Entries>,
     pub traffic: Mutex<Traffic>,
+    pub shared_workers: Mutex<Vec<Arc<Worker>>>,
     pulse: watch::Sender<()>,
 }
 

@@ -23,6 +23,7 @@ mod storage;
 mod tab;
 mod target;
 mod traffic;
+mod worker;
 
 pub use self::browser::Browser;
 pub use self::cdp::Endpoint;

@@ -18,8 +18,8 @@ const ACTION_LIMIT: Duration = Duration::from_secs(8);
 const AFTER_LOAD_LIMIT: Duration = Duration::from_secs(4);
 /// How long what may never end is waited for: pictures, frames, and a body that has begun and might be a stream.
 const GRACE: Duration = Duration::from_secs(1);
-/// How long a worker has to start and give its first answer, once its script has come.
-const HANDOVER: Duration = Duration::from_millis(150);
+/// How long a stream has to show its start, and a page to begin reading a body.
+const MOMENT: Duration = Duration::from_millis(150);
 /// How long an action is waited for even when its step is out of time.
 const LEAST_WAIT: Duration = Duration::from_millis(500);
 /// How long a navigation that was asked for has to begin, on a busy machine too. A policy may forbid it unseen.
@@ -42,8 +42,32 @@ pub struct Request {
     pub habit: u64,
     /// What to call it if it is still pending.
     pub label: String,
-    /// Whether it belongs to a frame that is loading, and so may hold the page up only briefly.
-    pub is_optional: bool,
+    /// How long it may hold up a reply.
+    pub wait: Wait,
+}
+
+/// How long a request may hold up a reply.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    /// As long as the action may take.
+    Full,
+    /// Briefly, as for a frame that may never load. Then it is reported as pending.
+    Brief,
+    /// Briefly, and then it is forgotten, as for a message that may have no answer.
+    Optional,
+}
+
+/// What the headers of a response say of its body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Body {
+    /// It will end.
+    Finite,
+    /// It has no declared length, and may be a stream.
+    Unsized,
+    /// It is not meant to end.
+    Stream,
+    /// The page is not reading it, and Chrome will not report its end until the page does.
+    Unread,
 }
 
 /// Something that the browser reported.
@@ -51,11 +75,9 @@ pub struct Request {
 pub enum Signal {
     /// A request went out.
     RequestBegan(Request),
-    /// Headers came for the request with this id, with no promise that the body will end.
-    BodyBegan(String),
-    /// The answer to the request with this id goes to a worker, so its end is not reported.
-    HandedOver(String),
-    /// The request with this id is over, or turned out to be a stream.
+    /// Headers came for the request with this id, or the page began to read its body.
+    BodyBegan(String, Body),
+    /// The request with this id is over, or has become part of the background.
     RequestEnded(String),
     /// The tab has just opened, and may be about to load a page.
     Opened,
@@ -84,7 +106,7 @@ pub enum Verdict {
     Probe(u64),
     /// Everything that the action set off is over.
     Settled,
-    /// Time ran out with these things pending.
+    /// These things are pending, and are not waited for any longer.
     Unsettled(Vec<String>),
     /// Time ran out before the next page began to arrive.
     NavigationStuck,
@@ -113,8 +135,35 @@ struct Window {
 struct Flight {
     request: Request,
     is_awaited: bool,
-    /// When it stops being waited for.
-    expires: Option<Instant>,
+    /// Whether an action ended while it was awaited.
+    is_overdue: bool,
+    began: Instant,
+    /// Its body, and when that began.
+    body: Option<(Body, Instant)>,
+}
+
+impl Flight {
+    /// When it stops being waited for, if that is before the action's deadline.
+    fn expires(&self) -> Option<Instant> {
+        let of_body = self.body.and_then(|(body, began)| match body {
+            Body::Finite => None,
+            Body::Unsized => Some(began + GRACE),
+            Body::Stream | Body::Unread => Some(began + MOMENT),
+        });
+        of_body.into_iter().chain((self.request.wait != Wait::Full).then(|| self.began + GRACE)).min()
+    }
+
+    /// What a reply says is pending because of it, if anything.
+    fn pending(&self) -> Option<String> {
+        let Request { label, wait, .. } = &self.request;
+        match self.body {
+            _ if *wait == Wait::Optional => None,
+            None => Some(label.clone()),
+            Some((Body::Finite | Body::Unsized, _)) => Some(format!("the body of {label}")),
+            Some((Body::Stream, _)) => Some(format!("the stream from {label}")),
+            Some((Body::Unread, _)) => None,
+        }
+    }
 }
 
 /// What is known of one kind of request.
@@ -148,6 +197,8 @@ pub struct Activity {
     /// Counts what may have stirred the page, so that a calm reported before it does not count.
     stirs: u64,
     calm_at: Option<u64>,
+    /// What was pending when an action ended, and has finished since.
+    finished: Vec<String>,
 }
 
 impl Activity {
@@ -177,6 +228,15 @@ impl Activity {
     /// The action is over.
     pub fn end(&mut self) {
         self.window = None;
+        self.flights.values_mut().for_each(|flight| flight.is_overdue |= flight.is_awaited);
+    }
+
+    /// What an earlier verdict named as pending and has finished since this was last called.
+    pub fn take_finished(&mut self) -> Vec<String> {
+        let mut finished = std::mem::take(&mut self.finished);
+        let overdue = self.flights.values().filter(|flight| flight.is_overdue);
+        overdue.filter_map(Flight::pending).for_each(|pending| finished.retain(|other| *other != pending));
+        finished
     }
 
     /// Whether an action is under way.
@@ -199,12 +259,7 @@ impl Activity {
         let phase = self.phase;
         match signal {
             Signal::RequestBegan(request) => self.request_began(request, now),
-            Signal::BodyBegan(id) => {
-                self.flights.entry(id).and_modify(|flight| flight.expires = Some(now + GRACE));
-            }
-            Signal::HandedOver(id) => {
-                self.flights.entry(id).and_modify(|flight| flight.expires = Some(now + HANDOVER));
-            }
+            Signal::BodyBegan(id, body) => self.body_began(&id, body, now),
             Signal::RequestEnded(id) => self.request_ended(&id, now),
             Signal::Opened => self.phase = Phase::Asked(now + FIRST_NAVIGATION_START),
             Signal::NavigationAsked if phase != Phase::Fetching => self.phase = Phase::Asked(now + NAVIGATION_START),
@@ -213,7 +268,8 @@ impl Activity {
             Signal::NavigatedInPlace if matches!(phase, Phase::Asked(_)) => self.phase = Phase::Idle,
             Signal::Committed => {
                 self.phase = Phase::Parsing;
-                self.flights.clear();
+                let abandoned = self.flights.drain().map(|(_, flight)| flight).filter(|flight| flight.is_overdue);
+                self.finished.extend(abandoned.filter_map(|flight| flight.pending()));
                 self.habits.clear();
             }
             Signal::Parsed if phase == Phase::Parsing => {
@@ -247,18 +303,21 @@ impl Activity {
             Phase::Loading(at) if now < at + GRACE && now < navigation_deadline => return Verdict::Wait(at + GRACE),
             _ => {}
         }
-        let is_open = |flight: &&Flight| flight.is_awaited && flight.expires.is_none_or(|expires| now < expires);
-        let open = self.flights.values().filter(is_open);
-        match open.clone().map(|flight| flight.expires.unwrap_or(deadline).min(deadline)).min() {
-            Some(_) if now >= deadline => {
-                let mut pending: Vec<_> = open.map(|flight| flight.request.label.clone()).collect();
-                pending.sort();
-                Verdict::Unsettled(pending)
-            }
-            Some(next) => Verdict::Wait(next),
-            None if self.calm_at == Some(self.stirs) => Verdict::Settled,
-            None if now >= deadline => Verdict::Unsettled(vec!["the page is still changing".into()]),
-            None => Verdict::Probe(self.stirs),
+        let awaited = || self.flights.values().filter(|flight| flight.is_awaited);
+        let ends = awaited().map(|flight| flight.expires().unwrap_or(deadline).min(deadline));
+        if let Some(next) = ends.filter(|end| now < *end).min() {
+            return Verdict::Wait(next);
+        }
+        let is_calm = self.calm_at == Some(self.stirs);
+        if !is_calm && now < deadline {
+            return Verdict::Probe(self.stirs);
+        }
+        let mut pending: Vec<_> = awaited().filter_map(Flight::pending).collect();
+        pending.sort();
+        match (pending.is_empty(), is_calm) {
+            (true, true) => Verdict::Settled,
+            (true, false) => Verdict::Unsettled(vec!["the page is still changing".into()]),
+            (false, _) => Verdict::Unsettled(pending),
         }
     }
 
@@ -276,12 +335,20 @@ impl Activity {
             habit.period = habit.idle_start.map(|last| now - last);
             habit.idle_start = Some(now);
         }
-        let expires = request.is_optional.then(|| now + GRACE);
-        self.flights.insert(request.id.clone(), Flight { request, is_awaited, expires });
+        let flight = Flight { request, is_awaited, is_overdue: false, began: now, body: None };
+        self.flights.insert(flight.request.id.clone(), flight);
+    }
+
+    fn body_began(&mut self, id: &str, body: Body, now: Instant) {
+        // One that is overdue keeps the name that it was reported by.
+        if let Some(flight) = self.flights.get_mut(id).filter(|flight| !flight.is_overdue) {
+            flight.body = Some((body, now));
+        }
     }
 
     fn request_ended(&mut self, id: &str, now: Instant) {
         let Some(flight) = self.flights.remove(id) else { return };
+        self.finished.extend(flight.pending().filter(|_| flight.is_overdue));
         let habit = self.habits.entry(flight.request.habit).or_default();
         habit.has_ended = true;
         if flight.is_awaited && self.window.is_some() {

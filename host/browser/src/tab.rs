@@ -24,6 +24,7 @@ mod settling;
 mod shadows;
 mod showing;
 mod takeover;
+mod workers;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -53,6 +54,7 @@ use crate::cdp::{Done, Session};
 use crate::journal::Journal;
 use crate::settle::{Activity, Signal};
 use crate::target::{Attached, TargetInfo};
+use crate::worker::Worker;
 use crate::{Error, Options, Result, Viewport};
 
 /// What the present action has done so far.
@@ -101,6 +103,10 @@ struct State {
     activity: Activity,
     effects: Effects,
     frames: Frames,
+    /// The origins of the page and of the frames that it has shown.
+    origins: FxHashSet<String>,
+    /// Its dedicated and service workers.
+    workers: Vec<Arc<Worker>>,
     network: Network,
     console: Console,
     dialog: Option<Waiting>,
@@ -169,6 +175,8 @@ impl Tab {
             activity: Activity::default(),
             effects: Effects::none(),
             frames: Frames::default(),
+            origins: FxHashSet::default(),
+            workers: Vec::new(),
             network: Network::default(),
             console: Console::default(),
             dialog: None,
@@ -269,6 +277,7 @@ impl Tab {
     pub(crate) fn mark_closed(&self) {
         let mut state = self.state.lock();
         state.health = Health::Closed;
-        state.frames.sessions().iter().chain([&self.session]).for_each(Session::forget);
+        let workers = state.workers.iter().map(|worker| &worker.session);
+        state.frames.sessions().iter().chain(workers).chain([&self.session]).for_each(Session::forget);
     }
 }

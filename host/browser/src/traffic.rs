@@ -5,10 +5,16 @@
 use std::collections::VecDeque;
 
 use kashsearch_report::traffic::{Exchange, Rules};
+use serde_json::{Value, json};
 
 use crate::cdp::Session;
 
 const MAX_REQUESTS: usize = 300;
+
+/// The parameters of `Network.enable`: how many bytes of bodies Chrome keeps for a session.
+pub(crate) fn network_buffers() -> Value {
+    json!({ "maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20 })
+}
 
 #[derive(Default)]
 pub(crate) struct Traffic {
@@ -27,6 +33,7 @@ pub(crate) struct Logged {
     pub exchange: Exchange,
     /// Its address, without the origin if that is its document's.
     pub address: String,
+    pub is_from_service_worker: bool,
     /// Whether a rule matched it when it was sent.
     pub is_watched: bool,
     /// Whether it is a page or a script's request, and no picture, style or the like.
@@ -53,6 +60,14 @@ impl Traffic {
             self.recent.remove(least.map_or(0, |(index, _)| index));
         }
         self.recent.push_back(request);
+    }
+
+    /// Drops the copy that a service worker made of the request with this id, which the server saw only once.
+    pub fn drop_relay_of(&mut self, id: &str) -> Option<Logged> {
+        let Exchange { method, url, .. } = &self.recent.iter().rfind(|request| request.id == id)?.exchange;
+        let is_copy =
+            |it: &Logged| it.is_from_service_worker && it.exchange.method == *method && it.exchange.url == *url;
+        self.recent.remove(self.recent.iter().rposition(is_copy)?)
     }
 
     /// The request with this id; after a redirect, its last hop.

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use axum::body::Body;
 use axum::extract::Request;
 use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use futures::{StreamExt, stream};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
@@ -21,6 +23,16 @@ pub struct Route {
     body: String,
     delay: Duration,
     authorization: Option<&'static str>,
+    rest: Option<Rest>,
+}
+
+/// What follows the start of a body.
+#[derive(Clone)]
+pub enum Rest {
+    /// These bytes, after so many milliseconds.
+    After(u64, &'static [u8]),
+    /// Nothing, and the response stays open.
+    Never,
 }
 
 impl Route {
@@ -29,7 +41,7 @@ impl Route {
     }
 
     pub fn text(status: u16, body: &str) -> Self {
-        Self { status, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, authorization: None }
+        Self { status, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, authorization: None, rest: None }
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
@@ -42,8 +54,24 @@ impl Route {
         Self { authorization: Some(authorization), ..self }
     }
 
+    /// Sends its body as only the start of one, in chunks unless a header declares the length.
+    pub fn then(self, rest: Rest) -> Self {
+        Self { rest: Some(rest), ..self }
+    }
+
     pub fn after(self, milliseconds: u64) -> Self {
         Self { delay: Duration::from_millis(milliseconds), ..self }
+    }
+}
+
+impl Rest {
+    async fn bytes(self) -> std::io::Result<Vec<u8>> {
+        let (milliseconds, bytes) = match self {
+            Self::After(milliseconds, bytes) => (milliseconds, Ok(bytes.into())),
+            Self::Never => return std::future::pending().await,
+        };
+        tokio::time::sleep(Duration::from_millis(milliseconds)).await;
+        bytes
     }
 }
 
@@ -103,7 +131,7 @@ async fn answer(shared: Arc<Shared>, port: u16, request: Request) -> Response {
         }
         _ => route,
     });
-    let Route { status, headers, body, delay, .. } = route.unwrap_or_else(|| Route::text(404, "Nothing here"));
+    let Route { status, headers, body, delay, rest, .. } = route.unwrap_or_else(|| Route::text(404, "Nothing here"));
     tokio::time::sleep(delay).await;
     // The browser takes the same server under another name for another site.
     let fill = |text: &str| {
@@ -111,6 +139,10 @@ async fn answer(shared: Arc<Shared>, port: u16, request: Request) -> Response {
             .replace("%other%", &format!("http://localhost:{port}"))
     };
     let mut response = (StatusCode::from_u16(status).unwrap(), fill(&body)).into_response();
+    if let Some(rest) = rest {
+        *response.body_mut() =
+            Body::from_stream(stream::iter([Ok(fill(&body).into())]).chain(stream::once(rest.bytes())));
+    }
     for (name, value) in headers {
         response.headers_mut().insert(HeaderName::from_static(name), HeaderValue::try_from(fill(&value)).unwrap());
     }

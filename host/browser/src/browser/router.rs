@@ -1,4 +1,4 @@
-//! Hands the browser's tabs and downloads to the contexts that own them.
+//! Hands the browser's tabs, shared workers and downloads to the contexts that own them.
 
 use std::sync::{Arc, Weak};
 
@@ -9,6 +9,7 @@ use crate::Context;
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::target::{Attached, Detached, TargetInfo};
+use crate::worker::Worker;
 
 #[derive(Default)]
 pub(super) struct Router {
@@ -22,9 +23,9 @@ impl Router {
         contexts.push(Arc::downgrade(context));
     }
 
-    /// The isolated context that a tab is in, or else the main one.
-    pub fn owner_of(&self, tab: &TargetInfo) -> Option<Arc<Context>> {
-        self.find(|context| context.id() == tab.browser_context_id.as_deref()).or_else(|| self.main())
+    /// The isolated context that a target is in, or else the main one.
+    pub fn owner_of(&self, target: &TargetInfo) -> Option<Arc<Context>> {
+        self.find(|context| context.id() == target.browser_context_id.as_deref()).or_else(|| self.main())
     }
 
     pub fn route(&self, browser: &Session, event: &Event<'_>) {
@@ -32,9 +33,10 @@ impl Router {
             "Target.attachedToTarget" => {
                 let Some(attached) = event.read::<Attached>() else { return };
                 let session = browser.child(&attached.session_id);
-                match self.owner_of(&attached.target_info) {
-                    Some(owner) => owner.adopt(session, &attached),
-                    None => {
+                match (self.owner_of(&attached.target_info), Worker::new(&session, &attached.target_info)) {
+                    (Some(owner), Some(worker)) => owner.adopt_shared_worker(worker, attached.session_id),
+                    (Some(owner), None) => owner.adopt(session, &attached),
+                    (None, _) => {
                         session.resume();
                         browser.post("Target.detachFromTarget", json!({ "sessionId": attached.session_id }));
                     }

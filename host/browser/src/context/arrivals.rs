@@ -108,8 +108,9 @@ impl Context {
         }
     }
 
-    /// Lets go of a tab that has closed, if it is one of this context's.
+    /// Lets go of a tab or a shared worker that has ended, if it is one of this context's.
     pub(crate) fn release(&self, session: &Session) {
+        self.journal.shared_workers.lock().retain(|worker| !worker.session.is(session));
         let mut roster = self.roster.lock();
         let Some(closed) = roster.all().find(|tab| tab.has_session(session)).cloned() else { return };
         closed.mark_closed();

@@ -1,6 +1,6 @@
 // The only script that runs in the page's own world. It sees what no other world can: closed shadow roots, listeners,
-// element internals and timers. It tells the agent through events on `performance`, which both worlds share and
-// `document.open` spares.
+// element internals, the reading of responses, and timers. It tells the agent through events on `performance`, which
+// both worlds share and `document.open` spares.
 
 const channel = performance;
 const dispatch = channel.dispatchEvent.bind(channel);
@@ -106,6 +106,25 @@ function watchDeclarations(name) {
     dispatch(new Message('kashsearch:declared', { detail: stringify([attribute, internals[name]]) }));
   });
 }
+
+/**
+ * Chrome never reports the end of an uncacheable body that is left unread, so only those that are read are awaited.
+ * @param {Function} original
+ * @param {Response} response
+ * @param {unknown[]} args
+ */
+function readBody(original, response, args) {
+  const result = apply(original, response, args);
+  if (response.url && /no-store/i.test(response.headers.get('cache-control') ?? ''))
+    dispatch(new Message('kashsearch:reading', { detail: response.url }));
+  return result;
+}
+
+for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'])
+  if (name in Response.prototype) wrap(Response.prototype, name, readBody);
+const body = Object.getOwnPropertyDescriptor(Response.prototype, 'body') ?? {};
+wrap(body, 'get', readBody);
+Object.defineProperty(Response.prototype, 'body', body);
 
 /**
  * A run of timers, each set by the one before.

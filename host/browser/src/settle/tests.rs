@@ -24,7 +24,7 @@ impl Script {
     }
 
     fn fetch(&mut self, ms: u64, id: &str, habit: u64) {
-        self.at(ms, Signal::RequestBegan(Request { id: id.into(), habit, label: id.into(), is_optional: false }));
+        self.at(ms, Signal::RequestBegan(Request { id: id.into(), habit, label: id.into(), wait: Wait::Full }));
     }
 
     fn finish(&mut self, ms: u64, id: &str) {
@@ -101,13 +101,38 @@ fn polling_that_the_action_starts_is_given_up_on() {
 }
 
 #[test]
-fn a_body_that_never_ends_is_a_stream() {
+fn a_body_is_waited_for_as_long_as_its_kind_deserves_and_then_named() {
+    let pending = |what: &str| Verdict::Unsettled(vec![what.into()]);
+    for (body, until, verdict) in [
+        (Body::Finite, 8000, pending("the body of feed")),
+        (Body::Unsized, 1010, pending("the body of feed")),
+        (Body::Stream, 160, pending("the stream from feed")),
+        (Body::Unread, 160, Verdict::Settled),
+    ] {
+        let mut script = Script::new();
+        script.act(0);
+        script.fetch(1, "feed", 1);
+        script.at(10, Signal::BodyBegan("feed".into(), body));
+        assert!(script.waits(until - 1), "{body:?}");
+        assert_eq!(script.verdict(until), verdict);
+    }
+}
+
+#[test]
+fn what_was_pending_is_finished_once_nothing_of_its_name_is_left() {
     let mut script = Script::new();
     script.act(0);
-    script.fetch(1, "feed", 1);
-    script.at(10, Signal::BodyBegan("feed".into()));
-    assert!(script.waits(500));
-    assert_eq!(script.verdict(1010), Verdict::Settled);
+    for id in ["a", "b"] {
+        script
+            .at(1, Signal::RequestBegan(Request { id: id.into(), habit: 1, label: "save".into(), wait: Wait::Brief }));
+    }
+    assert_eq!(script.verdict(1001), Verdict::Unsettled(vec!["save".into(); 2]));
+    script.activity.end();
+    script.finish(1100, "a");
+    assert!(script.activity.take_finished().is_empty());
+    script.at(1200, Signal::BodyBegan("b".into(), Body::Finite));
+    script.finish(1300, "b");
+    assert_eq!(script.activity.take_finished(), ["save"]);
 }
 
 #[test]

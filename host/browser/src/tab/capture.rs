@@ -7,7 +7,7 @@ use futures::future::join_all;
 use kashsearch_page::Page;
 use kashsearch_page::dom::{Capture, Document, DocumentId, ElementId, Key};
 use kashsearch_page::secrets::Secrets;
-use kashsearch_report::notice::Glimpse;
+use kashsearch_report::notice::{Glimpse, Notice};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
@@ -111,6 +111,9 @@ impl Tab {
         if model.redacted_at != secrets.revision() {
             model.scrub(secrets);
         }
+        // What an earlier step left pending is no news once this capture shows its result.
+        let finished = self.state.lock().activity.take_finished();
+        finished.into_iter().for_each(|what| self.journal.withdraw(&Notice::Pending(what)));
         let mut attempts = 1;
         let page = loop {
             self.arrive().await?;

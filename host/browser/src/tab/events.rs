@@ -5,15 +5,17 @@ use std::sync::Arc;
 use kashsearch_report::notice::{Glimpse, Notice};
 use serde::Deserialize;
 use serde_json::json;
+use url::Url;
 
 use super::console::{Console, Message, UNCAUGHT};
-use super::network_event::NetworkEvent;
 use super::{Health, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::scripts::{AGENT, BINDING, HOOKS, WORLD};
-use crate::settle::{Request, Signal};
+use crate::settle::{Request, Signal, Wait};
 use crate::target::{Attached, Detached, auto_attach};
+use crate::traffic::network_buffers;
+use crate::worker::Worker;
 
 const MAX_GLIMPSES: usize = 20;
 
@@ -27,6 +29,7 @@ struct ContextCreated {
 #[serde(rename_all = "camelCase")]
 struct ExecutionContext {
     name: String,
+    origin: String,
     unique_id: Arc<str>,
     aux_data: InFrame,
 }
@@ -75,6 +78,7 @@ enum News {
     Missed,
     Unclicked,
     Glimpse(Glimpse),
+    Reading(Url),
 }
 
 impl Tab {
@@ -91,12 +95,12 @@ impl Tab {
             ("Page.enable", json!({})),
             ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
             ("Runtime.enable", json!({})),
-            ("Network.enable", json!({ "maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20 })),
+            ("Network.enable", network_buffers()),
             ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS })),
-            // A page's own workers wait to be resumed even if they are not asked for. Service workers do not.
-            ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "worklet"])),
+            // Worklets wait to be resumed even if they are not asked for.
+            ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"])),
         ];
         let has_rules = !self.journal.traffic.lock().rules.is_empty();
         let interception = self.interception().into_iter().filter(|(method, _)| has_rules || *method == "Fetch.enable");
@@ -109,11 +113,7 @@ impl Tab {
     fn handle(self: &Arc<Self>, session: &Session, event: &Event<'_>) -> Option<()> {
         let state = &mut *self.state.lock();
         match event.method.split_once('.')? {
-            ("Network", _) => {
-                let event = NetworkEvent::read(event)?;
-                self.log_network(session, &event);
-                self.observe_network(state, event)?;
-            }
+            ("Network", _) => self.observe_network(state, session, None, event)?,
             ("Fetch", "requestPaused") => self.decide_request(session, event)?,
             ("Runtime", _) => self.observe_runtime(state, session, event)?,
             ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
@@ -134,22 +134,38 @@ impl Tab {
             }
             ("Inspector", "targetCrashed") if session.is(&self.session) => state.health = Health::Crashed,
             ("Inspector", "targetCrashed") => state.frames.remove_worlds(session),
-            ("Target", "attachedToTarget") => {
+            ("Target", _) => self.observe_target(state, session, event)?,
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Follows the frames and workers that `parent` attaches us to.
+    pub(super) fn observe_target(
+        self: &Arc<Self>,
+        state: &mut State,
+        parent: &Session,
+        event: &Event<'_>,
+    ) -> Option<()> {
+        match event.method {
+            "Target.attachedToTarget" => {
                 let Attached { session_id, target_info, .. } = event.read()?;
-                let child = session.child(&session_id);
-                if target_info.kind == "iframe" {
+                let child = parent.child(&session_id);
+                if let Some(worker) = Worker::new(&child, &target_info) {
+                    self.add_worker(state, worker);
+                } else if target_info.kind == "iframe" {
                     self.set_up(&child);
                     state.frames.add_session(&target_info.target_id, child);
                 } else {
                     child.resume();
-                    // The request for a worker's script has the worker's id.
-                    state.observe(Signal::HandedOver(target_info.target_id));
                 }
             }
-            ("Target", "detachedFromTarget") => {
-                let frame = session.child(&event.read::<Detached>()?.session_id);
-                state.frames.remove_session(&frame);
-                frame.forget();
+            "Target.detachedFromTarget" => {
+                let child = parent.child(&event.read::<Detached>()?.session_id);
+                state.frames.remove_session(&child);
+                state.workers.retain(|worker| !worker.session.is(&child));
+                state.drop_requests_of(&child);
+                child.forget();
             }
             _ => {}
         }
@@ -159,9 +175,12 @@ impl Tab {
     fn observe_runtime(&self, state: &mut State, session: &Session, event: &Event<'_>) -> Option<()> {
         match event.method {
             "Runtime.executionContextCreated" => {
-                let context = Some(event.read::<ContextCreated>()?.context).filter(|context| context.name == WORLD)?;
-                state.frames.add_world(context.aux_data.frame_id, session, context.unique_id);
-                state.has_changed = true;
+                let ContextCreated { context } = event.read()?;
+                state.origins.insert(context.origin);
+                if context.name == WORLD {
+                    state.frames.add_world(context.aux_data.frame_id, session, context.unique_id);
+                    state.has_changed = true;
+                }
             }
             "Runtime.executionContextDestroyed" => {
                 state.frames.remove_world(&event.read::<ContextDestroyed>()?.execution_context_unique_id);
@@ -182,6 +201,7 @@ impl Tab {
                 News::Unclicked => state.effects.lacks_click = true,
                 News::Glimpse(glimpse) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(glimpse),
                 News::Glimpse(_) => {}
+                News::Reading(url) => state.observe_reading(&url),
             },
             _ => {}
         }
@@ -196,6 +216,7 @@ impl Tab {
             state.console = Console::default();
             state.effects.has_loaded = true;
             state.chooser = None;
+            state.origins.clear();
             state.has_shown_a_page |= frame.url != "about:blank";
             state.observe(Signal::Committed);
         }
@@ -224,9 +245,10 @@ fn observe_inner_frame(state: &mut State, name: &str, InFrame { frame_id, reason
     let id = frame_id.to_string();
     match name {
         "frameRequestedNavigation" | "frameStartedLoading" if !state.activity.is_awaited(&id) => {
-            let is_optional = !(reason.starts_with("formSubmission") || reason == "anchorClick");
+            let is_pressed = reason.starts_with("formSubmission") || reason == "anchorClick";
+            let wait = if is_pressed { Wait::Full } else { state.brief_wait() };
             let habit = super::network::habit(&id);
-            state.observe(Signal::RequestBegan(Request { id, habit, label: "a frame is loading".into(), is_optional }));
+            state.observe(Signal::RequestBegan(Request { id, habit, label: "a frame is loading".into(), wait }));
         }
         "frameDetached" if reason == "swap" => {}
         "frameStoppedLoading" | "frameDetached" => state.observe(Signal::RequestEnded(id)),

@@ -1,21 +1,21 @@
-//! Follows a tab's requests: those that settling must wait for, and those that fail.
+//! Follows the requests of a tab and its workers: those that settling must wait for, and those that fail.
 
 use std::hash::{BuildHasher, Hash};
 
 use kashsearch_report::notice::Notice;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use url::Position;
+use url::{Position, Url};
 
-use super::network_event::{Answered, Asked, Ended, Headers, NetworkEvent, Sent};
+use super::network_event::{Answered, Asked, Ended, NetworkEvent, Response, Sent};
 use super::{State, Tab};
-use crate::settle::{Request, Signal};
+use crate::cdp::{Event, Session};
+use crate::settle::{Body, Request, Signal, Wait};
+use crate::worker::WorkerKind;
 
 /// Requests that never report their end must not fill the memory.
 const MAX_OPEN: usize = 2000;
 /// The kinds of request whose answer can change what a page says.
 const AWAITED_KINDS: [&str; 4] = ["XHR", "Fetch", "Script", "Stylesheet"];
-/// Media types whose body is not meant to end.
-const STREAMS: [&str; 2] = ["text/event-stream", "multipart/x-mixed-replace"];
 
 /// The requests that are under way.
 #[derive(Default)]
@@ -26,15 +26,70 @@ pub(super) struct Network {
 }
 
 struct Open {
+    /// The session that will report its end.
+    session: Session,
+    is_from_worker: bool,
     method: String,
+    url: Url,
+    /// Chrome's word for what it loads, such as `Fetch` or `Document`.
+    kind: String,
     /// Its address, without the origin if that is its document's.
     address: String,
     /// Whether it fetches the tab's next page.
     is_page: bool,
-    /// Whether it fetches a worker's script, whose answer is reported to the worker alone.
-    is_for_worker: bool,
+    /// Whether a service worker made it to pass on a request of the page's, which stands for both.
+    is_relay: bool,
     /// Whether an action made it.
     is_caused: bool,
+    /// Whether it got an error status, which has been reported.
+    has_failed: bool,
+    /// Its body, while that waits for the page to read it.
+    unread: Option<Body>,
+}
+
+impl Open {
+    /// Takes in its response, and gives the body that settling is to wait for, if any.
+    fn answer(&mut self, response: &Response) -> Option<Body> {
+        let body = response.body().filter(|_| self.method != "HEAD")?;
+        match (&*self.kind, body) {
+            // A stream that no action opened is a subscription, which is never over.
+            (_, Body::Stream) => self.is_caused.then_some(body),
+            ("Script" | "Stylesheet", _) => Some(Body::Finite),
+            // Only a document says when it reads, so a worker is taken to read what may be a stream.
+            ("Fetch", _) if response.is_uncacheable() && !(self.is_from_worker && body == Body::Unsized) => {
+                self.unread = Some(body);
+                Some(Body::Unread)
+            }
+            _ => Some(body),
+        }
+    }
+}
+
+impl Network {
+    /// Whether `sent`, which a service worker made, is what the page has asked for and is waiting on.
+    fn is_relay(&self, sent: &Sent, url: &Url) -> bool {
+        self.open.values().any(|open| !open.is_from_worker && open.method == sent.request.method && open.url == *url)
+    }
+}
+
+impl State {
+    /// How to wait for something that may never end. It is worth naming only if an action set it off.
+    pub(super) fn brief_wait(&self) -> Wait {
+        if self.is_caused() { Wait::Brief } else { Wait::Optional }
+    }
+
+    /// The page has begun to read the body of an uncacheable response from `url`.
+    pub(super) fn observe_reading(&mut self, url: &Url) {
+        let of_url = self.network.open.iter_mut().filter(|(_, open)| open.url == *url);
+        let read: Vec<_> = of_url.filter_map(|(id, open)| Some((id.clone(), open.unread.take()?))).collect();
+        read.into_iter().for_each(|(id, body)| self.observe(Signal::BodyBegan(id, body)));
+    }
+
+    /// Forgets the requests of a frame or worker that has ended, since their own ends are never reported.
+    pub(super) fn drop_requests_of(&mut self, session: &Session) {
+        let dropped: Vec<_> = self.network.open.extract_if(|_, open| open.session.is(session)).collect();
+        dropped.into_iter().for_each(|(id, _)| self.observe(Signal::RequestEnded(id)));
+    }
 }
 
 /// What is the same for all requests of one kind.
@@ -51,15 +106,24 @@ impl Tab {
         code.trim_start_matches("net::").trim_start_matches("ERR_").replace('_', " ").to_lowercase()
     }
 
-    pub(super) fn observe_network(&self, state: &mut State, event: NetworkEvent) -> Option<()> {
+    /// Takes in what `session` reports, which is that of a `worker` or else of a document.
+    pub(super) fn observe_network(
+        &self,
+        state: &mut State,
+        session: &Session,
+        worker: Option<WorkerKind>,
+        event: &Event<'_>,
+    ) -> Option<()> {
+        let event = NetworkEvent::read(event)?;
+        self.log_network(session, worker, &event, state.activity.is_acting());
         match event {
-            NetworkEvent::Sent(sent) => self.request_sent(state, sent)?,
-            NetworkEvent::Answered(answered) => self.request_answered(state, answered)?,
-            NetworkEvent::HeadersCame(headers) => self.worker_answered(state, headers)?,
+            NetworkEvent::Sent(sent) => self.request_sent(state, session, worker, &sent)?,
+            NetworkEvent::Answered(answered) => self.request_answered(state, session, answered)?,
             NetworkEvent::Ended(ended) => self.request_ended(state, ended)?,
             NetworkEvent::SocketSent(id) => {
                 // A message is a request that may have no answer.
-                let request = Request { habit: habit(&id), id, label: "a WebSocket message".into(), is_optional: true };
+                let request =
+                    Request { habit: habit(&id), id, label: "a WebSocket message".into(), wait: Wait::Optional };
                 state.observe(Signal::RequestBegan(request));
             }
             NetworkEvent::SocketAnswered(id) => state.observe(Signal::RequestEnded(id)),
@@ -67,77 +131,108 @@ impl Tab {
         Some(())
     }
 
-    fn request_sent(&self, state: &mut State, sent: Sent) -> Option<()> {
-        let url = sent.url()?;
-        let (is_at_home, is_for_worker) = (sent.is_at_home(&url), sent.is_for_worker());
+    fn request_sent(
+        &self,
+        state: &mut State,
+        session: &Session,
+        worker: Option<WorkerKind>,
+        sent: &Sent,
+    ) -> Option<()> {
         let Sent { request_id: id, request: Asked { method, .. }, frame_id, kind, initiator, .. } = sent;
-        let is_top = *frame_id == *self.target;
+        let url = sent.url()?;
+        let is_top = **frame_id == *self.target;
         let is_page = is_top && kind == "Document";
-        let address =
-            if is_at_home && !is_page { &url[Position::BeforePath..Position::AfterQuery] } else { url.as_str() };
+        let is_at_home = sent.is_at_home(&url) && !is_page;
+        let address = if is_at_home { &url[Position::BeforePath..Position::AfterQuery] } else { url.as_str() };
+        let is_service = worker == Some(WorkerKind::Service);
+        let earlier_hop = state.network.open.get(id);
+        let is_redirect = earlier_hop.is_some();
+        let is_relay = earlier_hop.map_or_else(|| is_service && state.network.is_relay(sent, &url), |hop| hop.is_relay);
 
-        let is_redirect = state.network.open.contains_key(&id);
+        // A service worker reads to answer the page, which is waited for anyway, or to fill its cache path after path.
+        let is_caching = is_service && method == "GET";
+        let is_background = is_caching && (is_relay || !state.is_caused());
+        let is_awaited_kind = AWAITED_KINDS.contains(&&**kind) || (kind == "EventSource" && state.is_caused());
         if is_page {
             state.network.redirected_to = is_redirect.then(|| url[..Position::AfterPath].into());
             state.observe(Signal::NavigationBegan);
-        } else if AWAITED_KINDS.contains(&&*kind) && !is_redirect {
+        } else if is_awaited_kind && !is_redirect && !is_background {
+            let is_acted_in = match worker {
+                Some(_) => state.is_caused(),
+                None => is_top || state.effects.frame.as_deref() == Some(frame_id),
+            };
+            let wait = if is_acted_in && kind != "EventSource" && !sent.is_for_worker() {
+                Wait::Full
+            } else {
+                state.brief_wait()
+            };
             state.observe(Signal::RequestBegan(Request {
                 id: id.clone(),
-                habit: habit((&method, &url[..Position::AfterPath], initiator)),
+                habit: habit((method, (!is_caching).then(|| &url[..Position::AfterPath]), initiator)),
                 label: format!("{method} {address}"),
-                is_optional: is_for_worker || (!is_top && state.effects.frame.as_deref() != Some(&frame_id)),
+                wait,
             }));
         }
         if state.network.open.len() >= MAX_OPEN {
             state.network.open.clear();
         }
-        let is_caused = state.is_caused() && (state.activity.is_awaited(&id) || kind == "Document");
+        let is_caused = state.is_caused() && (state.activity.is_awaited(id) || kind == "Document");
         state.effects.has_made_request |= is_caused;
-        state.network.open.insert(id, Open { method, address: address.into(), is_page, is_for_worker, is_caused });
+        let open = Open {
+            session: session.clone(),
+            is_from_worker: worker.is_some(),
+            method: method.clone(),
+            address: address.into(),
+            url,
+            kind: kind.clone(),
+            is_page,
+            is_relay,
+            is_caused,
+            has_failed: false,
+            unread: None,
+        };
+        state.network.open.insert(id.clone(), open);
         Some(())
     }
 
-    fn request_answered(&self, state: &mut State, Answered { request_id: id, response }: Answered) -> Option<()> {
-        let has_no_end = matches!(response.status, 204 | 304) || STREAMS.contains(&&*response.mime_type);
-        state.observe(if has_no_end { Signal::RequestEnded(id.clone()) } else { Signal::BodyBegan(id.clone()) });
-        let is_page = state.network.open.get(&id).is_some_and(|open| open.is_page);
-        if is_page && matches!(response.status, 204 | 205) && state.activity.is_acting() {
-            self.journal.note(Notice::Note(format!("HTTP {} brings no page, so this one stays", response.status)));
-        }
-        if response.status >= 400 {
-            match state.network.open.remove(&id)? {
-                Open { is_page: true, .. } => self.journal.note(Notice::HttpStatus(response.status)),
-                _ if self.is_watched(&id) => {}
-                open => self.report_failure(open, response.status.to_string()),
+    fn request_answered(&self, state: &mut State, session: &Session, answered: Answered) -> Option<()> {
+        let Answered { request_id: id, response } = answered;
+        let open = state.network.open.get_mut(&id)?;
+        // The page asks for a worker's script or a frame's document, and the answer goes to the worker or the frame.
+        open.session = session.clone();
+        let (body, is_page) = (open.answer(&response), open.is_page);
+        match response.status {
+            204 | 205 if is_page && state.activity.is_acting() => {
+                self.journal.note(Notice::Note(format!("HTTP {} brings no page, so this one stays", response.status)));
             }
+            400.. if is_page => self.journal.note(Notice::HttpStatus(response.status)),
+            400.. if !self.is_reported_elsewhere(&id) => self.report_failure(open, response.status.to_string()),
+            _ => {}
         }
-        Some(())
-    }
-
-    fn worker_answered(&self, state: &mut State, Headers { request_id: id, status_code }: Headers) -> Option<()> {
-        state.network.open.get(&id).filter(|open| open.is_for_worker)?;
-        if status_code >= 400 {
-            self.report_failure(state.network.open.remove(&id)?, status_code.to_string());
-        }
-        state.observe(Signal::HandedOver(id));
+        open.has_failed = response.status >= 400;
+        state.observe(match body {
+            Some(body) => Signal::BodyBegan(id, body),
+            None => Signal::RequestEnded(id),
+        });
         Some(())
     }
 
     fn request_ended(&self, state: &mut State, ended: Ended) -> Option<()> {
-        let open = state.network.open.remove(&ended.request_id).filter(|_| !self.is_watched(&ended.request_id));
+        let open =
+            state.network.open.remove(&ended.request_id).filter(|_| !self.is_reported_elsewhere(&ended.request_id));
         state.observe(Signal::RequestEnded(ended.request_id));
         let code = ended.error_text.filter(|_| !ended.canceled)?;
         let reason = ended.blocked_reason.filter(|_| code.is_empty()).map(|reason| format!("blocked by {reason}"));
         // A page that was asked for by address reports its own failure.
-        let open = open.filter(|open| open.is_caused || !open.is_page)?;
-        self.report_failure(open, reason.unwrap_or_else(|| self.describe_failure(&code)));
+        let open = open.filter(|open| !open.has_failed && (open.is_caused || !open.is_page))?;
+        self.report_failure(&open, reason.unwrap_or_else(|| self.describe_failure(&code)));
         Some(())
     }
 
-    fn report_failure(&self, Open { method, address, is_caused, .. }: Open, reason: String) {
-        if is_caused {
-            self.journal.note(Notice::FailedRequest { method, url: address, reason });
-        } else {
+    fn report_failure(&self, Open { method, address, is_relay, is_caused, .. }: &Open, reason: String) {
+        if *is_caused {
+            self.journal.note(Notice::FailedRequest { method: method.clone(), url: address.clone(), reason });
+        } else if !is_relay {
             self.journal.count_failed_request();
         }
     }

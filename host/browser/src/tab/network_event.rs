@@ -1,15 +1,18 @@
 //! What Chrome reports of a request, read once for both settling and the record of requests.
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use url::Url;
 
 use crate::cdp::Event;
+use crate::settle::Body;
+
+/// Media types whose body is not meant to end.
+const STREAMS: [&str; 2] = ["text/event-stream", "multipart/x-mixed-replace"];
 
 pub(super) enum NetworkEvent {
     Sent(Sent),
     Answered(Answered),
-    /// The network has an answer, whichever process it goes to.
-    HeadersCame(Headers),
     Ended(Ended),
     /// A message left through the WebSocket of this id.
     SocketSent(String),
@@ -17,11 +20,20 @@ pub(super) enum NetworkEvent {
 }
 
 impl NetworkEvent {
+    /// The id of the request that it is about; none for a WebSocket's message.
+    pub fn request_id(&self) -> Option<&str> {
+        match self {
+            Self::Sent(Sent { request_id, .. })
+            | Self::Answered(Answered { request_id, .. })
+            | Self::Ended(Ended { request_id, .. }) => Some(request_id),
+            Self::SocketSent(_) | Self::SocketAnswered(_) => None,
+        }
+    }
+
     pub fn read(event: &Event<'_>) -> Option<Self> {
         Some(match event.method {
             "Network.requestWillBeSent" => Self::Sent(event.read()?),
             "Network.responseReceived" => Self::Answered(event.read()?),
-            "Network.responseReceivedExtraInfo" => Self::HeadersCame(event.read()?),
             "Network.loadingFinished" | "Network.loadingFailed" => Self::Ended(event.read()?),
             "Network.webSocketFrameSent" => Self::SocketSent(event.read::<Socket>()?.request_id),
             "Network.webSocketFrameReceived" => Self::SocketAnswered(event.read::<Socket>()?.request_id),
@@ -55,7 +67,7 @@ impl Sent {
         Some(url)
     }
 
-    /// Whether it fetches the script that starts a worker, which no document loads.
+    /// Whether it fetches the script of a worker, which no document loads.
     pub fn is_for_worker(&self) -> bool {
         self.kind == "Script" && self.loader_id.is_empty()
     }
@@ -105,13 +117,35 @@ pub(super) struct Answered {
 pub(super) struct Response {
     pub status: u16,
     pub mime_type: String,
+    headers: FxHashMap<String, String>,
+    service_worker_response_source: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Headers {
-    pub request_id: String,
-    pub status_code: u16,
+impl Response {
+    /// What its headers say of its body; none if it has none.
+    pub fn body(&self) -> Option<Body> {
+        match self.header("content-length") {
+            _ if matches!(self.status, 204 | 205 | 304) => None,
+            Some("0") => None,
+            Some(_) => Some(Body::Finite),
+            None if STREAMS.contains(&&*self.mime_type) => Some(Body::Stream),
+            None => Some(Body::Unsized),
+        }
+    }
+
+    /// Whether a service worker fetched it from the network on the page's behalf.
+    pub fn is_relayed(&self) -> bool {
+        matches!(self.service_worker_response_source.as_deref(), Some("network" | "http-cache"))
+    }
+
+    /// Whether no cache may keep it. Chrome reads such a body for `fetch` only when the page does.
+    pub fn is_uncacheable(&self) -> bool {
+        self.header("cache-control").is_some_and(|directives| directives.to_ascii_lowercase().contains("no-store"))
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
 }
 
 #[derive(Deserialize)]

@@ -18,6 +18,7 @@ use super::network_event::{NetworkEvent, Response, Sent};
 use crate::cdp::Session;
 use crate::journal::Journal;
 use crate::traffic::Logged;
+use crate::worker::WorkerKind;
 
 const DATA_KINDS: [&str; 5] = ["XHR", "Fetch", "Document", "EventSource", "Ping"];
 /// Media types that start with one of these are no text, or have no end.
@@ -28,21 +29,34 @@ const BODY_LIMIT: Duration = Duration::from_millis(500);
 const BODIES_AT_ONCE: usize = 8;
 
 impl Tab {
-    pub(super) fn log_network(&self, session: &Session, event: &NetworkEvent) -> Option<()> {
+    pub(super) fn log_network(
+        &self,
+        session: &Session,
+        worker: Option<WorkerKind>,
+        event: &NetworkEvent,
+        is_acting: bool,
+    ) -> Option<()> {
+        // A worker that serves several tabs reports to each. The first logs the request, unless another is acting.
+        if let Some(logged) = self.journal.traffic.lock().find(event.request_id()?).filter(|it| it.tab != self.number) {
+            if is_acting && matches!(event, NetworkEvent::Sent(Sent { redirect_response: None, .. })) {
+                logged.tab = self.number;
+            }
+            return None;
+        }
         match event {
-            NetworkEvent::Sent(sent) => self.log_request(session, sent),
+            NetworkEvent::Sent(sent) => self.log_request(session, worker, sent),
             NetworkEvent::Answered(it) => self.log_progress(session, &it.request_id, Some(&it.response), None),
             NetworkEvent::Ended(it) => self.log_progress(session, &it.request_id, None, it.error_text.as_deref()),
-            NetworkEvent::HeadersCame(_) | NetworkEvent::SocketSent(_) | NetworkEvent::SocketAnswered(_) => None,
+            NetworkEvent::SocketSent(_) | NetworkEvent::SocketAnswered(_) => None,
         }
     }
 
-    /// Whether the request is told of as one that is watched, so that its failure needs no notice of its own.
-    pub(super) fn is_watched(&self, id: &str) -> bool {
-        self.journal.traffic.lock().find(id).is_some_and(|request| request.is_watched)
+    /// Whether the request is reported as a watched one, or by another tab, so that its failure needs no notice here.
+    pub(super) fn is_reported_elsewhere(&self, id: &str) -> bool {
+        self.journal.traffic.lock().find(id).is_some_and(|request| request.is_watched || request.tab != self.number)
     }
 
-    fn log_request(&self, session: &Session, sent: &Sent) -> Option<()> {
+    fn log_request(&self, session: &Session, worker: Option<WorkerKind>, sent: &Sent) -> Option<()> {
         let Sent { request_id: id, request, kind, redirect_response, .. } = sent;
         let traffic = &mut *self.journal.traffic.lock();
         if let Some((response, hop)) = redirect_response.as_ref().zip(traffic.find(id)) {
@@ -65,6 +79,7 @@ impl Tab {
             session: session.clone(),
             exchange,
             address: shown(if sent.is_at_home(&url) { &url[Position::BeforePath..] } else { url.as_str() }),
+            is_from_service_worker: worker == Some(WorkerKind::Service),
             is_watched: treatment.is_some(),
             is_data: DATA_KINDS.contains(&kind.as_str()),
             awaits_body: matches!(kind.as_str(), "XHR" | "Fetch") || treatment.is_some(),
@@ -82,11 +97,14 @@ impl Tab {
         error: Option<&str>,
     ) -> Option<()> {
         let traffic = &mut *self.journal.traffic.lock();
+        if response.is_some_and(Response::is_relayed) {
+            traffic.drop_relay_of(id);
+        }
         let request = traffic.find(id)?;
         // A frame's document is asked for in one process and may arrive in another.
         request.session = session.clone();
         request.has_ended = response.is_none();
-        if let Some(Response { status, mime_type }) = response {
+        if let Some(Response { status, mime_type, .. }) = response {
             request.exchange.status = Some(*status);
             request.awaits_body &= !UNREAD_TYPES.iter().any(|start| mime_type.starts_with(start));
             tell(&self.journal, request);

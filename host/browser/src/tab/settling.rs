@@ -7,6 +7,7 @@ use kashsearch_report::notice::Notice;
 use super::{Effects, Tab};
 use crate::cdp::Done;
 use crate::settle::Verdict;
+use crate::worker::Worker;
 use crate::{Error, Result};
 
 /// How often a waiting caller looks at a page that reports nothing, since style alone can change what it shows.
@@ -26,6 +27,7 @@ impl Tab {
     pub async fn begin_action(&self) -> Result<()> {
         self.arrive().await?;
         self.remove_outline();
+        self.workers().iter().for_each(Worker::begin_action);
         let top = self.top_frame().await?;
         self.state.lock().frames.all().filter(|frame| frame.id != top.id).for_each(|frame| frame.tell("beginAction"));
         self.ask::<Done>(&top, "beginAction", &[]).await?;
@@ -126,7 +128,7 @@ impl Tab {
         self.state.lock().activity.verdict(Instant::now())
     }
 
-    /// Waits until the top document, and the one that was acted in, are calm.
+    /// Waits until the top document, the one that was acted in, and the workers are idle.
     async fn probe(&self, probe: u64) -> Result<()> {
         let top = async { self.ask::<bool>(&self.top_frame().await?, "calm", &[]).await };
         let inner = async {
@@ -137,6 +139,8 @@ impl Tab {
             let Some(frame) = frame else { return Ok(true) };
             self.ask::<bool>(&frame, "calm", &[]).await
         };
+        // The page may be waiting for a worker, or about to give one work, so workers are asked before and after.
+        self.await_workers().await;
         match tokio::try_join!(top, inner) {
             // Whatever replaced the document is asked next.
             Err(Error::DocumentGone) => return Ok(()),
@@ -144,6 +148,7 @@ impl Tab {
             Ok((true, true)) => {}
             Ok(_) => self.journal.note(Notice::Pending("the page is still changing".into())),
         }
+        self.await_workers().await;
         self.state.lock().activity.calmed(probe);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 import { changes, mark, watch } from './changes.js';
 import { action } from './churn.js';
+import { tell } from './host.js';
 import { plain, shadowOf } from './tree.js';
 import { liveRoots } from './walk.js';
 
@@ -18,6 +19,10 @@ const MAX_ANIMATED_ROOTS = 300;
 const SCRIPTED = 'script:not([type*=json]), [onload], [onerror]';
 /** Animating these changes neither what is shown nor where. */
 const PAINT_ONLY = /color|shadow|background|outline|border|fill|stroke|filter|decoration|offset|easing|composite/i;
+
+performance.addEventListener('kashsearch:reading', (event) => {
+  tell({ reading: String(/** @type {CustomEvent<string>} */ (event).detail) });
+});
 
 /** Resolves once the page has drawn a frame and run the tasks that were waiting. */
 export function nextFrame() {

@@ -5,7 +5,7 @@ export const { FLAGS, MAX_ELEMENTS } = Reflect.get(globalThis, 'kashsearchSettin
 
 /**
  * Tells the host of something that cannot wait for the next capture.
- * @param {'changed' | 'missed' | 'unclicked' | {glimpse: {element: number, text: string}}} news
+ * @param {'changed' | 'missed' | 'unclicked' | {reading: string} | {glimpse: {element: number, text: string}}} news
  */
 export function tell(news) {
   Reflect.get(globalThis, 'kashsearchTell')?.(JSON.stringify(news));

@@ -1,0 +1,66 @@
+//! The workers that serve a tab's documents. Their requests count as the tab's.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::join_all;
+use kashsearch_report::notice::Notice;
+
+use super::{State, Tab};
+use crate::cdp::Event;
+use crate::worker::Worker;
+
+/// How long a worker may compute for an action before it is left pending.
+const ACTION_LIMIT: Duration = Duration::from_secs(1);
+/// How long a new page's worker has to start. Many then compute, or block, for good.
+const START_LIMIT: Duration = Duration::from_millis(150);
+
+impl Tab {
+    /// Its dedicated and service workers, and the shared workers of its documents' origins.
+    pub(super) fn workers(&self) -> Vec<Arc<Worker>> {
+        let mut workers = self.journal.shared_workers.lock().clone();
+        workers.retain(|worker| self.shows_origin(&worker.origin));
+        workers.extend(self.state.lock().workers.iter().cloned());
+        workers
+    }
+
+    /// Whether its page, or a frame in it, has this origin.
+    pub(crate) fn shows_origin(&self, origin: &str) -> bool {
+        self.state.lock().origins.contains(origin)
+    }
+
+    pub(super) fn add_worker(self: &Arc<Self>, state: &mut State, worker: Arc<Worker>) {
+        let tab = Arc::downgrade(self);
+        worker.start(move |worker, event| tab.upgrade().into_iter().for_each(|tab| tab.observe_worker(worker, event)));
+        state.workers.push(worker);
+    }
+
+    pub(crate) fn observe_worker(self: &Arc<Self>, worker: &Worker, event: &Event<'_>) {
+        let state = &mut *self.state.lock();
+        match event.method.split_once('.') {
+            Some(("Network", _)) => _ = self.observe_network(state, &worker.session, Some(worker.kind), event),
+            Some(("Target", _)) => _ = self.observe_target(state, &worker.session, event),
+            Some(("Inspector", "targetCrashed")) => state.drop_requests_of(&worker.session),
+            _ => {}
+        }
+        self.journal.wake();
+    }
+
+    /// Waits until the workers have acted on the page's messages, so that the requests that they make are known.
+    pub(super) async fn await_workers(&self) {
+        let is_caused = self.state.lock().is_caused();
+        let limit = if is_caused { ACTION_LIMIT } else { START_LIMIT };
+        let is_idle = async |worker: Arc<Worker>| {
+            // A worker that ends leaves its calls unanswered.
+            let is_attached = || self.workers().iter().any(|other| Arc::ptr_eq(other, &worker));
+            let has_ended = || (!worker.is_running() || !is_attached()).then_some(());
+            tokio::select! {
+                is_idle = worker.await_idle(limit) => is_idle,
+                () = self.journal.until(has_ended) => true,
+            }
+        };
+        if join_all(self.workers().into_iter().map(is_idle)).await.contains(&false) && is_caused {
+            self.journal.note(Notice::Pending("a worker is busy".into()));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A dedicated, shared or service worker. Its requests are reported on a session of its own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use serde_json::json;
+use url::Url;
+
+use crate::Error;
+use crate::cdp::{Done, Event, Session};
+use crate::target::{TargetInfo, auto_attach};
+use crate::traffic::network_buffers;
+
+/// Resolves after the tasks that the worker has queued, such as a message from the page.
+const NEXT_TASK: &str = "new Promise((resolve) => setTimeout(resolve))";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WorkerKind {
+    Dedicated,
+    Shared,
+    Service,
+}
+
+pub(crate) struct Worker {
+    pub session: Session,
+    pub kind: WorkerKind,
+    /// The origin of its script, and so of the documents that use it.
+    pub origin: String,
+    /// Whether its script has run and it has not stopped. Evaluating anything before then crashes its process.
+    is_running: AtomicBool,
+    /// Whether it was free when the present action began, so that any work since is the action's.
+    was_idle: AtomicBool,
+}
+
+impl Worker {
+    /// None if the target is no worker.
+    pub fn new(session: &Session, target: &TargetInfo) -> Option<Arc<Self>> {
+        let kind = match &*target.kind {
+            "worker" => WorkerKind::Dedicated,
+            "shared_worker" => WorkerKind::Shared,
+            "service_worker" => WorkerKind::Service,
+            _ => return None,
+        };
+        let origin = Url::parse(&target.url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+        Some(Arc::new(Self { session: session.clone(), kind, origin, is_running: false.into(), was_idle: true.into() }))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.is_running.load(Ordering::Relaxed)
+    }
+
+    /// Has it report its requests to `listener`, and lets it run.
+    pub fn start(self: &Arc<Self>, listener: impl Fn(&Self, &Event<'_>) + Send + Sync + 'static) {
+        let worker = Arc::clone(self);
+        self.session.listen(move |session, event| {
+            match event.method {
+                "Inspector.workerScriptLoaded" => worker.is_running.store(true, Ordering::Relaxed),
+                // Chrome reports every stop as a crash, and pauses a worker that starts again like a new one.
+                "Inspector.targetCrashed" => worker.is_running.store(false, Ordering::Relaxed),
+                "Inspector.targetReloadedAfterCrash" => session.resume(),
+                _ => {}
+            }
+            listener(&worker, event);
+        });
+        self.session.post("Network.enable", network_buffers());
+        if self.kind == WorkerKind::Dedicated {
+            self.session.post("Target.setAutoAttach", auto_attach(&["worker"]));
+        }
+        self.session.resume();
+    }
+
+    /// Finds out, without waiting, whether it is busy already.
+    pub fn begin_action(self: &Arc<Self>) {
+        if !self.is_running() {
+            return;
+        }
+        self.was_idle.store(false, Ordering::Relaxed);
+        let (worker, reply) = (Arc::clone(self), self.session.call("Runtime.evaluate", json!({ "expression": "0" })));
+        tokio::spawn(async move { reply.await.map(|Done {}| worker.was_idle.store(true, Ordering::Relaxed)) });
+    }
+
+    /// Waits until it has taken up what the action gave it to do. False if it is still at that after `limit`.
+    pub async fn await_idle(&self, limit: Duration) -> bool {
+        if !self.is_running() || !self.was_idle.load(Ordering::Relaxed) {
+            return true;
+        }
+        let params = json!({ "expression": NEXT_TASK, "awaitPromise": true });
+        let reply = self.session.call_within::<Done>(limit, "Runtime.evaluate", params);
+        let is_idle = !matches!(reply.await, Err(Error::Timeout(_)));
+        self.was_idle.store(is_idle, Ordering::Relaxed);
+        is_idle
+    }
+}
