@@ -40,7 +40,7 @@ fn intent(text: &str) {
 }
 
 fn condition(text: &str) {
-    let verdict = text.parse().map(|condition: Condition| condition.evaluate(&PAGE, &mut Refs::default()));
+    let verdict = text.parse().and_then(|condition: Condition| condition.evaluate(&PAGE, &mut Refs::default()));
     black_box(verdict.map_or_else(|error| error.to_string(), |verdict| verdict.to_string()));
 }
 

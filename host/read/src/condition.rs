@@ -60,6 +60,14 @@ pub enum ConditionError {
         /// What is wrong with it.
         cause: String,
     },
+    /// The page has a number that can be read two ways.
+    #[error("{text} {cause}, and the page's language does not settle which; compare the text with is or contains")]
+    AmbiguousNumber {
+        /// The text, in quotes.
+        text: String,
+        /// Its two readings.
+        cause: String,
+    },
     /// It is past the limit.
     #[error("a condition holds at most {MAX_INPUT} characters; check a shorter part of the text")]
     TooLong,
@@ -151,28 +159,28 @@ impl Condition {
     }
 
     /// Judges `page`. The elements that the verdict names get refs.
-    pub fn evaluate(&self, page: &Page, refs: &mut Refs) -> Verdict {
+    pub fn evaluate(&self, page: &Page, refs: &mut Refs) -> Result<Verdict, ConditionError> {
         let mut faults = Vec::new();
         for all_of in &self.any_of {
-            let fault = all_of.iter().find_map(|clause| {
-                let finding = check::claim(&clause.claim, page, refs);
-                (finding.is_true != Some(!clause.is_negated)).then_some(finding.actual)
+            let fault = all_of.iter().find_map(|clause| match check::claim(&clause.claim, page, refs) {
+                Ok(finding) => (finding.is_true != Some(!clause.is_negated)).then_some(Ok(finding.actual)),
+                Err(error) => Some(Err(error)),
             });
             match fault {
-                Some(actual) => faults.push(actual),
-                None => return Verdict { holds: true, actual: String::new() },
+                Some(actual) => faults.push(actual?),
+                None => return Ok(Verdict { holds: true, actual: String::new() }),
             }
         }
         faults.dedup();
         faults.truncate(3);
-        Verdict { holds: false, actual: faults.join("; ") }
+        Ok(Verdict { holds: false, actual: faults.join("; ") })
     }
 
     /// Yes or no and the reason, for a single clause that `page` decides.
     pub(crate) fn decide(&self, page: &Page, refs: &mut Refs) -> Option<(bool, String)> {
         let [all_of] = &self.any_of[..] else { return None };
         let [clause] = &all_of[..] else { return None };
-        let finding = check::claim(&clause.claim, page, refs);
+        let finding = check::claim(&clause.claim, page, refs).ok()?;
         Some((finding.is_true? != clause.is_negated, finding.actual))
     }
 }

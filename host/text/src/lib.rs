@@ -2,6 +2,7 @@
 
 pub mod escape;
 pub mod input;
+pub mod number;
 pub mod tokens;
 pub mod values;
 

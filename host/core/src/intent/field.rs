@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use jiff::civil::{Date, ISOWeekDate, Time, Weekday};
+use kashsearch_text::number::{self, Number};
 use kashsearch_text::pattern;
 use regex::Regex;
 
@@ -43,12 +44,6 @@ static TIME_PART: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static DATE_PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+|\p{L}+"));
-/// A number, perhaps with its thousands parted, between a currency sign and a unit.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^([-+]?)\p{Sc}? ?([0-9]{1,3}(?:[, ][0-9]{3})+(?:\.[0-9]+)?|[0-9]*[.,]?[0-9]+(?:e[-+]?[0-9]+)?) ?[%°\p{Sc}]?$",
-    )
-});
 
 /// Why text is no value for a field. The messages do not repeat the text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -76,7 +71,7 @@ pub fn input_value(input_type: &str, text: &str) -> Result<String, FieldError> {
         }
         "month" => month(&written)?.strftime("%Y-%m").to_string(),
         "week" => week(&written).map(|week| format!("{:04}-W{:02}", week.year(), week.week()))?,
-        "number" | "range" => plain_number(&written)?,
+        "number" | "range" => plain_number(&written)?.to_string(),
         "color" => colour(&written).ok_or(FieldError::Expected("a colour as #rrggbb"))?,
         _ => text.into(),
     })
@@ -170,20 +165,12 @@ fn week(text: &str) -> Result<ISOWeekDate, FieldError> {
 
 /// A number such as `80`, `80%`, `$1,250.50` or `0,5`.
 pub fn number(text: &str) -> Result<f64, FieldError> {
-    plain_number(text)?.parse().map_err(|_| NOT_A_NUMBER)
+    plain_number(text).map(|number| number.value())
 }
 
-const NOT_A_NUMBER: FieldError = FieldError::Expected("a number, such as 1250.5");
-
-/// The number's own digits, so that neither a leading nor a trailing zero is lost.
-fn plain_number(text: &str) -> Result<String, FieldError> {
-    let text = text.trim().replace('−', "-");
-    let parts = NUMBER.captures(&text).ok_or(NOT_A_NUMBER)?;
-    let is_decimal_comma = |(whole, rest): (&str, &str)| {
-        matches!(whole, "" | "0") || whole.len() > 3 || (rest.len() != 3 && !rest.contains([',', '.']))
-    };
-    let comma = if parts[2].split_once(',').is_some_and(is_decimal_comma) { "." } else { "" };
-    Ok(format!("{}{}", parts[1].trim_start_matches('+'), parts[2].replace(',', comma).replace(' ', "")))
+/// The caller writes numbers as English does, whatever the page's language.
+fn plain_number(text: &str) -> Result<Number, FieldError> {
+    number::parse(text, "en").map_err(|_| FieldError::Expected("a number, such as 1250.5"))
 }
 
 fn colour(text: &str) -> Option<String> {

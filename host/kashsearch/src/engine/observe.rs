@@ -78,7 +78,7 @@ impl Session {
         loop {
             let is_last_look = Instant::now() >= deadline;
             let page = self.look().await?;
-            let verdict = condition.evaluate(&page, &mut self.refs);
+            let verdict = condition.evaluate(&page, &mut self.refs)?;
             if verdict.holds {
                 return Ok(());
             }

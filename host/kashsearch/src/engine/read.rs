@@ -39,7 +39,7 @@ impl Session {
     pub(super) async fn assert(&mut self, condition: &Text) -> Result<Outcome> {
         let condition = self.condition(condition)?;
         let page = self.look().await?;
-        let verdict = condition.evaluate(&page, &mut self.refs);
+        let verdict = condition.evaluate(&page, &mut self.refs)?;
         Ok(self.answer_from_page(Answer::Verdict(verdict)))
     }
 

@@ -129,6 +129,12 @@ impl<'a> Node<'a> {
         self.element()?.attribute(name)
     }
 
+    /// The language tag of its text, from the nearest `lang` in its document; empty if there is none.
+    pub fn language(self) -> &'a str {
+        let mut within = self.lineage().take_while(|outer| outer.key().document == self.key().document);
+        within.find_map(|outer| outer.attribute("lang").or(outer.attribute("xml:lang"))).unwrap_or_default()
+    }
+
     /// The font size in pixels of a text node, or of an element's own text; otherwise zero.
     pub fn font_size(self) -> u16 {
         self.entry().element.font_size

@@ -1,16 +1,14 @@
 //! Judges one claim against a page.
 
-use std::sync::LazyLock;
-
 use kashsearch_page::refs::{Label, Ref, Refs};
-use kashsearch_page::{Node, Page};
+use kashsearch_page::{Node, Page, Role};
 use kashsearch_report::notation;
 use kashsearch_text::escape::quote;
-use kashsearch_text::{list, pattern, squash};
+use kashsearch_text::number::{self, NumberError};
+use kashsearch_text::{list, squash};
 use percent_encoding::percent_decode_str;
-use regex::Regex;
 
-use super::{Claim, Finding, Operator, Source, State, Test, presence};
+use super::{Claim, ConditionError, Finding, Operator, Source, State, Test, presence};
 use crate::reading::flow::{Flow, excerpt};
 use crate::reading::kind::Kind;
 use crate::reading::pairs::pairs;
@@ -21,19 +19,15 @@ use crate::reading::words::{around, is_one_of, quoted, unquote, without_article}
 /// How many elements a verdict names.
 const MAX_LISTED: usize = 3;
 
-/// A number in which a comma can only part thousands.
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^[^\d.,(−-]*(-?)[^\d.,(−-]*(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?\D*$"));
-
-pub(super) fn claim(claim: &Claim, page: &Page, refs: &mut Refs) -> Finding {
-    match claim {
+pub(super) fn claim(claim: &Claim, page: &Page, refs: &mut Refs) -> Result<Finding, ConditionError> {
+    Ok(match claim {
         Claim::Visible(words) => presence::visible(words, page, refs),
         Claim::Count(things, comparison) => presence::counted(things, *comparison, page),
         Claim::State(words, state) => in_state(words, *state, page, refs),
-        Claim::Text(Source::Value(words), test) => has_value(words, test, page, refs),
+        Claim::Text(Source::Value(words), test) => has_value(words, test, page, refs)?,
         Claim::Text(Source::Title, test) => {
             let title = squash(page.title());
-            Finding { is_true: test.on(&title), actual: format!("title is {}", quote(&title, 120)) }
+            Finding { is_true: test.on_value(&title, page.root())?, actual: format!("title is {}", quote(&title, 120)) }
         }
         Claim::Text(Source::Url, test) => {
             let results: Vec<_> = spellings(page.url(), test).iter().map(|url| test.on(url)).collect();
@@ -41,20 +35,27 @@ pub(super) fn claim(claim: &Claim, page: &Page, refs: &mut Refs) -> Finding {
             Finding { is_true, actual: format!("url is {}", quote(page.url(), 200)) }
         }
         Claim::Text(Source::Page, test) => page_text(test, page),
-    }
+    })
 }
 
 impl Test {
+    /// Like [`Self::on`], for the value at `node`, in whose language a number is read.
+    fn on_value(&self, text: &str, node: Node<'_>) -> Result<Option<bool>, ConditionError> {
+        let Self::Number(comparison) = self else { return Ok(self.on(text)) };
+        // These fields hold their number as a program writes it.
+        let is_plain = node.role() == Role::Slider || node.input_type().is_some_and(|kind| kind == "number");
+        match number::read(text, if is_plain { "en" } else { node.language() }) {
+            Ok(number) => Ok(Some(comparison.holds_for(number.value()))),
+            Err(NumberError::NotANumber) => Ok(None),
+            Err(cause) => Err(ConditionError::AmbiguousNumber { text: quote(text, 60), cause: cause.to_string() }),
+        }
+    }
+
     /// Whether `text` passes; none if that is unclear.
     fn on(&self, text: &str) -> Option<bool> {
         match self {
             Self::Matches(pattern) => Some(pattern.is_match(text)),
-            Self::Number(comparison) => {
-                let parts = NUMBER.captures(text)?;
-                let digits: String =
-                    parts.iter().skip(1).flatten().map(|part| part.as_str().replace(',', "")).collect();
-                Some(comparison.holds_for(digits.parse().ok()?))
-            }
+            Self::Number(_) => None,
             Self::Literal(operator, operand) => {
                 let holds = operator.holds(unquote(operand), text);
                 // Unquoted, `a or b` and a closing full stop may be the sentence's and not the value's.
@@ -125,7 +126,7 @@ fn in_state(words: &str, state: State, page: &Page, refs: &mut Refs) -> Finding 
         return presence::visible(words, page, refs);
     }
     if nodes.is_empty() {
-        let findings = beside(words, page).into_iter().map(|(value, actual)| (state.named_by(&value), actual));
+        let findings = beside(words, page).into_iter().map(|(value, actual, _)| (state.named_by(&value), actual));
         return unanimous(findings.collect()).unwrap_or_else(|| missing(words, page, refs));
     }
     let findings = judged.into_iter().enumerate().map(|(index, (node, holds))| {
@@ -142,13 +143,14 @@ fn in_state(words: &str, state: State, page: &Page, refs: &mut Refs) -> Finding 
     })
 }
 
-fn has_value(words: &str, test: &Test, page: &Page, refs: &mut Refs) -> Finding {
+fn has_value(words: &str, test: &Test, page: &Page, refs: &mut Refs) -> Result<Finding, ConditionError> {
     let nodes = match named(words, page, refs) {
         Ok(nodes) => nodes,
-        Err(finding) => return finding,
+        Err(finding) => return Ok(finding),
     };
     if let Some(field) = nodes.iter().find(|node| node.is_password()) {
-        return Finding::undecided(format!("{} is a password; only filled or empty is told", Label::of(*field, refs)));
+        let label = Label::of(*field, refs);
+        return Ok(Finding::undecided(format!("{label} is a password; only filled or empty is told")));
     }
     // `the heading is Inbox` and `the alert contains Saved` are about an element's text.
     let is_kind_alone = matches!(Kind::ending(without_article(words)), Some(("", _))) || words.parse::<Ref>().is_ok();
@@ -160,13 +162,15 @@ fn has_value(words: &str, test: &Test, page: &Page, refs: &mut Refs) -> Finding 
         let label = Label::with_ref(node, (findings.len() < MAX_LISTED && node.is_control()).then(|| refs.of(node)));
         let subject =
             if node.name().is_empty() || node.name() == value { label.kind.into() } else { label.to_string() };
-        findings.push((test.on(&value), format!("{subject} is {}", quote(&value, 120))));
+        findings.push((test.on_value(&value, node)?, format!("{subject} is {}", quote(&value, 120))));
     }
     if findings.is_empty() {
-        findings.extend(beside(words, page).into_iter().map(|(value, actual)| (test.on(&value), actual)));
+        for (value, actual, node) in beside(words, page) {
+            findings.push((test.on_value(&value, node)?, actual));
+        }
     }
     let is_page = is_one_of(without_article(words), "body|content") && reads_text;
-    unanimous(findings).unwrap_or_else(|| if is_page { page_text(test, page) } else { missing(words, page, refs) })
+    Ok(unanimous(findings).unwrap_or_else(|| if is_page { page_text(test, page) } else { missing(words, page, refs) }))
 }
 
 /// The elements that a ref or a label names.
@@ -175,15 +179,15 @@ fn named<'a>(words: &str, page: &'a Page, refs: &mut Refs) -> Result<Vec<Node<'a
     refs.lookup(page, id).map(|node| vec![node]).map_err(|stale| Finding::undecided(stale.to_string()))
 }
 
-/// The values beside the label `words`, each with the sentence that says so.
-fn beside(words: &str, page: &Page) -> Vec<(String, String)> {
+/// The values beside the label `words`, each with the sentence that says so and the label's node.
+fn beside<'a>(words: &str, page: &'a Page) -> Vec<(String, String, Node<'a>)> {
     let readings = Subject::readings(words).into_iter().filter(|subject| subject.kind.is_none());
     let mut found = readings.map(|subject| {
         let label = bare_label(subject.name);
         let pairs = subject.places(page).into_iter().flat_map(|place| pairs(page, place));
         let pairs = pairs.filter(|pair| bare_label(&pair.label) == label);
         let said = |label: &str, value: &str| format!("{} is {}", quote(label, 60), quote(value, 120));
-        pairs.map(|pair| (pair.value.clone(), said(&pair.label, &pair.value))).collect::<Vec<_>>()
+        pairs.map(|pair| (pair.value.clone(), said(&pair.label, &pair.value), pair.node)).collect::<Vec<_>>()
     });
     found.find(|values| !values.is_empty()).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! The grammar of conditions.
 
-use kashsearch_text::{clip, squash};
+use kashsearch_text::{clip, number, squash};
 use regex::RegexBuilder;
 
 use super::{Claim, Clause, Comparison, ConditionError, Operator, Source, State, Test};
@@ -126,7 +126,9 @@ pub(super) fn leading_comparison(text: &str) -> Option<(Comparison, &str)> {
     let (word, rest) = rest.split_once(' ').unwrap_or((rest, ""));
     let spelled = "zero one two three four five six seven eight nine ten".split(' ').position(|it| is_one_of(word, it));
     let number = spelled.or(is_one_of(word, "no").then_some(0)).map(|number| number as f64);
-    let number = number.or_else(|| word.replace(',', "").parse().ok().filter(|number: &f64| number.is_finite()))?;
+    // Only after the words of a comparison is `1.2M` sure to be a number.
+    let read = if worded.is_some() { number::read } else { number::parse };
+    let number = number.or_else(|| Some(read(word, "en").ok()?.value()))?;
     let open_ended = [("or more", f64::ge as Accepts), ("or fewer|or less", f64::le)];
     let open_ended = open_ended.iter().find_map(|(words, accepts)| Some((after(rest, words)?, *accepts)));
     let (rest, accepts) = open_ended.unwrap_or((rest, accepts));

@@ -18,7 +18,7 @@ const PAGE: &str = r#"<title>Team Dashboard</title><nav><a href=/a>Reports</a> <
 
 fn verdict(condition: &str) -> Result<Verdict, ConditionError> {
     let page = fixture::page_with(PAGE, |summary| summary.url = "https://example.test/caf%C3%A9/42?tab=1".into());
-    Ok(condition.parse::<Condition>()?.evaluate(&page, &mut Refs::default()))
+    condition.parse::<Condition>()?.evaluate(&page, &mut Refs::default())
 }
 
 /// The conditions, parted by `;`, whose verdict is not `holds`.
@@ -63,6 +63,23 @@ fn false_and_unclear_conditions_fail() {
         title does not contain Team and nonsense; title does not contain Team or Login; 4 links; 3 rows; no links;
         no links in the sidebar; title contains Team and 4 links; dialog is open"#;
     assert_eq!(strays(conditions, false), []);
+}
+
+#[test]
+fn a_number_is_read_in_the_language_around_it() {
+    let judge = |language: &str, value: &str, condition: &str| {
+        let page = fixture::page(&format!("<html lang=en><dl lang='{language}'><dt>Sum<dd>{value}</dl>"));
+        let verdict = condition.parse::<Condition>().unwrap().evaluate(&page, &mut Refs::default());
+        verdict.map_or_else(|error| error.to_string(), |verdict| verdict.holds.to_string())
+    };
+    assert_eq!(judge("de", "1.234 €", "Sum is under 2"), "false");
+    assert_eq!(judge("de", "1.234,56 €", "Sum is over 1,000"), "true");
+    assert_eq!(judge("en", "1.2M", "Sum is under 100"), "false");
+    assert_eq!(judge("en", "($5.00)", "Sum is under 0"), "true");
+    assert_eq!(judge("en", "$1,500", "Sum is over $1.2k"), "true");
+    for condition in ["Sum is under 2", "Sum is not under 2"] {
+        assert!(judge("", "1.234 €", condition).starts_with("\"1.234 €\" can be read as 1.234 or as 1234"));
+    }
 }
 
 #[test]
@@ -119,7 +136,8 @@ fn a_value_is_never_read_as_a_part_of_the_condition() {
         let mut values = Values::default();
         values.insert("u", value);
         let condition = Condition::new(&Text::filled(template, &values), &Secrets::default());
-        condition.map_or("refused".into(), |condition| condition.evaluate(&page, &mut Refs::default()).to_string())
+        condition
+            .map_or("refused".into(), |condition| condition.evaluate(&page, &mut Refs::default()).unwrap().to_string())
     };
     expect![[r#"
         FAIL: input: User(e0) is "27\" monitor"

@@ -3,20 +3,16 @@
 //! Invariant: page text stays text. It cannot pass for a line of ours in a reply, nor run in a spreadsheet.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use kashsearch_text::escape::{defang, escape, guard_line};
-use kashsearch_text::{is_invisible, pattern, squash};
-use regex::Regex;
+use kashsearch_text::number::is_number;
+use kashsearch_text::{is_invisible, squash};
 use serde_json::{Map, Value};
 
 use super::NODE_FIELD;
 
 /// A first field of one of these names says which table or form a run of records is from.
 const GROUP_FIELDS: [&str; 2] = ["table", "form"];
-
-/// A signed number, which a spreadsheet only reads.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[+-]?[$€£]?\d[\d,]*(\.\d+)?%?$"));
 
 /// How data is written.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -125,7 +121,7 @@ fn csv(value: &Value, cell: impl Fn(&Value) -> String) -> String {
 
 fn without_formula(cell: String) -> String {
     let starts_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let would_run = (starts_formula && !NUMBER.is_match(&cell) && cell != "-") || cell.starts_with(['\t', '\r']);
+    let would_run = (starts_formula && !is_number(&cell) && cell != "-") || cell.starts_with(['\t', '\r']);
     if would_run { format!("'{cell}") } else { cell }
 }
 
