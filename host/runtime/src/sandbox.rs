@@ -1,5 +1,6 @@
 //! Compiles components, and links them to the host's functions and to a WASI that leads nowhere.
 
+mod cache;
 mod call;
 mod memory;
 
@@ -8,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use kashsearch_text::{clip, squash};
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
-use wasmtime::{Cache, CacheConfig, Config, Engine};
+use wasmtime::{Cache, Config, Engine};
 
 use self::bindings::exports::kashsearch::plugin::{extractor, stage};
 pub use self::call::Report;
@@ -83,11 +84,10 @@ impl Sandbox {
         Ok(linker)
     }
 
-    /// Plugins work without a cache, so a folder that cannot be written only costs time.
+    /// Plugins work without a cache, so a folder that cannot be written or trusted only costs time.
     fn open_cache(&self) -> Option<Cache> {
-        let mut config = CacheConfig::new();
-        config.with_directory(std::path::absolute(self.cache.as_ref()?).ok()?);
-        Cache::new(config).inspect_err(|error| tracing::warn!("compiled plugins are not cached: {error:#}")).ok()
+        let opened = cache::open(self.cache.as_ref()?);
+        opened.inspect_err(|error| tracing::warn!("compiled plugins are not cached: {error:#}")).ok()
     }
 }
 
