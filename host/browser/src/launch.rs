@@ -2,6 +2,7 @@
 
 mod leftovers;
 mod locate;
+mod pipe;
 mod profile;
 
 use std::fs::{self, File};
@@ -11,6 +12,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub use self::locate::locate;
+use self::pipe::Pipe;
 use self::profile::Profile;
 use crate::cdp::Transport;
 use crate::{Error, Options, Proxy, Result, Viewport};
@@ -102,8 +104,7 @@ const KEPT_PROFILE_FLAGS: &[&str] = &["--restore-last-session", "--hide-crash-re
 pub(crate) struct Process {
     program: PathBuf,
     child: Child,
-    #[cfg(unix)]
-    pipe: std::os::unix::net::UnixStream,
+    pipe: Pipe,
     profile: Profile,
 }
 
@@ -116,7 +117,8 @@ impl Process {
             Some(folder) => Profile::kept(folder).await?,
             None => Profile::temporary().map_err(failure)?,
         };
-        Self::spawn(&program, options, profile).await.map_err(failure)
+        let (child, pipe, transport) = command(&program, options, &profile).and_then(Pipe::spawn).map_err(failure)?;
+        Ok((Self { program, child, pipe, profile }, transport))
     }
 
     /// The error of a browser that ended before it answered, with the last thing that it said.
@@ -133,8 +135,7 @@ impl Process {
 
     /// Asks the browser to end, and waits while it writes its cookies and storage.
     fn has_left_by_itself(&mut self) -> bool {
-        #[cfg(unix)]
-        let _ = self.pipe.shutdown(std::net::Shutdown::Both);
+        self.pipe.hang_up();
         let deadline = Instant::now() + FLUSH_LIMIT;
         loop {
             match self.child.try_wait() {
@@ -143,44 +144,13 @@ impl Process {
             }
         }
     }
+}
 
-    #[cfg(unix)]
-    async fn spawn(program: &Path, options: &Options, profile: Profile) -> io::Result<(Self, Transport)> {
-        use std::os::unix::process::CommandExt;
-
-        use command_fds::{CommandFdExt, FdMapping};
-
-        let mut command = command(program, options, &profile)?;
-        // Chrome reads commands from descriptor 3 and writes to descriptor 4.
-        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-        let pipe = [(theirs.try_clone()?, 3), (theirs, 4)]
-            .map(|(end, child_fd)| FdMapping { parent_fd: end.into(), child_fd });
-        command.arg("--remote-debugging-pipe").process_group(0).fd_mappings(pipe.into()).map_err(io::Error::other)?;
-        if rustix::process::geteuid().is_root() {
-            command.arg("--no-sandbox");
-        }
-        let process = Self { program: program.into(), pipe: ours.try_clone()?, child: command.spawn()?, profile };
-        ours.set_nonblocking(true)?;
-        let (reader, writer) = tokio::net::UnixStream::from_std(ours)?.into_split();
-        Ok((process, Transport::pipe(reader, writer)))
-    }
-
-    #[cfg(not(unix))]
-    async fn spawn(program: &Path, options: &Options, profile: Profile) -> io::Result<(Self, Transport)> {
-        let child = command(program, options, &profile)?.arg("--remote-debugging-port=0").spawn()?;
-        let process = Self { program: program.into(), child, profile };
-        let announcement = process.profile.path().join("DevToolsActivePort");
-        let endpoint = async {
-            loop {
-                if let Some((port, path)) = fs::read_to_string(&announcement).unwrap_or_default().split_once('\n') {
-                    return format!("ws://127.0.0.1:{}{}", port.trim(), path.trim());
-                }
-                tokio::time::sleep(POLL).await;
-            }
-        };
-        let endpoint = tokio::time::timeout(crate::browser::START_LIMIT, endpoint).await?;
-        let endpoint: crate::Endpoint = endpoint.parse().map_err(io::Error::other)?;
-        Ok((process, endpoint.connect().await.map_err(io::Error::other)?))
+/// Whether a browser that is launched has to run without its sandbox, which Chrome cannot set up for root.
+pub fn lacks_sandbox() -> bool {
+    cfg_select! {
+        unix => rustix::process::geteuid().is_root(),
+        _ => false,
     }
 }
 
@@ -207,6 +177,10 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
         .stdin(profile.input()?)
         .stdout(Stdio::null())
         .stderr(File::create(profile.path().join(LOG))?);
+    if lacks_sandbox() {
+        tracing::warn!("Chrome runs without its sandbox, since this process runs as root");
+        command.arg("--no-sandbox");
+    }
     // The browser has no use for secrets or tokens.
     for (variable, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("KASHSEARCH_")) {
         command.env_remove(variable);

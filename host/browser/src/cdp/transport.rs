@@ -45,7 +45,6 @@ impl Transport {
     }
 
     /// Messages end with a zero byte. Chrome exits when the pipe closes, however this process ends.
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix hands a pipe to a child by number"))]
     pub fn pipe(reader: impl AsyncRead + Send + 'static, writer: impl AsyncWrite + Send + 'static) -> Self {
         let codec = || AnyDelimiterCodec::new(vec![0], vec![0]);
         Self::new(until_error(FramedRead::with_capacity(reader, codec(), 64 << 10)), FramedWrite::new(writer, codec()))

@@ -1,6 +1,6 @@
 //! The folder in which a browser keeps its state.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -10,7 +10,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::leftovers;
-use crate::{Error, Result};
+use crate::{Error, Result, create_private_folder, private_temporary_folder};
 
 const LOCK: &str = "kashsearch.lock";
 /// How long the browser of a run that has just ended may take to let go of a profile.
@@ -26,7 +26,7 @@ pub(super) enum Profile {
 
 impl Profile {
     pub fn temporary() -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix(leftovers::PREFIX).tempdir()?;
+        let folder = private_temporary_folder(leftovers::PREFIX)?;
         let lock = leftovers::claim(folder.path())?;
         leftovers::clear_beside(folder.path());
         write_preferences(folder.path())?;
@@ -36,7 +36,7 @@ impl Profile {
     /// The profile in `folder`, which is made if it is missing.
     pub async fn kept(folder: &Path) -> Result<Self> {
         let unusable = |error: io::Error| Error::Profile { folder: folder.into(), reason: error.to_string() };
-        let lock = make_private(folder).and_then(|()| File::create(folder.join(LOCK))).map_err(unusable)?;
+        let lock = create_private_folder(folder).and_then(|()| File::create(folder.join(LOCK))).map_err(unusable)?;
         let deadline = Instant::now() + HANDOVER_LIMIT;
         loop {
             match lock.try_lock() {
@@ -53,7 +53,6 @@ impl Profile {
         let _ = fs::remove_file(folder.join("SingletonLock"));
         // Of the last session, the cookies are to come back and the tabs are not.
         let _ = fs::remove_dir_all(folder.join("Default/Sessions"));
-        let _ = fs::remove_file(folder.join("DevToolsActivePort"));
         write_preferences(folder).map_err(unusable)?;
         Ok(Self::Kept { folder: folder.into(), lock })
     }
@@ -74,13 +73,6 @@ impl Profile {
         let (Self::Temporary { lock, .. } | Self::Kept { lock, .. }) = self;
         lock.try_clone().map(Stdio::from)
     }
-}
-
-fn make_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).create(folder)?;
-    #[cfg(unix)]
-    fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-    Ok(())
 }
 
 /// Whether a browser that someone started by hand has the profile.
