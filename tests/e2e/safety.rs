@@ -1,6 +1,7 @@
 //! Faults, limits, secrets and guards. Most of these drive the real program, and watch its processes through `/proc`.
 
 mod faults;
+mod files;
 mod growth;
 mod guards;
 mod limits;

@@ -3,16 +3,23 @@
 //! Invariant: a path is judged, and then used, as the file system resolves it, so neither `..` nor a symbolic link
 //! leads out of a granted folder.
 
+mod saving;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io, path};
 
+use kashsearch_browser::create_private_folder;
 use sha2::{Digest, Sha256};
 
 use crate::Config;
 use crate::files::{self, Access};
 
 /// The parts of the state folder that hold logins, passwords or code. No grant covers them.
-const PRIVATE: [&str; 5] = ["profiles", "recordings", "plugins", "cache", RECEIPTS];
+const PRIVATE: [&str; 6] = ["profiles", RECORDINGS, "plugins", "cache", "sessions", RECEIPTS];
+pub(crate) const RECORDINGS: &str = "recordings";
 /// Holds a digest of each saved file, under a digest of its path.
 const RECEIPTS: &str = "saved";
 
@@ -23,6 +30,15 @@ pub enum FileError {
     /// No grant covers it.
     #[error("{} is outside the allowed folders; grant its folder with --allow-dir", shown(.0))]
     Outside(PathBuf),
+    /// It is a dot file, or in a dot folder, which is where keys and settings are kept.
+    #[error("{} is a dot file or in a dot folder, which the working directory does not grant; grant its folder with --allow-dir", shown(.0))]
+    Hidden(PathBuf),
+    /// Its extension is not that of a data file.
+    #[error("{} is no data file; end its name with one of .{}", shown(.0), saving::DATA_EXTENSIONS.join(" ."))]
+    NotData(PathBuf),
+    /// An agent or a tool would take what it holds for instructions, settings or a plugin.
+    #[error("{} could be read as an agent's instructions, as settings or as a plugin, so no page is saved there; choose another name or folder", shown(.0))]
+    Sensitive(PathBuf),
     /// It is part of KashSearch's own state.
     #[error("{} is KashSearch's own state, which no grant covers", shown(.0))]
     Private(PathBuf),
@@ -56,35 +72,71 @@ pub(crate) struct Folders {
     granted: Vec<PathBuf>,
     /// What relative paths start from.
     working: PathBuf,
+    /// Whether that counts as granted. Some clients start their servers in the user's home folder, or in the root.
+    grants_working: bool,
     home: PathBuf,
+    plugins: Vec<PathBuf>,
+    /// A recording that the user named, and not the agent.
+    granted_recording: Option<PathBuf>,
 }
 
 impl Folders {
     pub fn new(config: &Config, working: &Path) -> Self {
-        let real = |folder: &Path| resolve(folder).unwrap_or_else(|_| folder.into());
-        let granted = config.allow_dirs.iter().map(|folder| real(folder)).collect();
-        Self { granted, working: real(working), home: real(&config.home()) }
+        Self::for_user(config, working, std::env::home_dir().as_deref())
     }
 
-    /// What relative paths start from.
-    pub fn working(&self) -> &Path {
-        &self.working
+    fn for_user(config: &Config, working: &Path, user_home: Option<&Path>) -> Self {
+        let real = |folder: &Path| resolve(folder).unwrap_or_else(|_| folder.into());
+        let all_real = |folders: &[PathBuf]| folders.iter().map(|folder| real(folder)).collect();
+        let working = real(working);
+        let holds_user_home = user_home.is_some_and(|user_home| real(user_home).starts_with(&working));
+        Self {
+            granted: all_real(&config.allow_dirs),
+            grants_working: working.parent().is_some() && !holds_user_home,
+            working,
+            home: real(&config.home()),
+            plugins: all_real(&config.plugins),
+            granted_recording: None,
+        }
+    }
+
+    /// Lets the recording at `path` be read, wherever it is.
+    pub fn grant_recording(&mut self, path: &Path) {
+        self.granted_recording = self.resolve(path);
     }
 
     /// The real path of something that may be opened as a `file:` page, which takes an explicit grant.
     pub fn browsable(&self, path: &Path) -> Result<PathBuf, FileError> {
-        self.admit(path, None)
+        self.admit(path, false)
     }
 
     /// The real path of a file that may be read, as for an upload.
     pub fn readable(&self, path: impl AsRef<Path>) -> Result<PathBuf, FileError> {
-        let real = self.admit(path.as_ref(), self.implied())?;
+        let real = self.admit(path.as_ref(), self.grants_working)?;
         if fs::metadata(&real).map_err(failed(&real))?.is_file() { Ok(real) } else { Err(FileError::NotAFile(real)) }
+    }
+
+    /// The real path of a recording that may be read. It need not exist.
+    pub fn replayable(&self, path: &Path) -> Result<PathBuf, FileError> {
+        let is_recording = |real: &PathBuf| {
+            real.starts_with(self.home.join(RECORDINGS)) || self.granted_recording.as_ref() == Some(real)
+        };
+        self.resolve(path).filter(is_recording).map_or_else(|| self.admit(path, self.grants_working), Ok)
     }
 
     /// The real path of a file that [`Self::write`] would accept. It lets long work be refused before it starts.
     pub fn writable(&self, path: impl AsRef<Path>) -> Result<PathBuf, FileError> {
-        let real = self.admit(path.as_ref(), self.implied())?;
+        let real = self.admit(path.as_ref(), self.grants_working)?;
+        let is_plainly_within = |folder: &PathBuf| is_within_without_dots(&real, folder);
+        if saving::is_agent_file(&real)
+            || self.plugins.iter().any(|folder| real.starts_with(folder))
+            || !self.granted.iter().chain(self.grants_working.then_some(&self.working)).any(is_plainly_within)
+        {
+            return Err(FileError::Sensitive(real));
+        }
+        if !saving::is_data_file(&real) {
+            return Err(FileError::NotData(real));
+        }
         match fs::symlink_metadata(&real) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(real),
             Err(error) => Err(failed(&real)(error)),
@@ -100,20 +152,27 @@ impl Folders {
         let put = if self.is_as_saved(&real) { files::replace } else { files::create };
         put(&real, content, Access::Shared).map_err(failed(&real))?;
         let receipt = self.receipt(&real);
-        files::replace(&receipt, &Sha256::digest(content), Access::Shared).map_err(failed(&receipt))?;
+        create_private_folder(&self.home.join(RECEIPTS))
+            .and_then(|()| files::replace(&receipt, &Sha256::digest(content), Access::Owner))
+            .map_err(failed(&receipt))?;
         Ok(real)
     }
 
-    /// The working directory counts as granted, unless it is the root, where some clients start their servers.
-    fn implied(&self) -> Option<&PathBuf> {
-        self.working.parent().map(|_| &self.working)
+    fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        resolve(&files::locate(&self.working, path)).ok()
     }
 
-    fn admit(&self, path: &Path, also: Option<&PathBuf>) -> Result<PathBuf, FileError> {
+    fn admit(&self, path: &Path, uses_working: bool) -> Result<PathBuf, FileError> {
         // The refusal must not tell what lies outside, so it names the path as it was given.
-        let is_granted = |real: &PathBuf| self.granted.iter().chain(also).any(|folder| real.starts_with(folder));
-        let real = resolve(&files::locate(&self.working, path)).ok().filter(is_granted);
-        let real = real.ok_or_else(|| FileError::Outside(path.into()))?;
+        let real = self.resolve(path).ok_or_else(|| FileError::Outside(path.into()))?;
+        if !self.granted.iter().any(|folder| real.starts_with(folder)) {
+            if !(uses_working && real.starts_with(&self.working)) {
+                return Err(FileError::Outside(path.into()));
+            }
+            if !is_within_without_dots(&real, &self.working) {
+                return Err(FileError::Hidden(path.into()));
+            }
+        }
         let is_private = PRIVATE.iter().any(|part| real.starts_with(self.home.join(part)));
         if is_private { Err(FileError::Private(real)) } else { Ok(real) }
     }
@@ -129,6 +188,11 @@ impl Folders {
     }
 }
 
+/// Whether `path` lies in `folder`, and no name on the way down from there begins with a dot.
+fn is_within_without_dots(path: &Path, folder: &Path) -> bool {
+    path.strip_prefix(folder).is_ok_and(|rest| !rest.iter().any(|name| name.as_encoded_bytes().starts_with(b".")))
+}
+
 /// `path` without links or `..`. Its last parts need not exist, but must then be plain names.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     let path = path::absolute(path)?;
@@ -139,80 +203,4 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         real.push(name);
     }
     Ok(real)
-}
-
-#[cfg(test)]
-#[cfg(unix)]
-mod tests {
-    use std::os::unix::fs::symlink;
-
-    use expect_test::expect;
-
-    use super::*;
-
-    /// A working directory that holds the state folder, beside a granted folder and one that is not.
-    fn tree() -> (tempfile::TempDir, Folders, impl Fn(Result<PathBuf, FileError>) -> String) {
-        let guard = tempfile::tempdir().unwrap();
-        let root = guard.path().canonicalize().unwrap();
-        for folder in ["work", "work/state/profiles", "granted", "work-other"] {
-            fs::create_dir_all(root.join(folder)).unwrap();
-            fs::write(root.join(folder).join("a.txt"), "theirs").unwrap();
-        }
-        symlink(root.join("work-other"), root.join("work/out")).unwrap();
-        symlink(root.join("work-other/new.txt"), root.join("work/dangling")).unwrap();
-        let config =
-            Config { home: Some(root.join("work/state")), allow_dirs: vec![root.join("granted")], ..Config::default() };
-        let folders = Folders::new(&config, &root.join("work"));
-        let show = move |result: Result<PathBuf, FileError>| {
-            let text = result.map_or_else(|error| error.to_string(), |path| path.display().to_string());
-            text.replace(root.to_str().unwrap(), "")
-        };
-        (guard, folders, show)
-    }
-
-    #[test]
-    fn reading_stays_within_the_grants() {
-        let (_tree, folders, show) = tree();
-        let paths =
-            ["a.txt", "../granted/a.txt", "../work-other/a.txt", "out/a.txt", "state/profiles/a.txt", "none", "."];
-        expect![[r#"
-            /work/a.txt
-            /granted/a.txt
-            "../work-other/a.txt" is outside the allowed folders; grant its folder with --allow-dir
-            "out/a.txt" is outside the allowed folders; grant its folder with --allow-dir
-            "/work/state/profiles/a.txt" is KashSearch's own state, which no grant covers
-            "/work/none": No such file or directory (os error 2)
-            "/work" is not a file"#]]
-        .assert_eq(&paths.map(|path| show(folders.readable(path))).join("\n"));
-        assert!(matches!(folders.browsable("a.txt".as_ref()), Err(FileError::Outside(_))));
-    }
-
-    #[test]
-    fn writing_stays_within_the_grants() {
-        let (tree, folders, show) = tree();
-        for path in ["out/new.txt", "dangling", "none/../../work-other/new.txt"] {
-            assert!(matches!(folders.write(path, b"ours"), Err(FileError::Outside(_))), "{path}");
-        }
-        assert!(!tree.path().join("work-other/new.txt").exists());
-        assert_eq!(show(folders.write("deep/er/new.txt", b"ours")), "/work/deep/er/new.txt");
-    }
-
-    #[test]
-    fn only_what_was_saved_and_left_unchanged_is_replaced() {
-        let (_tree, folders, _) = tree();
-        assert!(matches!(folders.write("a.txt", b"ours"), Err(FileError::Foreign(_))));
-        folders.write("b.txt", b"first").unwrap();
-        let saved = folders.write("b.txt", b"second").unwrap();
-        assert_eq!(fs::read(&saved).unwrap(), b"second");
-        fs::write(&saved, "edited").unwrap();
-        assert!(matches!(folders.write("b.txt", b"third"), Err(FileError::Foreign(_))));
-        assert_eq!(fs::read(&saved).unwrap(), b"edited");
-    }
-
-    #[test]
-    fn the_root_is_never_granted_by_being_the_working_directory() {
-        let (tree, _, _) = tree();
-        let refusal = Folders::new(&Config::default(), "/".as_ref()).readable(tree.path().join("work/a.txt"));
-        assert!(matches!(refusal, Err(FileError::Outside(_))));
-    }
 }

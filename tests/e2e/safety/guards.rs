@@ -1,7 +1,6 @@
-//! `--allow-origin`, `--allow-dir` and `--deny-inject`.
+//! `--allow-origin` and `--deny-inject`.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::sync::{Arc, Mutex};
 
 use serde_json::json;
@@ -132,48 +131,6 @@ async fn webrtc_does_not_pass_the_origin_list() {
         let has_heard = || peer.try_recv(&mut [0; 64]).is_ok();
         if is_guarded { assert!(!has_heard()) } else { eventually("a page can reach the peer", has_heard).await }
     }
-}
-
-#[tokio::test]
-async fn a_granted_page_cannot_reach_files_outside_the_grant() {
-    let root = tempfile::tempdir().unwrap();
-    let (granted, at) = (root.path().join("granted"), |name| root.path().join(name));
-    fs::create_dir(&granted).unwrap();
-    fs::write(at("private.txt"), "outside words").unwrap();
-    fs::write(at("private.js"), "document.write('outside words')").unwrap();
-    fs::write(at("granted/own.txt"), "inside words").unwrap();
-    std::os::unix::fs::symlink(at("private.txt"), at("granted/link.txt")).unwrap();
-    let page = "<iframe src=own.txt></iframe><iframe src=../private.txt></iframe><iframe src=link.txt></iframe>\
-        <script src=../private.js></script><a href=../private.txt target=_blank>New</a> <a href=link.txt>Here</a>";
-    fs::write(at("granted/page.html"), page).unwrap();
-    let agent = Agent::configured(|config, _| config.allow_dirs = vec![granted.clone()]).await;
-    let open =
-        async |name| agent.call("navigate", json!({ "url": format!("file://{}/{name}", granted.display()) })).await;
-
-    let mut seen = open("page.html").await;
-    seen += &agent.call("watch", json!({ "condition": "inside words visible" })).await;
-    assert_has(&seen, "PASS");
-    seen += &agent.act("click New").await;
-    seen += &open("page.html").await;
-    seen += &agent.act("click Here").await;
-    assert_has(&seen, "blocked");
-    assert!(!seen.contains("outside words"), "{seen}");
-    for name in ["link.txt", "../private.txt", "%2e%2e/private.txt", "..%2fprivate.txt"] {
-        assert_has(&open(name).await, "--allow-dir");
-    }
-}
-
-#[tokio::test]
-async fn save_keeps_to_its_folders_and_to_its_own_files() {
-    let mut server = Server::start().await;
-    fs::write(server.path("theirs.json"), "precious").unwrap();
-    server.open("<a href=/a>First</a>").await;
-    let mut save = async |path| server.call("extract", json!({ "what": "links", "save": path })).await;
-    assert_has(&save("../escaped.json").await, "--allow-dir");
-    assert_has(&save("theirs.json").await, "left alone");
-    assert_has(&save("ours.json").await, "saved to");
-    assert_has(&save("ours.json").await, "saved to");
-    assert_eq!(fs::read_to_string(server.path("theirs.json")).unwrap(), "precious");
 }
 
 #[tokio::test]

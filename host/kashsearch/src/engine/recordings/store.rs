@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use kashsearch_browser::create_private_folder;
 use kashsearch_core::recording::{Defaults, FormatError, MAX_BYTES, Recording, decode};
 use kashsearch_text::escape::quote;
 use kashsearch_text::list;
@@ -12,13 +13,13 @@ use serde_json::{Value, json};
 use crate::RecordingError;
 use crate::engine::session::Session;
 use crate::files::{self, Access};
+use crate::folders::{Folders, RECORDINGS};
 
 type Result<T> = std::result::Result<T, RecordingError>;
 
 pub(super) struct Store {
     folder: PathBuf,
-    /// What a relative path starts from.
-    working: PathBuf,
+    folders: Folders,
 }
 
 /// A recording that has been read. Its passwords are among its values.
@@ -29,7 +30,7 @@ pub(super) struct Loaded {
 
 impl Store {
     pub fn new(session: &Session) -> Self {
-        Self { folder: session.config.home().join("recordings"), working: session.folders.working().into() }
+        Self { folder: session.config.home().join(RECORDINGS), folders: session.folders.clone() }
     }
 
     pub fn path(&self, name: &str) -> Result<PathBuf> {
@@ -48,22 +49,23 @@ impl Store {
     }
 
     pub fn save(&self, name: &str, recording: &Value, passwords: &Defaults) -> Result<PathBuf> {
-        let write = |path: &Path, content: &Value, access| {
-            files::replace(path, format!("{content:#}\n").as_bytes(), access).map_err(failed(path))
+        let write = |path: &Path, content: &Value| {
+            files::replace(path, format!("{content:#}\n").as_bytes(), Access::Owner).map_err(failed(path))
         };
         let path = self.path(name)?;
+        create_private_folder(&self.folder).map_err(failed(&self.folder))?;
         if passwords.is_empty() {
             remove_if_present(&private(&path))?;
         } else {
-            write(&private(&path), &json!(passwords), Access::Owner)?;
+            write(&private(&path), &json!(passwords))?;
         }
-        write(&path, recording, Access::Shared).map(|()| path)
+        write(&path, recording).map(|()| path)
     }
 
     /// Reads the recording of a name, or at a path that ends in `.json`.
-    pub fn load(&self, id: &str) -> Result<Loaded> {
+    pub fn load(&self, id: &str) -> crate::Result<Loaded> {
         let is_path = Path::new(id).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let path = if is_path { files::locate(&self.working, id.as_ref()) } else { self.path(id)? };
+        let path = if is_path { self.folders.replayable(id.as_ref())? } else { self.path(id)? };
         let bytes = read(&path)?.ok_or_else(|| self.missing(id))?;
         let mut recording = Recording::parse(&bytes).map_err(malformed(&path))?;
 
