@@ -15,6 +15,8 @@ use tokio::process::Command;
 use crate::support::{Site, button};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_kashsearch");
+/// Whether this is said depends on who runs the tests.
+const NO_SANDBOX: &str = "warning: Chrome runs without its sandbox";
 
 /// A person at a terminal. A session ends by itself when their home folder goes.
 struct Shell {
@@ -49,6 +51,7 @@ impl Shell {
     }
 
     fn steady(&self, text: &str) -> String {
+        let text: String = text.split_inclusive('\n').filter(|line| !line.contains(NO_SANDBOX)).collect();
         let text = text.replace(&format!("localhost:{}", self.site.port), "localhost:3000");
         let text = text.replace(self.home.path().to_str().unwrap(), "$KASHSEARCH_HOME");
         text.replace(self.directory.path().to_str().unwrap(), "$PWD").trim_end().into()
@@ -185,4 +188,28 @@ async fn an_empty_variable_is_unset() {
     let variables = ["PROXY", "CDP", "CHROME", "SESSION", "IDLE"].map(|name| (format!("KASHSEARCH_{name}"), ""));
     let (_, text) = shell.finish(shell.command("tabs --once").envs(variables)).await;
     assert_eq!(text, "error: no page is open; call navigate first");
+}
+
+#[tokio::test]
+async fn a_browser_without_its_sandbox_is_announced_as_it_starts() {
+    let shell = Shell::new().await;
+    let mut warned = Vec::new();
+    for line in ["navigate about:blank", "tabs", "close", "navigate about:blank --once", "serve"] {
+        let output = shell.command(line).output().await.unwrap();
+        warned.push(String::from_utf8_lossy(&output.stderr).contains(NO_SANDBOX));
+    }
+    let lacks_it = kashsearch_browser::lacks_sandbox();
+    assert_eq!(warned, [lacks_it, false, false, lacks_it, lacks_it]);
+}
+
+#[tokio::test]
+async fn a_server_whose_proxy_did_not_arrive_refuses_to_start() {
+    let shell = Shell::new().await;
+    for (line, value) in [("serve --proxy env:KASHSEARCH_PROXY", ""), ("serve", "${KASHSEARCH_PROXY}")] {
+        let (code, text) = shell.finish(shell.command(line).env("KASHSEARCH_PROXY", value)).await;
+        assert!(code == 2 && text.contains("set it for the program that starts KashSearch"), "{text}");
+    }
+    let mut arrived = shell.command("navigate localhost:3000 --once --proxy env:CORPORATE");
+    let (code, text) = shell.finish(arrived.env("CORPORATE", shell.site.page("/", "Relayed").url(""))).await;
+    assert!(code == 0 && text.contains("Relayed"), "{text}");
 }

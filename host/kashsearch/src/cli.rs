@@ -2,7 +2,6 @@
 
 mod arguments;
 mod doctor;
-mod errand;
 mod examples;
 mod init;
 mod outputs;
@@ -10,6 +9,9 @@ mod plugin;
 mod report;
 mod session;
 mod settings;
+mod tool_request;
+#[cfg(windows)]
+mod windows;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -20,13 +22,15 @@ use self::arguments::{Invocation, Mode};
 use self::report::{Fault, Report};
 use self::session::Client;
 use crate::mcp::{self, HttpOptions, HttpServer};
-use crate::{Command, Engine};
+use crate::{Command, Config, Engine};
 
 /// How long a browser gets to close in good order.
 const GRACE: Duration = Duration::from_secs(10);
 
 /// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
+    #[cfg(windows)]
+    windows::keep_standard_streams();
     let invocation = match Invocation::parse(env::args_os()) {
         Ok(invocation) => invocation,
         Err(error) if error.use_stderr() && env::args_os().any(|argument| argument == "--json") => {
@@ -53,7 +57,8 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
             if http.address.is_none() {
                 config.check()?;
             }
-            match with_engine(Engine::new(config), async |engine| serve(engine.clone(), http.clone()).await).await {
+            let serve = async |engine: &Engine| serve(engine.clone(), &config, http.clone()).await;
+            match with_engine(Engine::new(config.clone()), serve).await {
                 // For a server, that is the usual way to end.
                 Err(Fault::Interrupted) => Ok(Report::default()),
                 ended => ended,
@@ -68,7 +73,8 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
         Mode::Session => session::host(&invocation).await,
         Mode::Init { client } => {
             config.check()?;
-            let launch = init::Launch::here()?.with_flags(invocation.settings.typed(), &config.all_secrets());
+            let launch =
+                init::Launch::here()?.with_settings(invocation.settings.typed(), &config, &config.all_secrets())?;
             Ok(Report::text(init::run(*client, &launch)?))
         }
         Mode::Doctor => {
@@ -83,21 +89,25 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
 }
 
 async fn run_tool(invocation: &Invocation, command: Command) -> Result<Report, Fault> {
-    let errand = invocation.errand(command)?;
+    let request = invocation.tool_request(command)?;
     if invocation.once {
-        with_engine(Engine::new(invocation.settings.config.clone()), async |engine| Ok(errand.run(engine).await)).await
+        let config = &invocation.settings.config;
+        with_engine(Engine::new(config.clone()), async |engine| Ok(request.run(engine, config).await)).await
     } else {
-        Client::new(invocation)?.send(errand).await
+        Client::new(invocation)?.send(request).await
     }
 }
 
-async fn serve(engine: Engine, http: HttpOptions) -> Result<Report, Fault> {
+async fn serve(engine: Engine, config: &Config, http: HttpOptions) -> Result<Report, Fault> {
+    let warn = || config.sandbox_warning().inspect(|warning| _ = writeln!(io::stderr(), "warning: {warning}"));
     if http.address.is_none() {
+        warn();
         mcp::serve_stdio(engine).await?;
     } else {
         let server = HttpServer::bind(engine, http).await?;
         let token = server.made_token().map(|token| format!("KASHSEARCH_HTTP_TOKEN={token}\n"));
         writeln!(io::stderr(), "{}listening on {}", token.unwrap_or_default(), server.url())?;
+        warn();
         server.serve().await?;
     }
     Ok(Report::default())

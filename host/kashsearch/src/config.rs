@@ -1,6 +1,7 @@
 //! The settings of an engine. Each is a flag of the command line.
 
 mod browser;
+pub(crate) mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -12,9 +13,8 @@ use kashsearch_runtime::{Plugins, Sandbox};
 use kashsearch_text::values::Values;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::browser::Seat;
+pub(crate) use self::browser::ContextKind;
 
-const SECRET_PREFIX: &str = "KASHSEARCH_SECRET_";
 const MAX_VIEW_TOKENS: u64 = 20_000;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=8192;
 
@@ -31,7 +31,7 @@ pub struct Config {
     /// The folder for plugins, recordings, profiles and downloads [default: the platform's data folder].
     #[arg(long, global = true, env = "KASHSEARCH_HOME", value_name = "DIR")]
     pub home: Option<PathBuf>,
-    /// A folder whose files may be opened as pages. Uploads and saves may use it, and the working directory. Repeatable.
+    /// A folder whose files may be opened as pages. Uploads and saves may use it, and a project's working directory. Repeatable.
     #[arg(long = "allow-dir", global = true, value_name = "DIR", value_parser = parse_folder)]
     pub allow_dirs: Vec<PathBuf>,
     /// Also load the plugins in this folder, and reload them when they change. Repeatable.
@@ -45,9 +45,11 @@ pub struct Config {
     pub storage_state: Option<PathBuf>,
     /// Attach to a running browser or a grid at this http, ws or wss address, and leave it running.
     #[arg(long, global = true, env = "KASHSEARCH_CDP", hide_env_values = true, value_name = "URL")]
+    #[arg(value_parser = variables::address)]
     pub cdp: Option<String>,
-    /// Send all requests through this HTTP or SOCKS proxy.
+    /// Send all requests through this HTTP or SOCKS proxy. env:NAME takes the address from that variable.
     #[arg(long, global = true, env = "KASHSEARCH_PROXY", hide_env_values = true, value_name = "URL")]
+    #[arg(value_parser = variables::address)]
     pub proxy: Option<String>,
     /// Hosts to reach without the proxy, such as localhost,*.corp.example.
     #[arg(long, global = true, value_name = "HOSTS", value_delimiter = ',')]
@@ -99,10 +101,7 @@ impl Config {
 
     /// The secrets of the environment and of these settings.
     pub(crate) fn all_secrets(&self) -> Secrets {
-        let mut all = BTreeMap::new();
-        all.extend(std::env::vars_os().filter_map(|(variable, value)| {
-            Some((variable.to_str()?.strip_prefix(SECRET_PREFIX)?.to_owned(), value.into_string().ok()?))
-        }));
+        let mut all = BTreeMap::from_iter(variables::secrets().filter(|(_, value)| !variables::is_unexpanded(value)));
         all.extend(self.secrets.iter().map(|(name, value)| (name.to_owned(), value.to_owned())));
         // CI gives an empty variable for a secret that it lacks.
         all.retain(|_, value| !value.is_empty());

@@ -32,7 +32,7 @@ pub use self::builder::Builder;
 pub(crate) use self::plugins::Trial;
 use self::recovery::Unfinished;
 use self::session::Session;
-use crate::config::Seat;
+use crate::config::ContextKind;
 use crate::folders::Folders;
 use crate::{Answer, Command, Config, Outcome, Reply, Result};
 
@@ -42,6 +42,15 @@ pub struct Engine {
     session: Arc<Mutex<Session>>,
     secrets: Secrets,
     denies_inject: bool,
+}
+
+/// Who chose a command's arguments.
+#[derive(Clone, Copy)]
+pub(crate) enum Caller {
+    /// A model, which a page may have talked into it.
+    Agent,
+    /// A command line or a program's own code, either of which can read its user's files anyway.
+    User,
 }
 
 impl Engine {
@@ -66,8 +75,8 @@ impl Engine {
         Self::of(self.session.lock().await.sibling())
     }
 
-    pub(crate) async fn check_for(&self, seat: Seat) -> Result<()> {
-        self.session.lock().await.config.check_for(seat)
+    pub(crate) async fn check_for(&self, kind: ContextKind) -> Result<()> {
+        self.session.lock().await.config.check_for(kind)
     }
 
     /// Runs a command, after those that were given before it.
@@ -79,8 +88,15 @@ impl Engine {
 
     /// Like [`Self::run`], with `directory` as the working directory.
     pub async fn run_in(&self, directory: impl AsRef<Path>, command: Command) -> Result<Outcome> {
+        self.run_for(Caller::Agent, directory.as_ref(), command).await
+    }
+
+    pub(crate) async fn run_for(&self, caller: Caller, directory: &Path, command: Command) -> Result<Outcome> {
         let mut session = self.session.lock().await;
-        session.folders = Folders::new(&session.config, directory.as_ref());
+        session.folders = Folders::new(&session.config, directory);
+        if let (Caller::User, Command::Replay { id, .. }) = (caller, &command) {
+            session.folders.grant_recording(id.trim().as_ref());
+        }
         admission::admit(&command, &session.config)?;
         let values = session.values(&[])?;
         session.guard(Unfinished::of(&command), |session| Box::pin(session.run_and_record(command, values))).await

@@ -45,3 +45,21 @@ async fn nothing_of_an_earlier_report_is_left() {
     assert!(fs::read_to_string(file("report.xml")).unwrap().contains("errors=\"1\""));
     shell.ok("close").await;
 }
+
+#[tokio::test]
+async fn a_reports_screenshot_replaces_no_other_file() {
+    let shell = Shell::new().await;
+    let file = |name| shell.directory.path().join(name);
+    // The user may name a recording that no grant covers.
+    let elsewhere = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
+    let steps =
+        json!([{ "do": "navigate", "url": "about:blank" }, { "do": "press", "chords": ["Enter"], "target": "Buy" }]);
+    fs::write(&elsewhere, json!({ "version": 1, "steps": steps }).to_string()).unwrap();
+    fs::write(file("report.png"), "theirs").unwrap();
+    for _ in 0..2 {
+        let (code, text) = shell.run(&format!("replay {} --junit report.xml", elsewhere.path().display())).await;
+        assert!(code == 1 && text.ends_with("screenshot: $PWD/report-2.png"), "{text}");
+    }
+    assert_eq!(fs::read_to_string(file("report.png")).unwrap(), "theirs");
+    shell.ok("close").await;
+}

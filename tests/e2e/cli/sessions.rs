@@ -40,13 +40,15 @@ async fn paths_follow_the_caller_and_settings_the_first_command() {
 #[tokio::test]
 async fn an_idle_session_ends_and_the_next_command_tells_of_its_recording() {
     let shell = Shell::new().await;
-    shell.ok("record start flow --idle 2").await;
+    shell.ok("record start flow --idle 2 --deny-inject").await;
     shell.ok("navigate about:blank").await;
     let lock = fs::File::open(shell.home.path().join("sessions/default.lock")).unwrap();
     let freed = tokio::task::spawn_blocking(move || lock.lock().unwrap());
     tokio::time::timeout(std::time::Duration::from_secs(60), freed).await.unwrap().unwrap();
     let text = shell.run("tabs").await.1;
     assert!(text.contains("no page is open") && text.contains("flow was still being recorded; saved 1 step"), "{text}");
+    assert!(shell.run("inject 1").await.1.contains("withdrawn by --deny-inject"));
+    shell.ok("close").await;
 }
 
 #[cfg(unix)]
@@ -122,5 +124,42 @@ async fn a_stopped_session_is_an_error_that_names_its_process() {
     let (code, text) = shell.run("tabs").await;
     kill_process(process, Signal::CONT).unwrap();
     assert!(code == 2 && text.contains(&format!("kill process {id}")), "{text}");
+    shell.ok("close").await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn the_guards_outlast_a_crash_and_end_with_close() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let shell = Shell::new().await;
+    shell.site.page("/", "<script>hit(location.hostname)</script>");
+    let other = format!("navigate {}", shell.site.url("/"));
+    shell.run("tabs --allow-origin localhost:3000 --deny-inject --profile work").await;
+    let id = fs::read_to_string(shell.home.path().join("sessions/default.pid")).unwrap();
+    kill_process(Pid::from_raw(id.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+
+    let text = shell.run(&other).await.1;
+    assert!(text.contains("blocked by --allow-origin"), "{text}");
+    expect!["note: the session default keeps its --profile and --allow-origin and --deny-inject until: kashsearch close --session default"]
+        .assert_eq(text.lines().last().unwrap());
+    assert!(shell.run("inject 1").await.1.contains("--deny-inject"));
+    shell.ok("close").await;
+    shell.ok(&other).await;
+    assert_eq!(shell.site.hits(), ["127.0.0.1"]);
+    shell.ok("close").await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_session_tells_a_caller_nothing_of_its_secrets() {
+    use tokio::io::{AsyncBufReadExt, BufReader};
+
+    let shell = Shell::new().await;
+    shell.finish(shell.command("tabs --proxy ada:s3cret@proxy.test").env("KASHSEARCH_SECRET_KEY", "s3cret")).await;
+    let folder = fs::read_to_string(shell.home.path().join("sessions/default.address")).unwrap();
+    let socket = tokio::net::UnixStream::connect(format!("{folder}/socket")).await.unwrap();
+    let greeting = BufReader::new(socket).lines().next_line().await.unwrap().unwrap();
+    assert_eq!(greeting, format!(r#"{{"version":"{}"}}"#, env!("CARGO_PKG_VERSION")));
     shell.ok("close").await;
 }

@@ -122,3 +122,13 @@ async fn typed_errors_are_redacted_too() {
         assert!(spelled.contains("{{secret KEY}}") && !spelled.contains("plum"), "{spelled}");
     }
 }
+
+#[tokio::test]
+async fn a_variable_that_the_client_did_not_replace_is_never_typed() {
+    let mut server =
+        Server::configured(|command, _| _ = command.env("KASHSEARCH_SECRET_PASS", "${APP_PASSWORD}")).await;
+    server.open("<label>Password <input type=password oninput=hit(value)></label>").await;
+    let reply = server.act("fill Password with {{PASS}}").await;
+    assert_has(&reply, "KASHSEARCH_SECRET_PASS arrived as the text ${APP_PASSWORD}");
+    assert!(server.site.hits().is_empty());
+}

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 
-use super::errand::Errand;
 use super::outputs::Outputs;
 use super::plugin::PluginCommand;
 use super::report::Fault;
 use super::settings::Settings;
+use super::tool_request::ToolRequest;
 use super::{examples, init};
 use crate::mcp::HttpOptions;
 use crate::{Command, Error};
@@ -111,7 +111,7 @@ impl Invocation {
     }
 
     /// `command` with what the command line adds to it.
-    pub(super) fn errand(&self, mut command: Command) -> Result<Errand, Fault> {
+    pub(super) fn tool_request(&self, mut command: Command) -> Result<ToolRequest, Fault> {
         if let Command::Record { command } = &mut command {
             command.extend(self.extra::<String>("name").map(|name| format!(" {name}")));
             if self.once && command.trim_start().to_lowercase().starts_with("start") {
@@ -119,7 +119,7 @@ impl Invocation {
                 return Err(Error::Arguments(reason.into()).into());
             }
         }
-        Ok(Errand {
+        Ok(ToolRequest {
             command,
             directory: env::current_dir()?,
             first_url: self.extra("first_url"),

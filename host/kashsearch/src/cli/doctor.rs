@@ -68,10 +68,11 @@ async fn browser(engine: &Engine, config: &Config) -> Result<String, String> {
         return Err(format!("{}\n{fix}", engine.reply(&result).text));
     }
     let version = engine.run(Command::Inject { js: r"navigator.userAgent.match(/Chrome\/(\d+)/)[1]".into() }).await;
-    Ok(match version.ok().and_then(|outcome| outcome.answer) {
+    let detail = match version.ok().and_then(|outcome| outcome.answer) {
         Some(Answer::Value(version)) => format!("version {} opens pages", version.trim_matches('"')),
         _ => "it opens pages".into(),
-    })
+    };
+    Ok(config.sandbox_warning().map_or(detail.clone(), |warning| format!("{detail}\nwarning: {warning}")))
 }
 
 async fn plugins(config: &Config) -> Vec<Finding> {

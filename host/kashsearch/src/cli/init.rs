@@ -12,6 +12,7 @@ use std::path::Path;
 use std::{fs, io};
 
 pub(super) use self::entry::Launch;
+use self::json::Dialect;
 use crate::files::{self, Access};
 
 /// The program's name, and that of a new entry.
@@ -20,6 +21,8 @@ const SERVER: &str = "kashsearch";
 const APPROVALS: &str = ".claude/settings.json";
 const OWN_APPROVALS: &str = ".claude/settings.local.json";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+const CLAUDE: Dialect = Dialect { list: "mcpServers", transport: None, variable_prefix: "" };
+const VSCODE: Dialect = Dialect { list: "servers", transport: Some("stdio"), variable_prefix: "env:" };
 
 /// A program that can use KashSearch over MCP.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -52,8 +55,9 @@ impl Client {
     /// The text of that file with an entry that starts the server, and the entry's name.
     fn register(self, text: &str, launch: &Launch) -> Result<(String, String), Malformed> {
         match self {
-            Self::Claude | Self::Cursor | Self::Gemini => json::add_server(text, "mcpServers", None, launch),
-            Self::Vscode => json::add_server(text, "servers", Some("stdio"), launch),
+            Self::Claude | Self::Gemini => json::add_server(text, &CLAUDE, launch),
+            Self::Cursor => json::add_server(text, &Dialect { variable_prefix: "env:", ..CLAUDE }, launch),
+            Self::Vscode => json::add_server(text, &VSCODE, launch),
             Self::Codex => toml::add_server(text, launch),
         }
     }
@@ -86,6 +90,10 @@ pub(super) enum Malformed {
 pub(super) enum InitError {
     #[error("{file}: {}\nNothing was changed. Mend the file, then run init again.", cause.to_string().trim_end())]
     Malformed { file: &'static str, cause: Malformed },
+    #[error(
+        "{0} holds the text of a secret, which the file must not; nothing was changed. Unset that secret's variable for init, or add the flag by hand"
+    )]
+    HoldsSecret(String),
     #[error("cannot write {file}: {cause}")]
     Write { file: &'static str, cause: io::Error },
 }
@@ -126,7 +134,7 @@ pub(super) fn plan(client: Client, launch: &Launch) -> Result<Vec<Change>, InitE
     Ok(changes)
 }
 
-/// Registers the server, and returns a line on each file and on each setting that was left out.
+/// Registers the server, and returns a line on each file, and one on the variables that the client needs.
 pub(super) fn run(client: Client, launch: &Launch) -> Result<String, InitError> {
     let mut lines = Vec::new();
     for Change { file, text } in plan(client, launch)? {
@@ -138,7 +146,9 @@ pub(super) fn run(client: Client, launch: &Launch) -> Result<String, InitError> 
             .map_err(|cause| InitError::Write { file, cause })?;
         lines.push(format!("wrote {file}"));
     }
-    lines.extend(launch.notes());
+    if !launch.variables().is_empty() {
+        lines.push(format!("note: set {} in the client's environment", launch.variables().join(" and ")));
+    }
     Ok(lines.join("\n"))
 }
 

@@ -5,8 +5,12 @@ mod junit;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use kashsearch_browser::create_private_folder;
+
 use super::report::{Fault, Report};
 use crate::files::{self, Access};
+
+const MAX_PICTURE_NAMES: usize = 1000;
 
 pub(super) struct Outputs {
     pub home: PathBuf,
@@ -35,24 +39,47 @@ impl Outputs {
 }
 
 fn write_junit(path: &Path, suite: &str, report: &mut Report) -> Result<(), Fault> {
-    let picture = path.with_extension("png");
     // A pipe or a device has nothing beside it, and holds no earlier report.
-    let is_file = !files::is_special(path);
-    let png = report.picture.take().filter(|_| is_file);
-    if let Some(png) = &png {
-        write(&picture, png)?;
-    } else if is_file && fs::read_to_string(path).is_ok_and(|earlier| junit::has_picture(&earlier)) {
-        let _ = fs::remove_file(&picture);
+    let mut picture = None;
+    if !files::is_special(path) {
+        remove_earlier_picture(path);
+        picture = report.picture.take().map(|png| write_picture(path, &png)).transpose()?;
     }
-    let picture = png.map(|_| picture);
     write(path, &junit::report(suite, report, picture.as_deref())?)?;
     report.text.extend(picture.map(|picture| format!("\nscreenshot: {}", picture.display())));
     Ok(())
 }
 
+/// The names that the picture beside the report at `path` may have: `report.png`, `report-2.png` and so on.
+fn picture_names(path: &Path) -> impl Iterator<Item = PathBuf> {
+    (1..=MAX_PICTURE_NAMES).map(move |number| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(if number == 1 { ".png".into() } else { format!("-{number}.png") });
+        path.with_file_name(name)
+    })
+}
+
+/// Removes the picture that the report at `path` refers to, since that report is about to be replaced.
+fn remove_earlier_picture(path: &Path) {
+    let earlier = fs::read_to_string(path).unwrap_or_default();
+    if let Some(picture) = picture_names(path).find(|picture| junit::refers_to(&earlier, picture)) {
+        let _ = fs::remove_file(picture);
+    }
+}
+
+/// The user named only the report, so its picture takes a name that is free.
+fn write_picture(path: &Path, png: &[u8]) -> Result<PathBuf, Fault> {
+    let free = picture_names(path).find(|picture| picture != path && picture.symlink_metadata().is_err());
+    let picture = free.unwrap_or_else(|| path.with_extension("png"));
+    match files::create(&picture, png, Access::Shared) {
+        Ok(()) => Ok(picture),
+        Err(cause) => Err(Fault::File { path: picture, cause }),
+    }
+}
+
 fn new_screenshot(home: &Path) -> io::Result<PathBuf> {
     let folder = home.join("screenshots");
-    fs::create_dir_all(&folder)?;
+    create_private_folder(&folder)?;
     Ok(tempfile::Builder::new().prefix("screenshot-").suffix(".png").tempfile_in(folder)?.keep()?.1)
 }
 

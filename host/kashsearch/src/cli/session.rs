@@ -4,7 +4,7 @@
 
 mod client;
 mod daemon;
-mod door;
+mod files;
 
 use std::collections::BTreeMap;
 
@@ -13,23 +13,30 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::client::Client;
 pub(super) use self::daemon::host;
-use super::errand::Errand;
+use super::settings::Settings;
+use super::tool_request::ToolRequest;
 use crate::Config;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// What a session says first, so that a command can tell whether it is the one that was asked for.
+/// What a session says first, to whoever connects. It tells nothing of the session's settings or secrets.
 #[derive(Serialize, Deserialize)]
 struct Greeting {
     version: String,
-    config: serde_json::Value,
-    secrets: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
 enum Request {
-    Run(Box<Errand>),
+    Run(Box<Call>),
     Close,
+}
+
+/// A tool's request, with all that its caller expects of the session.
+#[derive(Serialize, Deserialize)]
+struct Call {
+    request: ToolRequest,
+    settings: Settings,
+    secrets: BTreeMap<String, String>,
 }
 
 fn secrets(config: &Config) -> BTreeMap<String, String> {

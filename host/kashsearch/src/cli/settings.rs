@@ -6,20 +6,24 @@ use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use crate::Config;
 
 const HEADING: &str = "Settings";
+/// The fields of [`Config`] that limit what a session may do, or decide whose browser, logins and network it uses.
+const GUARDS: [&str; 7] = ["allow_origins", "deny_inject", "secret_sites", "proxy", "proxy_bypass", "profile", "cdp"];
 
 /// The configuration, and how much of it the caller asked for.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Settings {
     /// Its paths are absolute, since a background browser serves callers in many directories.
     pub config: Config,
     given: Vec<Given>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Given {
     /// The field of [`Config`].
     id: String,
@@ -56,8 +60,7 @@ impl Settings {
             let id = setting.get_id().as_str();
             let source = levels.iter().filter_map(|level| level.value_source(id)).max();
             let Some(source) = source.filter(|source| *source != ValueSource::DefaultValue) else { continue };
-            let flag = format!("--{}", setting.get_long().unwrap_or(id));
-            given.push(Given { id: id.into(), flag, is_typed: source == ValueSource::CommandLine });
+            given.push(Given { id: id.into(), flag: flag_of(setting), is_typed: source == ValueSource::CommandLine });
             if is_list(setting) {
                 config[id] = configs.iter().filter_map(|level| level[id].as_array()).flatten().cloned().collect();
             }
@@ -76,6 +79,20 @@ impl Settings {
         self.given.iter().filter(|given| own[&given.id] != running[&given.id]).map(|given| given.flag.clone()).collect()
     }
 
+    /// These settings with the guards of an earlier process of their session, and the flags that this adds.
+    /// A guard that was given anew replaces the earlier one.
+    pub(super) fn with_guards(&self, earlier: &Guards) -> io::Result<(Config, Vec<String>)> {
+        let (mut config, mut flags) = (json!(self.config), Vec::new());
+        for setting in Config::augment_args(clap::Command::new("")).get_arguments() {
+            let id = setting.get_id().as_str();
+            if let Some(value) = earlier.0.get(id).filter(|_| self.given.iter().all(|given| given.id != id)) {
+                config[id] = value.clone();
+                flags.push(flag_of(setting));
+            }
+        }
+        Ok((serde_json::from_value(config)?, flags))
+    }
+
     /// The settings that were typed, in a form that means the same in any directory.
     pub(super) fn typed(&self) -> Vec<Flag> {
         let mut config = json!(self.config);
@@ -83,6 +100,27 @@ impl Settings {
         let flag = |given: &Given| Flag { name: given.flag.clone(), values: words(&config[&given.id]) };
         self.given.iter().filter(|given| given.is_typed).map(flag).collect()
     }
+}
+
+/// The settings that a session keeps until `close`, however its process ends.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Guards(Map<String, Value>);
+
+impl Guards {
+    pub(super) fn of(config: &Config) -> Self {
+        let (config, default) = (json!(config), json!(Config::default()));
+        Self(
+            GUARDS
+                .into_iter()
+                .filter(|id| config[id] != default[id])
+                .map(|id| (id.into(), config[id].clone()))
+                .collect(),
+        )
+    }
+}
+
+fn flag_of(setting: &Arg) -> String {
+    format!("--{}", setting.get_long().unwrap_or(setting.get_id().as_str()))
 }
 
 fn is_list(setting: &Arg) -> bool {

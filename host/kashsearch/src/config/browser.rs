@@ -11,19 +11,19 @@ use crate::{Error, Result, files};
 impl Config {
     /// Refuses settings that are wrong, or that cannot be honoured together. Otherwise the first command does.
     pub fn check(&self) -> Result<()> {
-        self.check_for(Seat::Main)
+        self.check_for(ContextKind::Main)
     }
 
-    pub(crate) fn check_for(&self, seat: Seat) -> Result<()> {
-        self.check_conflicts(seat).and_then(|()| self.browser_options(seat)).map(drop)
+    pub(crate) fn check_for(&self, kind: ContextKind) -> Result<()> {
+        self.check_conflicts(kind).and_then(|()| self.browser_options(kind)).map(drop)
     }
 
-    pub(crate) fn check_conflicts(&self, seat: Seat) -> Result<()> {
+    pub(crate) fn check_conflicts(&self, kind: ContextKind) -> Result<()> {
         let (is_attached, has_profile) = (self.cdp.is_some(), self.profile.is_some());
         let has_origins = !self.allow_origins.is_empty();
         let conflicts = [
             (
-                has_profile && seat == Seat::Isolated,
+                has_profile && kind == ContextKind::Isolated,
                 "--profile",
                 "the clients of --http each have cookies of their own; give them a login with --storage-state",
             ),
@@ -34,7 +34,7 @@ impl Config {
                 "the browser at --cdp is already running, with or without a window",
             ),
             (
-                self.proxy.is_some() && is_attached && seat == Seat::Main,
+                self.proxy.is_some() && is_attached && kind == ContextKind::Main,
                 "--proxy",
                 "the browser at --cdp is already running; start that one with --proxy-server",
             ),
@@ -54,14 +54,14 @@ impl Config {
         conflict.map_or(Ok(()), |(_, flag, reason)| Err(Error::Setting { flag, reason: reason.into() }))
     }
 
-    pub(crate) fn browser_options(&self, seat: Seat) -> Result<Options> {
+    pub(crate) fn browser_options(&self, kind: ContextKind) -> Result<Options> {
         let read_state =
             |file: &PathBuf| StorageState::read(file).map_err(|fault| format!("{}: {fault}", file.display()));
         Ok(Options {
             endpoint: setting("--cdp", self.cdp.as_deref().map(str::parse))?,
             program: self.chrome.clone(),
             headed: self.headed,
-            is_shared: seat == Seat::Isolated,
+            is_shared: kind == ContextKind::Isolated,
             profile: setting("--profile", self.profile.as_deref().map(|name| self.profile_folder(name)))?,
             storage_state: setting("--storage-state", self.storage_state.as_ref().map(read_state))?,
             proxy: setting("--proxy", self.proxy.as_deref().map(|address| Proxy::new(address, &self.proxy_bypass)))?,
@@ -71,6 +71,12 @@ impl Config {
             viewport: self.viewport.unwrap_or_default(),
             downloads: self.home().join("downloads"),
         })
+    }
+
+    /// What to tell the user if the browser of these settings has no sandbox.
+    pub(crate) fn sandbox_warning(&self) -> Option<&'static str> {
+        let warning = "Chrome runs without its sandbox, since KashSearch runs as root; run it as another user";
+        (self.cdp.is_none() && kashsearch_browser::lacks_sandbox()).then_some(warning)
     }
 
     /// The origins that requests are kept to; none if all are allowed.
@@ -95,7 +101,7 @@ impl Config {
 
 /// Which of the browser's contexts an engine works in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Seat {
+pub(crate) enum ContextKind {
     /// The one with the profile's cookies, or with an attached browser's own tabs.
     Main,
     /// One of its own.
@@ -122,21 +128,21 @@ mod tests {
     #[test]
     fn settings_that_cannot_be_honoured_are_refused() {
         let cases = [
-            ("--profile work", Seat::Isolated),
-            ("--profile work --cdp 9222", Seat::Main),
-            ("--headed --cdp 9222", Seat::Main),
-            ("--proxy proxy.test:1 --cdp 9222", Seat::Main),
-            ("--proxy proxy.test:1 --cdp 9222", Seat::Isolated),
-            ("--allow-origin shop.test --cdp 9222", Seat::Isolated),
-            ("--allow-origin shop.test --proxy proxy.test:1", Seat::Main),
-            ("--allow-origin https://shop.test/cart", Seat::Main),
-            ("--allow-origin Shop.test/,localhost:3000,https://*.shop.test", Seat::Isolated),
-            ("--proxy-bypass localhost", Seat::Main),
-            ("--profile ../work", Seat::Main),
-            ("--cdp ws://ada:s3cret@grid.test:port", Seat::Main),
+            ("--profile work", ContextKind::Isolated),
+            ("--profile work --cdp 9222", ContextKind::Main),
+            ("--headed --cdp 9222", ContextKind::Main),
+            ("--proxy proxy.test:1 --cdp 9222", ContextKind::Main),
+            ("--proxy proxy.test:1 --cdp 9222", ContextKind::Isolated),
+            ("--allow-origin shop.test --cdp 9222", ContextKind::Isolated),
+            ("--allow-origin shop.test --proxy proxy.test:1", ContextKind::Main),
+            ("--allow-origin https://shop.test/cart", ContextKind::Main),
+            ("--allow-origin Shop.test/,localhost:3000,https://*.shop.test", ContextKind::Isolated),
+            ("--proxy-bypass localhost", ContextKind::Main),
+            ("--profile ../work", ContextKind::Main),
+            ("--cdp ws://ada:s3cret@grid.test:port", ContextKind::Main),
         ];
         let verdict =
-            |(flags, seat)| config(flags).check_for(seat).map_or_else(|error| error.to_string(), |()| "ok".into());
+            |(flags, kind)| config(flags).check_for(kind).map_or_else(|error| error.to_string(), |()| "ok".into());
         expect![[r#"
             cannot use --profile: the clients of --http each have cookies of their own; give them a login with --storage-state
             cannot use --profile: the browser at --cdp has a profile of its own

@@ -1,8 +1,9 @@
 //! Refuses a command that the settings or a limit rule out, before anything is done for it.
 
-use kashsearch_core::intent::MAX_VALUE_BYTES;
+use kashsearch_core::intent::{MAX_VALUE_BYTES, Text};
 use kashsearch_read::query::MAX_INPUT;
 
+use crate::config::variables::{self, SECRET_PREFIX};
 use crate::{Command, Config, Error, Extraction, Result};
 
 const MAX_WATCH_MS: u64 = 600_000;
@@ -10,6 +11,7 @@ const MAX_WATCH_MS: u64 = 600_000;
 const MAX_COLLECTED: usize = 100_000;
 
 pub(super) fn admit(command: &Command, config: &Config) -> Result<()> {
+    refuse_missing_secrets(command, config)?;
     match command {
         Command::Inject { .. } if config.deny_inject => Err(Error::InjectDenied),
         Command::Inject { js } if js.len() > MAX_VALUE_BYTES => Err(Error::ScriptTooLong),
@@ -24,6 +26,20 @@ pub(super) fn admit(command: &Command, config: &Config) -> Result<()> {
         Command::Extract(extraction) => admit_words("what", &extraction.what),
         _ => Ok(()),
     }
+}
+
+/// Refuses a command that names a secret whose variable the client left unexpanded.
+fn refuse_missing_secrets(command: &Command, config: &Config) -> Result<()> {
+    for (name, value) in variables::secrets().filter(|(_, value)| variables::is_unexpanded(value)) {
+        let arguments = Text::from(serde_json::json!(command).to_string());
+        if config.secrets.get(&name).is_none() && arguments.names().any(|used| used == name) {
+            let reason = format!(
+                "{SECRET_PREFIX}{name} arrived as the text {value}, so the client lacks that variable; the user has to set it"
+            );
+            return Err(Error::Setting { flag: "the secret", reason });
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn admit_words(name: &str, words: &str) -> Result<()> {

@@ -18,14 +18,14 @@ use super::recordings::Recorder;
 use super::recovery::Unfinished;
 use super::scope::Scope;
 use super::shared::Shared;
-use crate::config::Seat;
+use crate::config::ContextKind;
 use crate::folders::Folders;
 use crate::{Config, Error, Result};
 
 pub(super) struct Session {
     pub config: Config,
     pub extensions: Extensions,
-    seat: Seat,
+    context_kind: ContextKind,
     context: Option<Arc<Context>>,
     /// Whether the command under way has had a living browser, and so may have done something in it.
     has_had_browser: bool,
@@ -64,16 +64,21 @@ pub(super) struct Session {
 impl Session {
     pub fn new(config: Config) -> Self {
         let extensions = Extensions::new(config.open_plugins());
-        Self::seated(config, extensions, Seat::Main, Arc::default())
+        Self::with_context_kind(config, extensions, ContextKind::Main, Arc::default())
     }
 
-    fn seated(config: Config, extensions: Extensions, seat: Seat, shared: Arc<Shared>) -> Self {
+    fn with_context_kind(
+        config: Config,
+        extensions: Extensions,
+        context_kind: ContextKind,
+        shared: Arc<Shared>,
+    ) -> Self {
         Self {
             extensions,
             secrets: config.all_secrets(),
             folders: Folders::new(&config, ".".as_ref()),
             config,
-            seat,
+            context_kind,
             context: None,
             has_had_browser: false,
             unfinished: None,
@@ -97,7 +102,12 @@ impl Session {
 
     /// A new session in the same browser, with a context of its own.
     pub fn sibling(&self) -> Self {
-        Self::seated(self.config.clone(), self.extensions.share(), Seat::Isolated, Arc::clone(&self.shared))
+        Self::with_context_kind(
+            self.config.clone(),
+            self.extensions.share(),
+            ContextKind::Isolated,
+            Arc::clone(&self.shared),
+        )
     }
 
     /// Starts the browser unless it is running. One that has died is replaced, which the next reply tells.
@@ -107,7 +117,7 @@ impl Session {
             Err(Error::Restarted) => self.notices.push(Notice::Note(self.news_of_restart().into())),
             running => return running,
         }
-        let context = self.shared.context(&self.config, self.seat, self.numbering.clone()).await?;
+        let context = self.shared.context(&self.config, self.context_kind, self.numbering.clone()).await?;
         self.has_had_browser = true;
         Ok(Arc::clone(self.context.insert(context)))
     }
@@ -118,7 +128,7 @@ impl Session {
     }
 
     fn is_borrowing(&self) -> bool {
-        self.config.cdp.is_some() && self.seat == Seat::Main
+        self.config.cdp.is_some() && self.context_kind == ContextKind::Main
     }
 
     pub fn news_of_restart(&self) -> &'static str {
@@ -167,7 +177,7 @@ impl Session {
     /// Gives up the context, and the browser too unless this session is a guest in it.
     pub async fn shut_down(&mut self) {
         self.close();
-        if self.seat == Seat::Main {
+        if self.context_kind == ContextKind::Main {
             self.shared.close().await;
         }
     }

@@ -6,7 +6,7 @@ use kashsearch_browser::{Browser, Context, Numbering};
 use kashsearch_text::tokens;
 use tokio::sync::Mutex;
 
-use crate::config::Seat;
+use crate::config::ContextKind;
 use crate::{Config, Result};
 
 #[derive(Default)]
@@ -16,12 +16,12 @@ pub(super) struct Shared {
 
 impl Shared {
     /// A new context, in a browser that is started unless it is running.
-    pub async fn context(&self, config: &Config, seat: Seat, earlier: Numbering) -> Result<Arc<Context>> {
-        config.check_conflicts(seat)?;
-        let browser = self.browser(config, seat).await?;
-        let context = match seat {
-            Seat::Main => browser.main_context(earlier).await?,
-            Seat::Isolated => browser.isolated_context(earlier).await?,
+    pub async fn context(&self, config: &Config, kind: ContextKind, earlier: Numbering) -> Result<Arc<Context>> {
+        config.check_conflicts(kind)?;
+        let browser = self.browser(config, kind).await?;
+        let context = match kind {
+            ContextKind::Main => browser.main_context(earlier).await?,
+            ContextKind::Isolated => browser.isolated_context(earlier).await?,
         };
         // The vocabulary loads along with the first page. Any sooner, it would slow the browser's start.
         std::thread::spawn(|| {
@@ -39,14 +39,14 @@ impl Shared {
         }
     }
 
-    async fn browser(&self, config: &Config, seat: Seat) -> Result<Arc<Browser>> {
+    async fn browser(&self, config: &Config, kind: ContextKind) -> Result<Arc<Browser>> {
         let mut running = self.browser.lock().await;
         // One that has died has to let go of its profile first.
         running.take_if(|browser| !browser.is_alive());
         if let Some(browser) = &*running {
             return Ok(Arc::clone(browser));
         }
-        let browser = Browser::start(config.browser_options(seat)?).await?;
+        let browser = Browser::start(config.browser_options(kind)?).await?;
         Ok(Arc::clone(running.insert(Arc::new(browser))))
     }
 }

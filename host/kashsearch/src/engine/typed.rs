@@ -3,6 +3,7 @@
 use kashsearch_read::condition::Verdict;
 use serde::de::DeserializeOwned;
 
+use super::Caller;
 use super::admission::admit_words;
 use super::recovery::Unfinished;
 use crate::{Answer, Command, Engine, Error, Outcome, Replay, Result};
@@ -46,8 +47,9 @@ impl Engine {
 
     /// Runs the recording of a name or a `.json` path, with `values` in place of the recorded ones.
     pub async fn replay(&self, id: &str, values: &[(&str, &str)]) -> Result<Replay> {
-        match self.answer(Command::Replay { id: id.into(), values: pairs(values) }).await? {
-            Answer::Replay(replay) => Ok(replay),
+        let command = Command::Replay { id: id.into(), values: pairs(values) };
+        match self.run_for(Caller::User, ".".as_ref(), command).await?.answer {
+            Some(Answer::Replay(replay)) => Ok(replay),
             _ => unreachable!("replay gives its steps"),
         }
     }

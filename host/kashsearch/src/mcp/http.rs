@@ -18,7 +18,7 @@ pub use self::address::HttpAddress;
 pub(super) use self::clients::Caller;
 use self::clients::Clients;
 use self::gate::Gate;
-use crate::config::Seat;
+use crate::config::{ContextKind, variables};
 use crate::{Engine, Error, Result};
 
 const DEFAULT_MAX_SESSIONS: usize = 50;
@@ -59,7 +59,7 @@ pub struct HttpServer {
 impl HttpServer {
     /// Checks the settings and takes the port. Each client will get an [`Engine::isolated`] of `engine`.
     pub async fn bind(engine: Engine, options: HttpOptions) -> Result<Self> {
-        engine.check_for(Seat::Isolated).await?;
+        engine.check_for(ContextKind::Isolated).await?;
         let address = options.address.unwrap_or_default();
         let refusal = |error: io::Error| Error::Setting { flag: "--http", reason: format!("{address}: {error}") };
         let listener = TcpListener::bind((address.host(), address.port())).await.map_err(refusal)?;
@@ -69,6 +69,10 @@ impl HttpServer {
         let given = given.map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
         let made_token = given.is_none().then(gate::new_token).transpose().map_err(refusal)?;
         let token = given.or_else(|| made_token.clone()).unwrap_or_default();
+        if variables::is_unexpanded(&token) {
+            let reason = format!("it arrived as the text {token}, which anyone could guess; set that variable");
+            return Err(Error::Setting { flag: TOKEN_VARIABLE, reason });
+        }
         if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             let reason = "a header can carry only ASCII letters, digits and punctuation".into();
             return Err(Error::Setting { flag: TOKEN_VARIABLE, reason });

@@ -6,25 +6,25 @@ use std::{env, io};
 use kashsearch_page::secrets::Secrets;
 use serde::Deserialize;
 
-use super::{Malformed, SERVER};
+use super::{InitError, Malformed, SERVER};
+use crate::Config;
 use crate::cli::settings::Flag;
+use crate::config::variables::{FROM_VARIABLE, SECRET_PREFIX};
 
 const SERVE: &str = "serve";
-/// The settings whose address may hold a password or a token, and their variables.
-const ADDRESSES: [(&str, &str); 2] = [("--proxy", "KASHSEARCH_PROXY"), ("--cdp", "KASHSEARCH_CDP")];
 
 /// How a project's clients are to start the server.
 pub(in crate::cli) struct Launch {
     pub project: PathBuf,
     command: String,
     flags: Vec<Flag>,
-    /// The flags that are not written, since the file gets shared.
-    withheld: Vec<Flag>,
+    /// The variables that the client has to pass on. Their values are never written, since the file gets shared.
+    variables: Vec<String>,
 }
 
 impl Launch {
     pub(super) fn new(project: PathBuf, command: String) -> Self {
-        Self { project, command, flags: Vec::new(), withheld: Vec::new() }
+        Self { project, command, flags: Vec::new(), variables: Vec::new() }
     }
 
     /// This program, for the project in the working directory: by name where that works, so that the file can be
@@ -42,22 +42,41 @@ impl Launch {
         Ok(Self::new(env::current_dir()?, command))
     }
 
-    /// The same with settings, but for those that may hold a secret.
-    pub(in crate::cli) fn with_flags(self, flags: Vec<Flag>, secrets: &Secrets) -> Self {
-        let is_private = |flag: &Flag| {
-            let has_login = |value: &str| variable(flag).is_some() && value.contains(['@', '?']);
-            flag.values.iter().any(|value| has_login(value) || secrets.redact(value) != *value)
-        };
-        let (withheld, flags) = flags.into_iter().partition(is_private);
-        Self { flags, withheld, ..self }
+    /// The same with the flags that were `typed`, and with the variables of `config` and `secrets`.
+    ///
+    /// An address that came from its variable, or that may hold a login, is written as `env:NAME`. The server then
+    /// refuses to start without that variable, where it would otherwise go round the proxy.
+    pub(in crate::cli) fn with_settings(
+        mut self,
+        typed: Vec<Flag>,
+        config: &Config,
+        secrets: &Secrets,
+    ) -> Result<Self, InitError> {
+        let holds_secret = |value: &String| secrets.redact(value) != *value;
+        self.flags = typed;
+        for (flag, variable, address) in
+            [("--proxy", "KASHSEARCH_PROXY", &config.proxy), ("--cdp", "KASHSEARCH_CDP", &config.cdp)]
+        {
+            let Some(address) = address else { continue };
+            let is_typed = self.flags.iter().any(|typed| typed.name == flag);
+            if !is_typed || address.contains(['@', '?']) || holds_secret(address) {
+                self.flags.retain(|typed| typed.name != flag);
+                self.flags.push(Flag { name: flag.into(), values: vec![format!("{FROM_VARIABLE}{variable}")] });
+                self.variables.push(variable.into());
+            }
+        }
+        // A secret's name, which --secret-site holds, may happen to equal some secret's value.
+        let is_private = |flag: &&Flag| flag.name != "--secret-site" && flag.values.iter().any(holds_secret);
+        if let Some(flag) = self.flags.iter().find(is_private) {
+            return Err(InitError::HoldsSecret(flag.name.clone()));
+        }
+        self.variables.extend(secrets.names().iter().map(|name| format!("{SECRET_PREFIX}{name}")));
+        Ok(self)
     }
 
-    /// A line on each setting that is left out.
-    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
-        self.withheld.iter().map(|flag| {
-            let advice = variable(flag).map_or("add it by hand".into(), |name| format!("set {name} for the client"));
-            format!("note: {} may hold a secret, so it was left out; {advice}", flag.name)
-        })
+    /// The variables that the client has to pass on.
+    pub(super) fn variables(&self) -> &[String] {
+        &self.variables
     }
 
     /// The name and content of the entry for KashSearch, or else of a new one. An unreadable entry comes as none.
@@ -125,10 +144,6 @@ pub(super) struct Entry {
 
 fn is_ours(command: &str) -> bool {
     Path::new(command).file_stem().is_some_and(|name| name == SERVER)
-}
-
-fn variable(flag: &Flag) -> Option<&'static str> {
-    ADDRESSES.iter().find(|(name, _)| *name == flag.name).map(|(_, variable)| *variable)
 }
 
 /// Writes `flag` in place of its earlier values.

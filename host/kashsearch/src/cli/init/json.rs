@@ -22,13 +22,19 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// The text with a working entry in the object called `list`, and that entry's name. A new one gets `transport`.
-pub(super) fn add_server(
-    text: &str,
-    list: &str,
-    transport: Option<&str>,
-    launch: &Launch,
-) -> Result<(String, String), Malformed> {
+/// How one client's file differs from another's.
+pub(super) struct Dialect {
+    /// The object that holds the entries.
+    pub list: &'static str,
+    /// The `type` of a new entry, if it needs one.
+    pub transport: Option<&'static str>,
+    /// What comes before the name in `${NAME}`, which stands for a variable of the client's.
+    pub variable_prefix: &'static str,
+}
+
+/// The text with a working entry, and that entry's name.
+pub(super) fn add_server(text: &str, dialect: &Dialect, launch: &Launch) -> Result<(String, String), Malformed> {
+    let Dialect { list, transport, variable_prefix } = *dialect;
     let (document, root) = parse(text)?;
     let servers = object(&root, list)?;
     let whole: Option<Value> = jsonc_parser::parse_to_serde_value(text, &SYNTAX)?;
@@ -49,6 +55,12 @@ pub(super) fn add_server(
     }
     if new.args != old.args {
         set("args", new.args.into());
+    }
+    for variable in launch.variables().iter().filter(|_| old.url.is_none()) {
+        let env = object(&entry, "env")?;
+        if env.get(variable).is_none() {
+            env.append(variable, format!("${{{variable_prefix}{variable}}}").into());
+        }
     }
     Ok((document.to_string(), name))
 }

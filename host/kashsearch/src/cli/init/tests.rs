@@ -19,7 +19,8 @@ fn init(client: Client, before: &str) -> String {
 fn init_with(client: Client, before: &str, flags: &str) -> String {
     let project = tempfile::tempdir().unwrap();
     let settings = Invocation::parse(format!("kashsearch init {flags}").split_whitespace()).unwrap().settings;
-    let launch = Launch::new(project.path().into(), COMMAND.into()).with_flags(settings.typed(), &Secrets::default());
+    let launch = Launch::new(project.path().into(), COMMAND.into());
+    let launch = launch.with_settings(settings.typed(), &settings.config, &Secrets::default()).unwrap();
     let file = project.path().join(client.file());
     fs::create_dir_all(file.parent().unwrap()).unwrap();
     fs::write(&file, before).unwrap();
@@ -221,7 +222,8 @@ fn settings_take_the_place_of_their_earlier_values_and_no_password_is_written() 
     expect![[r#"
         [mcp_servers.web]
         command = "/opt/kash search/bin"
-        args = ["serve", "--headed", "--profile", "work", "--viewport", "390x844", "--allow-origin", "a.test", "--allow-origin", "b.test", "--deny-inject"]
+        args = ["serve", "--headed", "--profile", "work", "--viewport", "390x844", "--allow-origin", "a.test", "--allow-origin", "b.test", "--deny-inject", "--proxy", "env:KASHSEARCH_PROXY"]
+        env_vars = ["KASHSEARCH_PROXY"]
     "#]].assert_eq(&init_with(Client::Codex, before, flags));
 }
 
@@ -244,4 +246,28 @@ fn an_entry_is_judged_by_what_it_runs() {
         .mcp.json: the server is reached by an address or through a script, so its settings cannot be written here
         Nothing was changed. Mend the file, then run init again."#]]
     .assert_eq(&mended.join("\n"));
+}
+
+#[test]
+fn each_client_is_told_to_pass_the_variables_on() {
+    let passed = |client| {
+        let text = init_with(client, "", "--proxy ada:pw@p.test");
+        assert!(text.contains(r#""--proxy", "env:KASHSEARCH_PROXY""#) && !text.contains("ada"), "{text}");
+        text.lines().rfind(|line| line.contains("KASHSEARCH_PROXY")).unwrap().trim().to_owned()
+    };
+    expect![[r#"
+        "KASHSEARCH_PROXY": "${KASHSEARCH_PROXY}"
+        "KASHSEARCH_PROXY": "${env:KASHSEARCH_PROXY}"
+        "KASHSEARCH_PROXY": "${env:KASHSEARCH_PROXY}"
+        env_vars = ["KASHSEARCH_PROXY"]
+        "KASHSEARCH_PROXY": "${KASHSEARCH_PROXY}""#]]
+    .assert_eq(&Vec::from_iter(Client::value_variants().iter().copied().map(passed)).join("\n"));
+}
+
+#[test]
+fn a_guard_that_holds_a_secret_is_an_error_and_is_not_left_out() {
+    let settings = Invocation::parse(["kashsearch", "init", "--allow-origin", "tenant7.test"]).unwrap().settings;
+    let secrets = Secrets::new([("TENANT".into(), "tenant7".into())]);
+    let launch = Launch::new(".".into(), COMMAND.into()).with_settings(settings.typed(), &settings.config, &secrets);
+    assert!(launch.is_err_and(|error| error.to_string().starts_with("--allow-origin holds the text of a secret")));
 }

@@ -7,6 +7,8 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 use super::Malformed;
 use super::entry::{Entry, Launch};
 
+const PASSED: &str = "env_vars";
+
 /// The text with a working entry, and that entry's name.
 pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, String), Malformed> {
     let mut document: DocumentMut = text.parse()?;
@@ -14,7 +16,15 @@ pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, String)
     let read = |entry: &Item| Entry::deserialize(entry.clone().into_value().ok()?.into_deserializer()).ok();
     let (name, old) = launch.find(servers.iter().map(|(name, entry)| (name.into(), read(entry))).collect())?;
     let (new, entry) = (launch.mend(&old)?, table(servers, &name)?);
-    if new == old {
+    // Codex gives a server only the variables that its entry sets, or lists by name.
+    let is_passed = |variable: &&String| {
+        let listed = entry.get(PASSED).and_then(Item::as_array).into_iter().flatten();
+        listed.filter_map(Value::as_str).any(|listed| listed == *variable)
+            || entry.get("env").is_some_and(|env| env.get(variable.as_str()).is_some())
+    };
+    let unlisted =
+        Vec::from_iter(launch.variables().iter().filter(|variable| old.url.is_none() && !is_passed(variable)));
+    if new == old && unlisted.is_empty() {
         return Ok((text.into(), name));
     }
     if let Some(command) = new.command.filter(|command| Some(command) != old.command.as_ref()) {
@@ -22,6 +32,10 @@ pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, String)
     }
     if new.args != old.args {
         set(entry, "args", Array::from_iter(new.args).into());
+    }
+    if !unlisted.is_empty() {
+        let passed = entry.entry(PASSED).or_insert(toml_edit::value(Array::new())).as_array_mut();
+        passed.ok_or(Malformed::Shape { key: PASSED.into(), expected: "a list" })?.extend(unlisted);
     }
 
     // The editor writes Unix line ends, whatever it read.

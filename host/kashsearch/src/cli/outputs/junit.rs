@@ -12,11 +12,13 @@ use crate::cli::report::{Report, Status};
 use crate::{ReplayedStep, StepStatus};
 
 /// How CI servers are told of a file that belongs to a test.
-const ATTACHMENT: &str = "[[ATTACHMENT|";
+fn attachment(file: &Path) -> String {
+    format!("[[ATTACHMENT|{}]]", file.display())
+}
 
-/// Whether a report refers to a screenshot.
-pub(super) fn has_picture(report: &str) -> bool {
-    report.contains(ATTACHMENT)
+/// Whether a report has `picture` as its screenshot.
+pub(super) fn refers_to(report: &str, picture: &Path) -> bool {
+    report.contains(&*quick_xml::escape::escape(attachment(picture)))
 }
 
 /// It is made from what `--json` prints, so it holds no more than that does.
@@ -53,7 +55,7 @@ pub(super) fn report(name: &str, report: &Report, picture: Option<&Path>) -> io:
                 Some(fault) => {
                     let message = ("message", text.lines().next().unwrap_or_default());
                     xml.create_element(fault).with_attribute(message).write_text_content(BytesText::new(&text))?;
-                    output.extend(picture.map(|picture| format!("{ATTACHMENT}{}]]", picture.display())));
+                    output.extend(picture.map(attachment));
                 }
                 None => {}
             }

@@ -1,6 +1,6 @@
 //! The process that holds a session's browser.
 //!
-//! Every caller is greeted at once, and only errands wait their turn, so `close` never does.
+//! Every caller is greeted at once, and only requests wait their turn, so `close` never does.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -9,11 +9,12 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 
-use super::door::{Door, Line, OpenDoor};
-use super::{Greeting, Request, VERSION, secrets};
+use super::files::{Connection, SessionFiles, SessionListener};
+use super::{Call, Greeting, Request, VERSION, secrets};
 use crate::cli::arguments::Invocation;
 use crate::cli::report::{Fault, Report};
 use crate::cli::{GRACE, with_engine};
+use crate::config::variables::SECRET_PREFIX;
 use crate::{Config, Engine};
 
 /// The kinds of error with which a browser fails to start.
@@ -21,36 +22,37 @@ const LAUNCH_FAULTS: [&str; 2] = ["setting", "browser"];
 
 struct Daemon {
     engine: Engine,
-    greeting: Greeting,
-    /// Whether a browser has ever started. An errand's turn lasts as long as it holds this lock.
+    name: String,
+    config: Config,
+    /// Whether a browser has ever started. A request's turn lasts as long as it holds this lock.
     has_started: Mutex<bool>,
 }
 
 /// Holds a browser for the commands that come. The configuration arrives on stdin.
 pub(in crate::cli) async fn host(invocation: &Invocation) -> Result<Report, Fault> {
     let config: Config = serde_json::from_reader(io::stdin()).map_err(io::Error::from)?;
-    let door = Door::new(&config.home(), &invocation.session)?;
-    let open_door = door.open()?;
+    let files = SessionFiles::new(&config.home(), &invocation.session)?;
+    let listener = files.open()?;
     writeln!(io::stdout())?;
 
-    let greeting = Greeting { version: VERSION.into(), config: serde_json::json!(config), secrets: secrets(&config) };
-    let daemon = Arc::new(Daemon { engine: Engine::new(config), greeting, has_started: Mutex::new(false) });
+    let (engine, name) = (Engine::new(config.clone()), invocation.session.clone());
+    let daemon = Arc::new(Daemon { engine, name, config, has_started: Mutex::new(false) });
     let mut last_caller = None;
     let serve = async |engine: &Engine| {
-        last_caller = daemon.attend(&open_door, Duration::from_secs(invocation.idle.into())).await?;
-        engine.rescue_recording().await.map(|news| door.leave_note(&news)).transpose()?;
+        last_caller = daemon.attend(&listener, Duration::from_secs(invocation.idle.into())).await?;
+        engine.rescue_recording().await.map(|news| files.leave_note(&news)).transpose()?;
         Ok(Report::default())
     };
     let report = with_engine(daemon.engine.clone(), serve).await;
-    // `close` returns when its line is cut, and by then the next command must be able to start afresh.
-    drop(open_door);
+    // `close` returns when its connection is cut, and by then the next command must be able to start afresh.
+    drop(listener);
     drop(last_caller);
     report
 }
 
 impl Daemon {
-    /// Returns when the session is to end, with the caller that ended it. That cancels all errands.
-    async fn attend(self: &Arc<Self>, door: &OpenDoor, idle: Duration) -> io::Result<Option<Line>> {
+    /// Returns when the session is to end, with the caller that ended it. That cancels all requests.
+    async fn attend(self: &Arc<Self>, listener: &SessionListener, idle: Duration) -> io::Result<Option<Connection>> {
         let mut callers = JoinSet::new();
         loop {
             tokio::select! {
@@ -60,33 +62,47 @@ impl Daemon {
                         return Ok(Some(last_caller));
                     }
                 }
-                line = door.accept() => drop(callers.spawn(Arc::clone(self).answer(line?))),
-                () = door.removed(), if callers.is_empty() => return Ok(None),
+                connection = listener.accept() => drop(callers.spawn(Arc::clone(self).answer(connection?))),
+                () = listener.removed(), if callers.is_empty() => return Ok(None),
                 () = tokio::time::sleep(idle), if callers.is_empty() => return Ok(None),
             }
         }
     }
 
-    /// Does what one caller asks. Gives its line back if that ends the session.
-    async fn answer(self: Arc<Self>, mut line: Line) -> Option<Line> {
+    /// Does what one caller asks. Gives its connection back if that ends the session.
+    async fn answer(self: Arc<Self>, mut connection: Connection) -> Option<Connection> {
         let request = tokio::time::timeout(GRACE, async {
-            line.send(&self.greeting).await?;
-            line.receive().await
+            connection.send(&Greeting { version: VERSION.into() }).await?;
+            connection.receive().await
         });
-        let Request::Run(errand) = request.await.ok()?.ok()? else { return Some(line) };
+        let Request::Run(call) = request.await.ok()?.ok()? else { return Some(connection) };
+        let settings = self.differences(&call);
+        if !settings.is_empty() {
+            let _ = connection.send(&Report::from(Fault::Settings { session: self.name.clone(), settings })).await;
+            return None;
+        }
         let work = async {
             let mut has_started = self.has_started.lock().await;
-            let report = errand.run(&self.engine).await;
+            let report = call.request.run(&self.engine, &self.config).await;
             *has_started = *has_started || self.engine.is_running().await;
             let is_launch_fault = report.kind.as_deref().is_some_and(|kind| LAUNCH_FAULTS.contains(&kind));
             (report, is_launch_fault && !*has_started)
         };
         let (report, cannot_start) = tokio::select! {
             done = work => done,
-            () = line.closed() => return None,
+            () = connection.closed() => return None,
         };
-        let _ = line.send(&report).await;
-        // Settings with which no browser starts bind nobody. After any other refusal, the guards have to stay.
-        cannot_start.then_some(line)
+        let _ = connection.send(&report).await;
+        // The next command may mend the settings with which no browser starts. The guards among them are on disk.
+        cannot_start.then_some(connection)
+    }
+
+    /// The flags and variables that a caller gave with other values than this session has.
+    fn differences(&self, call: &Call) -> Vec<String> {
+        let own = secrets(&self.config);
+        let secrets = call.secrets.iter().filter(|(name, value)| own.get(*name) != Some(value));
+        let mut differences = call.settings.differing_from(&self.config);
+        differences.extend(secrets.map(|(name, _)| format!("{SECRET_PREFIX}{name}")));
+        differences
     }
 }

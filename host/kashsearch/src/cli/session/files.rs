@@ -11,26 +11,26 @@ use std::time::Duration;
 use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::tokio::{Listener, Stream};
 use interprocess::local_socket::{GenericFilePath, ListenerOptions};
+use kashsearch_browser::{create_private_folder, private_temporary_folder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
+use crate::cli::settings::Guards;
 use crate::files::{self, Access};
 
 const SOCKET: &str = "socket";
 
 /// The files of one session.
-pub(super) struct Door {
+pub(super) struct SessionFiles {
     stem: PathBuf,
 }
 
-impl Door {
+impl SessionFiles {
     pub(super) fn new(home: &Path, name: &str) -> io::Result<Self> {
         let folder = home.join("sessions");
-        fs::create_dir_all(&folder)?;
-        #[cfg(unix)]
-        fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        create_private_folder(&folder)?;
         Ok(Self { stem: folder.join(name) })
     }
 
@@ -42,6 +42,29 @@ impl Door {
     /// The id of the process that last became the session.
     pub(super) fn process(&self) -> Option<String> {
         fs::read_to_string(self.stem.with_added_extension("pid")).ok()
+    }
+
+    /// The guards that the session was last started with; none after `close`.
+    pub(super) fn guards(&self) -> io::Result<Guards> {
+        match fs::read(self.guards_file()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Guards::default()),
+            read => Ok(serde_json::from_slice(&read?)?),
+        }
+    }
+
+    pub(super) fn keep_guards(&self, guards: &Guards) -> io::Result<()> {
+        files::replace(&self.guards_file(), &serde_json::to_vec(guards)?, Access::Owner)
+    }
+
+    pub(super) fn forget_guards(&self) -> io::Result<()> {
+        match fs::remove_file(self.guards_file()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed,
+        }
+    }
+
+    fn guards_file(&self) -> PathBuf {
+        self.stem.with_added_extension("guards")
     }
 
     /// Leaves word for the next command, from a session that is ending.
@@ -65,13 +88,13 @@ impl Door {
         Ok(self.claim()?.is_none())
     }
 
-    pub(super) async fn connect(&self) -> io::Result<Line> {
+    pub(super) async fn connect(&self) -> io::Result<Connection> {
         let address = address(Path::new(&fs::read_to_string(self.stem.with_added_extension("address"))?));
-        Ok(Line(BufReader::new(Stream::connect(address.to_fs_name::<GenericFilePath>()?).await?)))
+        Ok(Connection(BufReader::new(Stream::connect(address.to_fs_name::<GenericFilePath>()?).await?)))
     }
 
     /// Becomes the session.
-    pub(super) fn open(&self) -> io::Result<OpenDoor> {
+    pub(super) fn open(&self) -> io::Result<SessionListener> {
         let lock = self.claim()?.ok_or(io::ErrorKind::AddrInUse)?;
         fs::write(self.stem.with_added_extension("pid"), std::process::id().to_string())?;
         let pointer = self.stem.with_added_extension("address");
@@ -80,14 +103,13 @@ impl Door {
             let _ = fs::remove_dir(left);
         }
         // Not under the home folder, since a socket's path may be only about 100 bytes long.
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("kashsearch-session-").tempdir()?;
-        let listener =
-            ListenerOptions::new().name(address(folder.path()).to_fs_name::<GenericFilePath>()?).create_tokio()?;
+        let folder = private_temporary_folder("kashsearch-session-")?;
+        let options = ListenerOptions::new().name(address(folder.path()).to_fs_name::<GenericFilePath>()?);
+        #[cfg(windows)]
+        let options = crate::cli::windows::for_owner_alone(options)?;
+        let listener = options.create_tokio()?;
         files::replace(&pointer, folder.path().as_os_str().as_encoded_bytes(), Access::Owner)?;
-        Ok(OpenDoor { pointer, listener, folder, _lock: lock })
+        Ok(SessionListener { pointer, listener, folder, _lock: lock })
     }
 
     fn claim(&self) -> io::Result<Option<File>> {
@@ -100,7 +122,7 @@ impl Door {
     }
 }
 
-/// A socket in a folder that only its owner can enter; on Windows, a pipe that only its owner can write to.
+/// A socket in a folder that only its owner can enter; on Windows, a pipe that only its owner can open.
 fn address(folder: &Path) -> PathBuf {
     if cfg!(windows) {
         Path::new(r"\\.\pipe").join(folder.file_name().unwrap_or_default())
@@ -109,15 +131,15 @@ fn address(folder: &Path) -> PathBuf {
     }
 }
 
-/// The session's side of a [`Door`]. The lock is its last field, so that it is the last to go.
-pub(super) struct OpenDoor {
+/// The session's side of a [`SessionFiles`]. The lock is its last field, so that it is the last to go.
+pub(super) struct SessionListener {
     pointer: PathBuf,
     listener: Listener,
     folder: TempDir,
     _lock: File,
 }
 
-impl OpenDoor {
+impl SessionListener {
     /// Returns once no command could find the session any more, as when the home folder has been deleted.
     pub(super) async fn removed(&self) {
         while fs::read(&self.pointer).is_ok_and(|named| named == self.folder.path().as_os_str().as_encoded_bytes())
@@ -127,15 +149,15 @@ impl OpenDoor {
         }
     }
 
-    pub(super) async fn accept(&self) -> io::Result<Line> {
-        Ok(Line(BufReader::new(self.listener.accept().await?)))
+    pub(super) async fn accept(&self) -> io::Result<Connection> {
+        Ok(Connection(BufReader::new(self.listener.accept().await?)))
     }
 }
 
 /// A connection that carries one JSON value a line.
-pub(super) struct Line(BufReader<Stream>);
+pub(super) struct Connection(BufReader<Stream>);
 
-impl Line {
+impl Connection {
     pub(super) async fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
         let mut bytes = serde_json::to_vec(message)?;
         bytes.push(b'\n');

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::report::Report;
-use crate::{Answer, Command, Engine, Error, Extraction, Format, Outcome};
+use crate::engine::Caller;
+use crate::{Answer, Command, Config, Engine, Error, Extraction, Format, Outcome};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Errand {
+pub(super) struct ToolRequest {
     pub command: Command,
     /// The caller's directory.
     pub directory: PathBuf,
@@ -19,14 +20,24 @@ pub(super) struct Errand {
     pub sets_data_apart: bool,
 }
 
-impl Errand {
-    pub(super) async fn run(self, engine: &Engine) -> Report {
+impl ToolRequest {
+    /// Runs it. The report on the call that launches the browser has the warning about that browser, if there is one.
+    pub(super) async fn run(self, engine: &Engine, config: &Config) -> Report {
+        let was_running = engine.is_running().await;
+        let mut report = self.call(engine).await;
+        if !was_running && engine.is_running().await {
+            report.asides.extend(config.sandbox_warning().map(|warning| format!("warning: {warning}")));
+        }
+        report
+    }
+
+    async fn call(self, engine: &Engine) -> Report {
         if let Some(url) = self.first_url
             && let failure @ Err(_) = engine.run_in(&self.directory, Command::Navigate { url }).await
         {
             return Report::of(engine, &failure, false);
         }
-        let result = engine.run_in(&self.directory, self.command.clone()).await;
+        let result = engine.run_for(Caller::User, &self.directory, self.command.clone()).await;
         let mut report = Report::of(engine, &result, matches!(self.command, Command::Watch { .. }));
         let is_for_a_program = matches!(
             self.command,
