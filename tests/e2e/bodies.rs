@@ -1,5 +1,8 @@
 //! A body that comes late, never ends, breaks off or is in another encoding is not passed over in silence.
 
+use expect_test::expect;
+use serde_json::json;
+
 use crate::support::{Agent, Rest, Route, filler};
 
 /// The ways in which a page shows the whole body of `/data`.
@@ -76,4 +79,36 @@ async fn a_frame_that_an_action_adds_is_pending_while_it_loads() {
     let agent = Agent::new().await;
     let reply = ask(&agent, "out.innerHTML = '<iframe src=/data></iframe>'", Route::html("").after(600_000)).await;
     assert!(reply.starts_with("pending: a frame is loading\n"), "{reply}");
+}
+
+#[tokio::test]
+async fn a_listed_body_is_decoded_or_said_to_be_left_out() {
+    let agent = Agent::on("").await;
+    let route = |media_type, rest| Route::text(200, "").header("content-type", media_type).then(rest);
+    agent.site.route("/api/text", route("text/plain; charset=cp1251", Rest::After(0, b"\xc4\xe0")));
+    agent.site.route("/api/wide", route("application/json; charset=UTF-16LE", Rest::After(0, b"[\x001\x00]\x00")));
+    agent.site.route("/api/bytes", route("application/octet-stream", Rest::After(0, b"\x00\xff")));
+    agent.site.route("/api/picture", route("image/png", Rest::After(0, b"\x89PNG")));
+    agent.site.route("/api/cut", Route::text(200, "[1, 2").header("x-content-type-options", "nosniff").then(Rest::Cut));
+    agent.call("intercept", json!({ "pattern": "/api/" })).await;
+    let requests = "const get = (path, init) => fetch('/api/' + path, init).then((it) => it.text()).catch(() => {});
+        await get('text', { method: 'PUT', body: Uint8Array.of(0xe9), headers: { 'content-type': 'text/csv; charset=latin1' } });
+        await get('wide', { method: 'PUT', body: new Blob(['a']) });
+        for (const path of ['bytes', 'picture', 'cut']) await get(path)";
+    agent.inject(requests).await;
+    expect![[r#"
+        watching "/api/"; newest first:
+        GET /api/cut 200, cut off: incomplete chunked encoding
+          body: [1, 2
+        GET /api/picture 200
+          body: (not shown: image/png)
+        GET /api/bytes 200
+          body: (not shown: 2 bytes of binary data or of an undeclared encoding)
+        PUT /api/wide 200
+          sent: (not shown: a file or a blob)
+          body: [1]
+        PUT /api/text 200
+          sent: é
+          body: Да"#]]
+    .assert_eq(&agent.call("intercept", json!({ "pattern": "/api/" })).await);
 }

@@ -41,6 +41,8 @@ pub(crate) struct Logged {
     /// Whether the body of its answer is worth reading, and has not been read to its end.
     pub awaits_body: bool,
     pub has_ended: bool,
+    /// The encoding that its answer declares, if any.
+    pub charset: String,
 }
 
 impl Logged {

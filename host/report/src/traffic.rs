@@ -4,6 +4,7 @@
 
 use std::sync::LazyLock;
 
+use encoding_rs::{Encoding, UTF_8};
 use kashsearch_text::escape::{defang, escape, quote};
 use kashsearch_text::{clip, count, list, pattern, squash, tokens};
 use regex::{Regex, RegexBuilder};
@@ -172,13 +173,13 @@ pub struct Exchange {
     pub url: String,
     /// The HTTP status of its answer, once there is one.
     pub status: Option<u16>,
-    /// Why it got no answer.
+    /// Why it got no answer, or only a part of one.
     pub failure: Option<String>,
     /// Whether a rule answered it.
     pub is_mocked: bool,
     /// The body that it sent.
     pub sent: Option<Body>,
-    /// The body of its answer, if that is text and could be read.
+    /// The body of its answer, once that has been asked for.
     pub received: Option<Body>,
 }
 
@@ -200,6 +201,23 @@ impl Body {
         Self { characters: if is_cut { text } else { &start }.chars().count(), start }
     }
 
+    /// What is kept of `bytes` in the encoding that `charset` labels, or else in UTF-8.
+    pub fn decode(bytes: &[u8], charset: &str) -> Self {
+        let (text, _, is_malformed) = Encoding::for_label(charset.as_bytes()).unwrap_or(UTF_8).decode(bytes);
+        if text.contains('\0') || (is_malformed && charset.is_empty()) {
+            return Self::omitted(&format!(
+                "{} of binary data or of an undeclared encoding",
+                count(bytes.len(), "byte")
+            ));
+        }
+        Self::of(&text)
+    }
+
+    /// A body that is not shown, with what there is to say of it instead.
+    pub fn omitted(description: &str) -> Self {
+        Self::of(&format!("(not shown: {description})"))
+    }
+
     fn up_to(&self, limit: usize) -> String {
         match clip(&self.start, limit) {
             start if self.characters > limit => format!("{start} (of {})", count(self.characters, "character")),
@@ -213,7 +231,8 @@ impl Exchange {
     pub fn outcome(&self) -> String {
         match (self.status, &self.failure) {
             (Some(status), _) if self.is_mocked => format!("{status} mocked"),
-            (Some(status), _) => status.to_string(),
+            (Some(status), Some(failure)) => format!("{status}, cut off: {failure}"),
+            (Some(status), None) => status.to_string(),
             (None, failure) => failure.clone().unwrap_or("pending".into()),
         }
     }
@@ -224,7 +243,10 @@ impl Exchange {
         record([
             ("method", self.method.as_str().into()),
             ("url", clip(&self.url, limit).into()),
-            ("status", self.status.map_or_else(|| self.outcome().into(), Value::from)),
+            (
+                "status",
+                self.status.filter(|_| self.failure.is_none()).map_or_else(|| self.outcome().into(), Value::from),
+            ),
             ("mocked", self.is_mocked.into()),
             ("sent", body(&self.sent)),
             ("body", body(&self.received)),
@@ -316,6 +338,21 @@ mod tests {
             assert!(tokens::fits(&listed, BUDGET + 10) && listed.starts_with(" /api pending\n  sent: 語["));
             assert_eq!(listed.ends_with("earlier requests]"), number > 1);
         }
+    }
+
+    #[test]
+    fn a_body_is_decoded_by_any_label_of_its_charset_or_said_to_be_left_out() {
+        let shown = |bytes, charset| Body::decode(bytes, charset).up_to(100);
+        assert_eq!(
+            [shown(b"\xc4\xe0", "CP1251"), shown(b"\xe4\xc1", "koi8-r"), shown(b"\x14\x040\x04", "utf-16")],
+            ["Да"; 3]
+        );
+        assert_eq!(
+            [shown(b"caf\xe9", "latin1"), shown(b"caf\xc3\xa9", ""), shown(b"caf\xc3\xa9", "what")],
+            ["café"; 3]
+        );
+        assert_eq!([shown(b"\x93\xfa", "Shift_JIS"), shown(b"\xff\xfe\xe5\x65", "")], ["日"; 2]);
+        assert_eq!(shown(b"caf\xe9", ""), "(not shown: 4 bytes of binary data or of an undeclared encoding)");
     }
 
     #[test]

@@ -33,6 +33,8 @@ pub enum Rest {
     After(u64, &'static [u8]),
     /// Nothing, and the response stays open.
     Never,
+    /// The connection breaks.
+    Cut,
 }
 
 impl Route {
@@ -69,6 +71,7 @@ impl Rest {
         let (milliseconds, bytes) = match self {
             Self::After(milliseconds, bytes) => (milliseconds, Ok(bytes.into())),
             Self::Never => return std::future::pending().await,
+            Self::Cut => (300, Err(std::io::ErrorKind::ConnectionReset.into())),
         };
         tokio::time::sleep(Duration::from_millis(milliseconds)).await;
         bytes

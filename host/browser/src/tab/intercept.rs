@@ -1,7 +1,5 @@
 //! Holds a tab's requests back, in all its frames, while a rule may block or answer them.
 
-use std::collections::HashMap;
-
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use futures::future::join_all;
@@ -10,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Tab;
+use super::network_event::Asked;
 use crate::cdp::{Done, Event, Session};
 
 /// How long a new rule waits to be in force in a tab. One that is busy takes it when it is free.
@@ -24,18 +23,6 @@ const HELD_KINDS: [&str; 3] = ["Document", "XHR", "Fetch"];
 struct Paused {
     request_id: String,
     request: Asked,
-}
-
-#[derive(Deserialize)]
-struct Asked {
-    url: String,
-    headers: HashMap<String, String>,
-}
-
-impl Asked {
-    fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
-    }
 }
 
 impl Tab {
@@ -68,7 +55,7 @@ impl Tab {
 
     pub(super) fn decide_request(&self, session: &Session, event: &Event<'_>) -> Option<()> {
         let Paused { request_id, request } = event.read()?;
-        let is_preflight = request.header("Access-Control-Request-Method").is_some();
+        let is_preflight = request.headers.get("Access-Control-Request-Method").is_some();
         let (method, mut params) = match self.journal.traffic.lock().rules.treatment_of(&request.url) {
             Some(Treatment::Block | Treatment::Mock { .. }) if is_preflight => {
                 ("Fetch.fulfillRequest", answer(&request, 204, ""))
@@ -97,10 +84,10 @@ fn answer(request: &Asked, status: u16, body: &str) -> Value {
     let content_type = format!("{media_type}; charset=utf-8");
     let headers = [
         ("Content-Type", Some(&*content_type)),
-        ("Access-Control-Allow-Origin", request.header("Origin")),
+        ("Access-Control-Allow-Origin", request.headers.get("Origin")),
         ("Access-Control-Allow-Credentials", Some("true")),
-        ("Access-Control-Allow-Methods", request.header("Access-Control-Request-Method")),
-        ("Access-Control-Allow-Headers", request.header("Access-Control-Request-Headers")),
+        ("Access-Control-Allow-Methods", request.headers.get("Access-Control-Request-Method")),
+        ("Access-Control-Allow-Headers", request.headers.get("Access-Control-Request-Headers")),
     ];
     let headers: Vec<_> =
         headers.iter().filter_map(|(name, value)| Some(json!({ "name": name, "value": (*value)? }))).collect();

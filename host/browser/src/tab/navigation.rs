@@ -31,8 +31,8 @@ struct HistoryEntry {
     url: String,
 }
 
-/// What Chrome calls a navigation that leaves the page as it was: an empty answer, or a download.
-const ABORTED: &str = "net::ERR_ABORTED";
+/// What Chrome calls a request that was called off, such as a navigation that brings an empty answer or a download.
+pub(super) const ABORTED: &str = "net::ERR_ABORTED";
 /// What it calls an error status with an empty body. The status is reported by itself.
 const EMPTY_ERROR_PAGE: &str = "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
 

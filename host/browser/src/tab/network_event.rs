@@ -82,8 +82,28 @@ impl Sent {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Asked {
     pub method: String,
-    url: String,
-    pub post_data: Option<String>,
+    pub url: String,
+    pub headers: Headers,
+    #[serde(default)]
+    pub has_post_data: bool,
+    #[serde(default)]
+    pub post_data_entries: Vec<PostData>,
+}
+
+/// A part of a request's body.
+#[derive(Deserialize)]
+pub(super) struct PostData {
+    /// In base64; none for a file or a blob.
+    pub bytes: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Headers(FxHashMap<String, String>);
+
+impl Headers {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
 }
 
 /// The code that made a request.
@@ -117,14 +137,16 @@ pub(super) struct Answered {
 pub(super) struct Response {
     pub status: u16,
     pub mime_type: String,
-    headers: FxHashMap<String, String>,
+    #[serde(default)]
+    pub charset: String,
+    headers: Headers,
     service_worker_response_source: Option<String>,
 }
 
 impl Response {
     /// What its headers say of its body; none if it has none.
     pub fn body(&self) -> Option<Body> {
-        match self.header("content-length") {
+        match self.headers.get("content-length") {
             _ if matches!(self.status, 204 | 205 | 304) => None,
             Some("0") => None,
             Some(_) => Some(Body::Finite),
@@ -140,11 +162,7 @@ impl Response {
 
     /// Whether no cache may keep it. Chrome reads such a body for `fetch` only when the page does.
     pub fn is_uncacheable(&self) -> bool {
-        self.header("cache-control").is_some_and(|directives| directives.to_ascii_lowercase().contains("no-store"))
-    }
-
-    fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.headers.get("cache-control").is_some_and(|directives| directives.to_ascii_lowercase().contains("no-store"))
     }
 }
 

@@ -9,12 +9,14 @@ use futures::StreamExt;
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::{Body, Exchange, Pattern, Treatment, mask_passwords};
 use kashsearch_text::clip;
+use mime::{CHARSET, Mime};
 use serde::Deserialize;
 use serde_json::json;
 use url::Position;
 
 use super::Tab;
-use super::network_event::{NetworkEvent, Response, Sent};
+use super::navigation::ABORTED;
+use super::network_event::{Asked, NetworkEvent, Response, Sent};
 use crate::cdp::Session;
 use crate::journal::Journal;
 use crate::traffic::Logged;
@@ -70,7 +72,7 @@ impl Tab {
             method: request.method.clone(),
             url: shown(url.as_str()),
             is_mocked: matches!(treatment, Some(Treatment::Mock { .. })),
-            sent: request.post_data.as_deref().map(Body::of),
+            sent: request.has_post_data.then(|| sent_body(request)),
             ..Exchange::default()
         };
         traffic.log(Logged {
@@ -84,6 +86,7 @@ impl Tab {
             is_data: DATA_KINDS.contains(&kind.as_str()),
             awaits_body: matches!(kind.as_str(), "XHR" | "Fetch") || treatment.is_some(),
             has_ended: false,
+            charset: String::new(),
         });
         Some(())
     }
@@ -104,13 +107,19 @@ impl Tab {
         // A frame's document is asked for in one process and may arrive in another.
         request.session = session.clone();
         request.has_ended = response.is_none();
-        if let Some(Response { status, mime_type, .. }) = response {
+        if let Some(Response { status, mime_type, charset, .. }) = response {
             request.exchange.status = Some(*status);
-            request.awaits_body &= !UNREAD_TYPES.iter().any(|start| mime_type.starts_with(start));
+            request.charset.clone_from(charset);
+            if request.awaits_body && UNREAD_TYPES.iter().any(|start| mime_type.starts_with(start)) {
+                (request.exchange.received, request.awaits_body) = (Some(Body::omitted(mime_type)), false);
+            }
             tell(&self.journal, request);
         } else if let Some(code) = error.filter(|_| request.exchange.status.is_none()) {
             let is_blocked = code.is_empty() || code.contains("BLOCKED_BY_CLIENT");
             request.exchange.failure = Some(if is_blocked { "blocked".into() } else { self.describe_failure(code) });
+            tell(&self.journal, request);
+        } else if let Some(code) = error.filter(|code| *code != ABORTED) {
+            request.exchange.failure = Some(self.describe_failure(code));
             tell(&self.journal, request);
         } else if request.is_watched && request.awaits_body {
             // Chrome drops a body with its page, so a watched one is read while it is there.
@@ -151,22 +160,35 @@ fn tell(journal: &Journal, Logged { exchange, address, is_watched, .. }: &Logged
     }
 }
 
-async fn read_body(journal: Arc<Journal>, Logged { session, id, has_ended, .. }: Logged) {
+fn sent_body(Asked { post_data_entries: parts, headers, .. }: &Asked) -> Body {
+    let bytes: Option<Vec<_>> = parts.iter().map(|part| BASE64_STANDARD.decode(part.bytes.as_ref()?).ok()).collect();
+    let media_type = headers.get("content-type").and_then(|value| value.parse::<Mime>().ok());
+    let charset = media_type.as_ref().and_then(|media_type| media_type.get_param(CHARSET));
+    match bytes.filter(|parts| !parts.is_empty()) {
+        Some(parts) => Body::decode(&parts.concat(), charset.map_or("", |name| name.as_str())),
+        None => Body::omitted("a file or a blob"),
+    }
+}
+
+async fn read_body(journal: Arc<Journal>, Logged { session, id, has_ended, charset, exchange, .. }: Logged) {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Content {
         body: String,
         base64_encoded: bool,
     }
-    let Ok(content) = session.call::<Content>("Network.getResponseBody", json!({ "requestId": id })).await else {
-        return;
+    let is_binary = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
+    let body = match session.call("Network.getResponseBody", json!({ "requestId": id })).await {
+        Ok(Content { body, base64_encoded: true }) => {
+            BASE64_STANDARD.decode(body).ok().map(|it| Body::decode(&it, &charset))
+        }
+        // Chrome has decoded any other text, except raw UTF-16 or ISO-2022-JP, which it takes for ASCII.
+        Ok(Content { body, .. }) if body.contains(is_binary) => Some(Body::decode(body.as_bytes(), &charset)),
+        Ok(Content { body, .. }) => Some(Body::of(&body)),
+        Err(_) if matches!(exchange.status, Some(204 | 205 | 300..400)) => None,
+        Err(_) if has_ended => Some(Body::omitted("the browser has not kept it")),
+        Err(_) => Some(Body::omitted("it is still arriving, or the page has not read it")),
     };
-    let text = if content.base64_encoded {
-        BASE64_STANDARD.decode(&content.body).ok().and_then(|bytes| String::from_utf8(bytes).ok())
-    } else {
-        Some(content.body)
-    };
-    let body = text.filter(|text| !text.contains('\0')).as_deref().map(Body::of);
     if let Some(request) = journal.traffic.lock().find(&id) {
         request.exchange.received = body;
         request.awaits_body &= !has_ended;
