@@ -112,3 +112,28 @@ async fn a_listed_body_is_decoded_or_said_to_be_left_out() {
           body: Да"#]]
     .assert_eq(&agent.call("intercept", json!({ "pattern": "/api/" })).await);
 }
+
+#[tokio::test]
+async fn a_page_that_was_cut_off_says_so_in_every_reading() {
+    const WARNING: &str = "the page was cut off while loading, so its end is missing";
+    let agent = Agent::new().await;
+    let chunked = Route::html("<table><tr><th>Name<th>Role<tr><td>Ada<td>Admin").then(Rest::Cut);
+    for route in [chunked.clone(), chunked.header("content-length", "99999")] {
+        agent.site.route("/cut", route);
+        let replies = [
+            agent.navigate("/cut").await,
+            agent.call("extract", json!({ "what": "tables" })).await,
+            agent.call("find", json!({ "keyword": "Ada" })).await,
+            agent.call("find", json!({ "keyword": "Grace" })).await,
+            agent.call("query", json!({ "question": "how many rows?" })).await,
+            agent.call("assert", json!({ "condition": "Grace not visible" })).await,
+        ];
+        replies.iter().for_each(|reply| assert_eq!(reply.matches(WARNING).count(), 1, "{reply}"));
+        assert!(!agent.open("<a href=/cut>Staff</a>").await.contains("cut off"));
+        assert!(agent.act("click Staff").await.contains(WARNING));
+    }
+    for site in ["%origin%", "%other%"] {
+        let view = agent.open(&format!("<iframe src={site}/cut></iframe>")).await;
+        assert!(view.contains("a frame was cut off"), "{view}");
+    }
+}

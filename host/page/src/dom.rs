@@ -177,6 +177,8 @@ pub struct Summary {
     pub churn: Vec<ElementId>,
     /// Whether elements were left out because there are too many.
     pub truncated: bool,
+    /// Whether its response broke off. The host knows this, and the document does not.
+    pub cut_off: bool,
 }
 
 /// What the capture script sends.

@@ -10,6 +10,7 @@ mod hints;
 pub mod markup;
 mod names;
 mod node;
+mod omission;
 pub mod outline;
 mod paint;
 mod role;
@@ -23,6 +24,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 pub use self::node::Node;
+pub use self::omission::Omission;
 use self::outline::Item;
 pub use self::paint::Tint;
 pub use self::role::Role;
@@ -106,6 +108,7 @@ pub struct Page {
     /// Those of each of the `documents`.
     paints: Vec<Paints>,
     truncated: bool,
+    omission: Option<Omission>,
     focus: Option<NodeId>,
     target: Option<NodeId>,
     dialogs: Vec<NodeId>,
@@ -173,6 +176,11 @@ impl Page {
     /// Whether elements past [`MAX_ELEMENTS`] were left out.
     pub fn is_truncated(&self) -> bool {
         self.truncated
+    }
+
+    /// What the model lacks of the page, if anything.
+    pub fn omission(&self) -> Option<Omission> {
+        self.omission
     }
 
     /// The document element.

@@ -3,11 +3,11 @@
 use std::str::FromStr;
 
 use kashsearch_page::refs::Refs;
-use kashsearch_page::{Node, Page, Role};
+use kashsearch_page::{Node, Omission, Page, Role};
 use kashsearch_report::view::{Focus, View};
 use kashsearch_text::escape::{escape, quote};
 pub use kashsearch_text::input::BadLength;
-use kashsearch_text::{clip, count, squash};
+use kashsearch_text::{clip, squash};
 
 use crate::reading::flow::{Flow, excerpt, holder_of};
 use crate::reading::phrase::Phrase;
@@ -44,6 +44,14 @@ pub enum FindError {
     /// It occurs nowhere.
     #[error("0 matches for {0}; try fewer words, or query")]
     Absent(String),
+    /// It does not occur, or not that often, in the part of the page that there is.
+    #[error("{cause}{}", omission_line(Some(*omission)))]
+    Incomplete {
+        /// What the search of that part gave.
+        cause: Box<Self>,
+        /// What could not be searched.
+        omission: Omission,
+    },
     /// It occurs, but not that often.
     #[error("skip {skip} is past the last match: there are {total} in all")]
     PastTheEnd {
@@ -52,6 +60,10 @@ pub enum FindError {
         /// How many there are.
         total: usize,
     },
+}
+
+fn omission_line(omission: Option<Omission>) -> String {
+    omission.map(|omission| format!("\n[{omission}]")).unwrap_or_default()
 }
 
 impl FromStr for Keyword {
@@ -72,7 +84,10 @@ impl Keyword {
         skip: usize,
         budget: usize,
     ) -> Result<(Match<'a>, String), FindError> {
-        let matches = self.checked_matches(page, skip)?;
+        let matches = self.checked_matches(page, skip).map_err(|cause| match page.omission() {
+            Some(omission) => FindError::Incomplete { cause: cause.into(), omission },
+            None => cause,
+        })?;
         let found = &matches[skip];
         let view = View::of(page, refs, Focus::Around(found.start.id()), budget).to_string();
         let mut reply = format!("{} of {}", skip + 1, matches.len());
@@ -91,9 +106,7 @@ impl Keyword {
         if !later.is_empty() {
             reply += &format!("\n[next: {}]", later.join(" | "));
         }
-        if page.is_truncated() {
-            reply += &format!("\n[only the first {} were searched]", count(kashsearch_page::MAX_ELEMENTS, "element"));
-        }
+        reply += &omission_line(page.omission());
         Ok((found.clone(), reply))
     }
 

@@ -7,6 +7,7 @@ mod toasts;
 use std::fmt;
 use std::path::PathBuf;
 
+use kashsearch_page::Omission;
 use kashsearch_page::refs::Label;
 use kashsearch_page::secrets::Secrets;
 use kashsearch_text::escape::{escape, quote};
@@ -161,6 +162,12 @@ impl Notice {
         }
         kept.extend((dropped > 0).then(|| Self::Note(format!("{dropped} more like these"))));
         kept
+    }
+}
+
+impl From<Omission> for Notice {
+    fn from(omission: Omission) -> Self {
+        Self::Note(omission.to_string())
     }
 }
 

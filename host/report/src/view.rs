@@ -12,9 +12,9 @@ mod tests;
 use std::fmt;
 
 use kashsearch_page::refs::Refs;
-use kashsearch_page::{MAX_ELEMENTS, Node, NodeId, Page, Span};
+use kashsearch_page::{Node, NodeId, Page, Span};
 use kashsearch_text::escape::{escape, guard_line};
-use kashsearch_text::{clip, count, tokens};
+use kashsearch_text::{clip, tokens};
 use rustc_hash::FxHashSet;
 
 use self::render::Renderer;
@@ -99,8 +99,8 @@ fn header(page: &Page, address: &str, focus: Focus, budget: usize) -> String {
     };
     let (title, url) = (escape(&within(page.title(), 70)), within(address, 160));
     let mut header = if title.is_empty() { url } else { guard_line(format!("{title}: {url}")) };
-    if page.is_truncated() {
-        header += &format!("\n[only the first {} are modelled]", count(MAX_ELEMENTS, "element"));
+    if let Some(omission) = page.omission() {
+        header += &format!("\n[{omission}]");
     }
     header
 }

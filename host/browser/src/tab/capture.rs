@@ -84,9 +84,10 @@ impl Model {
         self.page = None;
     }
 
-    fn apply(&mut self, document: DocumentId, json: &str, secrets: &Secrets) -> Result<()> {
+    fn apply(&mut self, document: DocumentId, json: &str, is_cut_off: bool, secrets: &Secrets) -> Result<()> {
         let unreadable = |error: serde_json::Error| Error::Protocol { method: "capture", message: error.to_string() };
         let Report { serial, frames, rejected, mut capture } = cdp::parse(json).map_err(unreadable)?;
+        capture.summary.cut_off = is_cut_off;
         secrets.scrub_capture(document, &mut capture);
         let copy = self.copies.entry(document).or_insert_with(|| Copy {
             document: Document::new(document),
@@ -163,7 +164,8 @@ impl Tab {
 
     /// Builds the page from the `report` of its top frame, and those of the frames within.
     async fn assemble(&self, top: &Frame, report: &str, model: &mut Model, secrets: &Secrets) -> Result<Arc<Page>> {
-        model.apply(top.document, report, secrets)?;
+        let is_cut_off = |frame: &Frame| self.state.lock().network.is_cut_off(&frame.id);
+        model.apply(top.document, report, is_cut_off(top), secrets)?;
         model.has_busy_frame = false;
         let mut embedded = FxHashMap::default();
         let mut level = vec![top.clone()];
@@ -181,7 +183,7 @@ impl Tab {
             for (frame, report) in inner.into_iter().zip(reports) {
                 model.has_busy_frame |= matches!(report, Err(Error::Timeout(_)));
                 if let Ok(json) = report {
-                    model.apply(frame.document, &json, secrets)?;
+                    model.apply(frame.document, &json, is_cut_off(&frame), secrets)?;
                     level.push(frame);
                 }
             }

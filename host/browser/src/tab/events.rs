@@ -210,6 +210,7 @@ impl Tab {
 
     fn observe_commit(&self, state: &mut State, frame: NavigatedFrame) {
         state.has_changed = true;
+        state.network.commit(&frame.id, &frame.loader_id);
         state.frames.unsearched.insert(Arc::clone(&frame.id), frame.loader_id);
         if frame.id == self.target {
             state.health = Health::Well;

@@ -1,9 +1,10 @@
 //! Follows the requests of a tab and its workers: those that settling must wait for, and those that fail.
 
 use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
 
 use kashsearch_report::notice::Notice;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use url::{Position, Url};
 
 use super::network_event::{Answered, Asked, Ended, NetworkEvent, Response, Sent};
@@ -21,6 +22,8 @@ const AWAITED_KINDS: [&str; 4] = ["XHR", "Fetch", "Script", "Stylesheet"];
 #[derive(Default)]
 pub(super) struct Network {
     open: FxHashMap<String, Open>,
+    /// The frames whose present documents broke off.
+    cut_off: FxHashSet<Arc<str>>,
     /// Where the latest request for a page was sent on to, if it was.
     pub redirected_to: Option<String>,
 }
@@ -41,6 +44,10 @@ struct Open {
     is_relay: bool,
     /// Whether an action made it.
     is_caused: bool,
+    /// The frame that shows the document which it is fetching, once one does.
+    shown_in: Option<Arc<str>>,
+    /// Whether it fetches text. A player or a viewer calls off the request for its file and makes its own.
+    is_text: bool,
     /// Whether it got an error status, which has been reported.
     has_failed: bool,
     /// Its body, while that waits for the page to read it.
@@ -50,6 +57,7 @@ struct Open {
 impl Open {
     /// Takes in its response, and gives the body that settling is to wait for, if any.
     fn answer(&mut self, response: &Response) -> Option<Body> {
+        self.is_text = response.is_text();
         let body = response.body().filter(|_| self.method != "HEAD")?;
         match (&*self.kind, body) {
             // A stream that no action opened is a subscription, which is never over.
@@ -66,6 +74,21 @@ impl Open {
 }
 
 impl Network {
+    /// `frame` has begun to show the document that the request with this id is fetching.
+    pub fn commit(&mut self, frame: &Arc<str>, id: &str) {
+        self.cut_off.remove(frame);
+        // The document before this one may still be arriving.
+        self.open.retain(|_, open| open.shown_in.as_ref() != Some(frame));
+        if let Some(open) = self.open.get_mut(id) {
+            open.shown_in = Some(Arc::clone(frame));
+        }
+    }
+
+    /// Whether the document in `frame` stopped arriving before its end.
+    pub fn is_cut_off(&self, frame: &str) -> bool {
+        self.cut_off.contains(frame)
+    }
+
     /// Whether `sent`, which a service worker made, is what the page has asked for and is waiting on.
     fn is_relay(&self, sent: &Sent, url: &Url) -> bool {
         self.open.values().any(|open| !open.is_from_worker && open.method == sent.request.method && open.url == *url)
@@ -188,6 +211,8 @@ impl Tab {
             is_page,
             is_relay,
             is_caused,
+            shown_in: None,
+            is_text: false,
             has_failed: false,
             unread: None,
         };
@@ -218,8 +243,10 @@ impl Tab {
     }
 
     fn request_ended(&self, state: &mut State, ended: Ended) -> Option<()> {
-        let open =
-            state.network.open.remove(&ended.request_id).filter(|_| !self.is_reported_elsewhere(&ended.request_id));
+        let open = state.network.open.remove(&ended.request_id);
+        let broken = open.as_ref().filter(|open| open.is_text && ended.error_text.is_some());
+        state.network.cut_off.extend(broken.and_then(|open| open.shown_in.clone()));
+        let open = open.filter(|_| !self.is_reported_elsewhere(&ended.request_id));
         state.observe(Signal::RequestEnded(ended.request_id));
         let code = ended.error_text.filter(|_| !ended.canceled)?;
         let reason = ended.blocked_reason.filter(|_| code.is_empty()).map(|reason| format!("blocked by {reason}"));

@@ -155,6 +155,10 @@ impl Response {
         }
     }
 
+    pub fn is_text(&self) -> bool {
+        self.mime_type.starts_with("text/") || self.mime_type.ends_with("xml") || self.mime_type.ends_with("json")
+    }
+
     /// Whether a service worker fetched it from the network on the page's behalf.
     pub fn is_relayed(&self) -> bool {
         matches!(self.service_worker_response_source.as_deref(), Some("network" | "http-cache"))

@@ -105,6 +105,7 @@ impl Session {
         let request = first.map_or(request, |(page, span)| request.continuing(page, span));
         let mut value = job.extractor.extract(&request).await?;
         self.secrets.scrub_json(&mut value);
+        self.notices.extend(page.omission().map(Notice::from));
         Ok((value, request.span()))
     }
 }

@@ -152,6 +152,7 @@ impl Session {
     pub(super) fn answer_from_page(&mut self, answer: Answer) -> Outcome {
         let mut outcome = self.answer(answer);
         outcome.notices.extend(self.pending_frame());
+        outcome.notices.extend(self.latest.as_ref().and_then(|page| page.omission()).map(Notice::from));
         outcome
     }
 

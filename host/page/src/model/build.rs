@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Marks, NodeId, Page, Role, Visibility};
+use super::{Entry, Marks, NodeId, Omission, Page, Role, Visibility};
 use crate::dom::{Child, Document, Element, Flags, Key};
 use crate::geometry::Rect;
 
@@ -94,6 +94,7 @@ pub(super) fn flatten<'a>(top: &'a Document, embedded: impl Fn(Key) -> Option<&'
         documents: vec![top.id()],
         paints: vec![Arc::clone(top.paints())],
         truncated: top.summary().truncated,
+        omission: Omission::of(top.summary(), Omission::EndOfPage),
         focus: None,
         target: None,
         dialogs: Vec::new(),
@@ -215,6 +216,7 @@ fn enter_frame<'a>(
     page.documents.push(document.id());
     page.paints.push(Arc::clone(document.paints()));
     page.truncated |= document.summary().truncated;
+    page.omission = page.omission.or(Omission::of(document.summary(), Omission::EndOfFrame));
     Some(open(page, root, context))
 }
 
