@@ -218,3 +218,23 @@ impl Session {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn an_unreadable_reply_fails_its_call_and_no_other() {
+        let (ours, mut chrome) = tokio::io::duplex(4096);
+        let (reader, writer) = tokio::io::split(ours);
+        let (session, _connection) = Session::open(Transport::pipe(reader, writer), false);
+        let (broken, whole) = (session.call::<Done>("A.a", json!({})), session.call::<u8>("B.b", json!({})));
+        chrome.read_u8().await.unwrap();
+        chrome.write_all(b"nonsense\0{\"id\":1,\"result\":{\"a\":NaN}}\0{\"id\":2,\"result\":7}\0").await.unwrap();
+        let error = broken.await.unwrap_err().to_string();
+        assert_eq!(error, "the browser refused A.a: its reply is unreadable (expected value at line 1 column 23)");
+        assert_eq!(whole.await.unwrap(), 7);
+    }
+}

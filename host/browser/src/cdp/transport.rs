@@ -17,6 +17,9 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead, FramedWrite};
 
 use super::parse;
 
+/// JSON-RPC's code for a message that cannot be parsed.
+const PARSE_ERROR: i64 = -32700;
+
 /// A reply or an event.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +30,18 @@ pub(super) struct Message {
     pub session_id: Option<Arc<str>>,
     pub method: Option<String>,
     pub params: Option<Box<RawValue>>,
+}
+
+impl Message {
+    /// Stands in for a message that is not understood: an error for the call that it answers, if it answers one.
+    fn unreadable(json: &str, error: &serde_json::Error) -> Self {
+        // The message may hold a page's secrets, so only its length is logged.
+        tracing::warn!(%error, length = json.len(), "unreadable message from the browser");
+        // Chrome begins every reply with its id.
+        let id = json.strip_prefix(r#"{"id":"#).and_then(|rest| rest.split(',').next()?.trim().parse().ok());
+        let error = types::Error { code: PARSE_ERROR, message: format!("its reply is unreadable ({error})") };
+        Self { id: id.map(CallId::new), error: Some(error), ..Self::default() }
+    }
 }
 
 pub(crate) struct Transport {
@@ -69,7 +84,9 @@ impl Transport {
 
     /// The next message; none once the connection has ended. Nothing is lost if this is cancelled.
     pub(super) async fn receive(&mut self) -> Option<Message> {
-        Some(parse(&String::from_utf8_lossy(&self.incoming.next().await?)).unwrap_or_default())
+        let bytes = self.incoming.next().await?;
+        let json = String::from_utf8_lossy(&bytes);
+        Some(parse(&json).unwrap_or_else(|error| Message::unreadable(&json, &error)))
     }
 }
 
