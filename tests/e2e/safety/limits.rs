@@ -54,3 +54,12 @@ async fn each_limit_is_a_quick_refusal_under_a_memory_cap() {
     assert_has(&server.act("click Fine").await, "done");
     assert_eq!(server.site.hits(), ["Fine", "Fine"]);
 }
+
+#[tokio::test]
+async fn a_message_over_the_limit_is_answered_although_its_id_comes_last() {
+    let mut server = Server::start().await;
+    let oversized = server.begin("inject", json!({ "js": "x".repeat(17 << 20), "id": 0 })).await;
+    let next = server.begin("tabs", json!({})).await;
+    assert_has(&server.reply(oversized).await, "the message is over the limit of 16 MiB");
+    assert_has(&server.reply(next).await, "no page is open");
+}

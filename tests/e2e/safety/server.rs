@@ -98,7 +98,7 @@ impl Server {
 
     async fn send(&mut self, method: &str, params: Value) -> u64 {
         self.requests += 1;
-        self.write(json!({ "id": self.requests, "method": method, "params": params })).await;
+        self.write(json!({ "method": method, "params": params, "id": self.requests })).await;
         self.requests
     }
 
