@@ -142,3 +142,29 @@ async fn a_large_page_kept_up_piecemeal_equals_one_read_afresh() {
         before = afresh;
     }
 }
+
+#[tokio::test]
+async fn a_script_that_changes_a_style_sheet_of_a_large_page_is_noticed() {
+    let rows = repeat(1100, |n| format!("<div><span>Row {n}</span> <b>Open</b></div>"));
+    let agent = Agent::on(&format!(
+        "<style id=own>.m {{ color: black }} @media all {{}}</style>{rows}<div><div><p class=m>Marker</p></div></div>
+        <div id=host></div><script>const hide = '.m {{ visibility: hidden }}', sheet = new CSSStyleSheet();
+        sheet.replaceSync(hide); const [{{ style }}, media] = own.sheet.cssRules;
+        const root = host.attachShadow({{ mode: 'open' }}); root.innerHTML = '<div><p class=m>Inner</p></div>'</script>"
+    ))
+    .await;
+    for (edit, diff) in [
+        ("document.adoptedStyleSheets = [sheet]", "removed: [Marker]"),
+        ("sheet.replaceSync('.m { color: black }')", "added: [Marker]"),
+        ("sheet.insertRule(hide)", "removed: [Marker]"),
+        ("document.adoptedStyleSheets.pop()", "added: [Marker]"),
+        ("root.adoptedStyleSheets.push(sheet)", "removed: [Inner]"),
+        ("style.visibility = 'hidden'", "removed: [Marker]"),
+        ("style.removeProperty('visibility')", "added: [Marker]"),
+        ("media.insertRule(hide)", "removed: [Marker]"),
+        ("own.sheet.disabled = true", "added: [Marker]"),
+    ] {
+        agent.inject(&format!("{edit}; null")).await;
+        assert_eq!(agent.call("diff", serde_json::json!({})).await, diff, "{edit}");
+    }
+}

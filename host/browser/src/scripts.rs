@@ -1,6 +1,6 @@
 //! The JavaScript that runs in pages.
 //!
-//! The agent is written as ES modules, so that tools can check it. A page takes only a classic script, so the modules
+//! The scripts are written as ES modules, so that tools can check it. A page takes only a classic script, so the modules
 //! are joined into one scope here, in an order in which each one's constants come before their use.
 
 use std::sync::LazyLock;
@@ -17,7 +17,16 @@ pub(crate) const BINDING: &str = "kashsearchTell";
 pub(crate) const CALL_AGENT: &str = "(name, ...values) => kashsearch[name](...values)";
 
 /// What runs in the page's own world, ahead of the page.
-pub(crate) const HOOKS: &str = concat!("(() => {", include_str!("scripts/hooks.js"), "})()");
+pub(crate) static HOOKS: LazyLock<String> = LazyLock::new(|| {
+    let modules = [
+        include_str!("scripts/hooks/wrap.js"),
+        include_str!("scripts/hooks/elements.js"),
+        include_str!("scripts/hooks/responses.js"),
+        include_str!("scripts/hooks/sheets.js"),
+        include_str!("scripts/hooks/timers.js"),
+    ];
+    format!("(() => {{{}}})()", modules.map(without_module_syntax).concat())
+});
 
 /// The function that fills an origin's storage.
 pub(crate) static RESTORE_STORAGE: LazyLock<String> =

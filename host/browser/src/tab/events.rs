@@ -98,7 +98,7 @@ impl Tab {
             ("Network.enable", network_buffers()),
             ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
-            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": HOOKS })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *HOOKS })),
             // Worklets wait to be resumed even if they are not asked for.
             ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"])),
         ];

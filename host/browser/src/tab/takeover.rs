@@ -128,7 +128,7 @@ impl Tab {
 
 /// Puts the agent into the documents that a session already shows, and tells it what the hooks came too late to see.
 pub(super) async fn catch_up(session: &Session) -> Result<()> {
-    for mut script in [json!({ "source": *AGENT, "worldName": WORLD }), json!({ "source": HOOKS })] {
+    for mut script in [json!({ "source": *AGENT, "worldName": WORLD }), json!({ "source": *HOOKS })] {
         script["runImmediately"] = true.into();
         let added: Value = session.call("Page.addScriptToEvaluateOnNewDocument", script).await?;
         session.post("Page.removeScriptToEvaluateOnNewDocument", added);

@@ -1,6 +1,6 @@
 // Brings the host's copy of the document up to date.
 
-import { catchUp, changes, forgetChanges, watch } from './changes.js';
+import { catchUp, changes, checkSheets, forgetChanges, watch } from './changes.js';
 import { churningElements, endAction } from './churn.js';
 import { relativeRect } from './content.js';
 import { entryOf, nearestSent, sent } from './entries.js';
@@ -8,7 +8,7 @@ import { takeRejected } from './glimpses.js';
 import { FLAGS } from './host.js';
 import { findOverlays } from './overlays.js';
 import { focusedElement } from './tree.js';
-import { checkDrawn, checkFields, checkVolatile, forget, frameEntries, walk } from './walk.js';
+import { checkDrawn, checkFields, checkVolatile, forget, frameEntries, liveRoots, walk } from './walk.js';
 
 /** @import {Entry} from './entries.js' */
 
@@ -33,6 +33,7 @@ let fonts = '';
 export function capture(since) {
   watch(document);
   catchUp();
+  checkSheets(liveRoots);
   endAction();
   const root = entryOf(document.documentElement ?? document.createElement('html'));
   // Counted first, so that a capture which is interrupted is followed by a whole one.

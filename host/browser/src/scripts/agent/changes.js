@@ -34,6 +34,11 @@ export const changes = {
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
+/**
+ * The sheets that each watched root had adopted when it was last checked.
+ * @type {WeakMap<Document | ShadowRoot, CSSStyleSheet[]>}
+ */
+const adoptedSheets = new WeakMap();
 const observer = new MutationObserver(noteRecords);
 
 function stir() {
@@ -93,6 +98,21 @@ export function catchUp() {
   noteRecords(observer.takeRecords());
 }
 
+/**
+ * Takes in what scripts have done to style sheets, which causes no mutation.
+ * @param {Iterable<ShadowRoot>} roots
+ */
+export function checkSheets(roots) {
+  if (!performance.dispatchEvent(new Event('kashsearch:sheets', { cancelable: true }))) stirEverything();
+  for (const root of [document, ...roots]) {
+    const [before = [], now] = [adoptedSheets.get(root), root.adoptedStyleSheets];
+    if (now.length === before.length && before.every((sheet, index) => sheet === now[index])) continue;
+    adoptedSheets.set(root, [...now]);
+    if (root === document) stirEverything();
+    else mark(changes.restyled, root);
+  }
+}
+
 /** Starts afresh after a capture. */
 export function forgetChanges() {
   changes.any = changes.everywhere = changes.reshaped = false;
@@ -122,6 +142,7 @@ export function watch(root) {
   }
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
+  adoptedSheets.set(root, [...root.adoptedStyleSheets]);
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
 }
 
