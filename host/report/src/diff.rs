@@ -1,5 +1,6 @@
 //! What differs between the page that the agent was last sent and the page now, off screen too.
 
+mod excerpt;
 mod matching;
 mod render;
 #[cfg(test)]

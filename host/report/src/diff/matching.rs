@@ -6,10 +6,13 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use kashsearch_page::outline::{Item, Kind};
 use kashsearch_page::refs::Refs;
 use kashsearch_page::{Node, Page, Role};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Churn;
 use crate::notation;
+
+/// A text of more bytes than this is long: a diff shows only the part of it that changed.
+pub(super) const LONG_TEXT: usize = 200;
 
 /// Places in the old outline for `removed`, in the new one for the rest.
 #[derive(Debug, Default)]
@@ -18,6 +21,8 @@ pub(super) struct Matching {
     pub removed: Vec<usize>,
     pub modified: Vec<usize>,
     pub moved: Vec<usize>,
+    /// The old place of each modified item.
+    pub earlier: FxHashMap<usize, usize>,
     total: usize,
 }
 
@@ -35,7 +40,7 @@ impl Matching {
                 Some(was) if content(before, &old[was]) == content(after, item) && !is_recycled() => {
                     kept.push((at, was))
                 }
-                Some(_) => matching.modified.push(at),
+                Some(was) => matching.modify(was, at),
                 None => fresh.push(at),
             }
         }
@@ -60,6 +65,7 @@ impl Matching {
         }
         matching.removed.extend(by_content.into_values().flatten());
         matching.removed.sort_unstable();
+        matching.pair_long_texts(old, new);
         kept.sort_unstable();
         matching.moved = out_of_order(&kept);
 
@@ -72,12 +78,45 @@ impl Matching {
         matching
     }
 
+    fn modify(&mut self, was: usize, at: usize) {
+        self.modified.push(at);
+        self.earlier.insert(at, was);
+    }
+
+    /// Takes a long text that was drawn anew for the one that began or ended alike, since only a part of either is shown.
+    fn pair_long_texts(&mut self, old: &[Item], new: &[Item]) {
+        for end in [head, tail] {
+            let mut gone: FxHashMap<_, _> =
+                self.removed.iter().rev().filter_map(|was| Some((end(&old[*was])?, *was))).collect();
+            let pairs: Vec<_> = self.added.iter().filter_map(|at| Some((gone.remove(end(&new[*at])?)?, *at))).collect();
+            let paired: FxHashSet<_> = pairs.iter().map(|(was, _)| *was).collect();
+            pairs.into_iter().for_each(|(was, at)| self.modify(was, at));
+            self.removed.retain(|was| !paired.contains(was));
+            self.added.retain(|at| !self.earlier.contains_key(at));
+        }
+        self.modified.sort_unstable();
+    }
+
     /// How much of the page is not as it was, from 0 to 1.
     pub fn changed_share(&self) -> f64 {
         let changed = self.added.len().max(self.removed.len()) + self.modified.len() + self.moved.len();
         // A handful of changes is told faster than any page, however small.
         if changed <= 3 { 0.0 } else { changed as f64 / self.total as f64 }
     }
+}
+
+/// The first bytes of a long text.
+fn head(item: &Item) -> Option<&[u8]> {
+    long_text(item)?.get(..LONG_TEXT / 2)
+}
+
+/// The last bytes of a long text.
+fn tail(item: &Item) -> Option<&[u8]> {
+    long_text(item)?.rchunks(LONG_TEXT / 2).next()
+}
+
+fn long_text(item: &Item) -> Option<&[u8]> {
+    (item.kind == Kind::Text && item.text.len() > LONG_TEXT).then_some(item.text.as_bytes())
 }
 
 /// Whether an item paired by content can be trusted to be the same one. One Delete button is like any other.

@@ -3,11 +3,13 @@
 use kashsearch_page::outline::{Item, Kind};
 use kashsearch_page::refs::{Label, Ref, Refs};
 use kashsearch_page::{Node, Page, Role};
-use kashsearch_text::escape::escape;
+use kashsearch_text::escape::{escape, quote};
 use kashsearch_text::{clip, tokens};
+use rustc_hash::FxHashMap;
 
 use super::Diff;
-use super::matching::Matching;
+use super::excerpt::Excerpt;
+use super::matching::{LONG_TEXT, Matching};
 use crate::notation;
 
 /// What is gone or only moved needs no more than recognising.
@@ -37,8 +39,13 @@ pub(super) fn within_budget(
     refs: &mut Refs,
     budget: usize,
 ) -> Diff {
-    let writer = Writer { header, matching, before, after };
+    let mut writer = Writer { header, matching, before, after, excerpts: FxHashMap::default() };
     let ranked = writer.ranked();
+    writer.excerpts = ranked
+        .iter()
+        .filter(|(change, _)| *change == Change::Modified)
+        .filter_map(|(_, at)| Some((*at, writer.excerpt(*at)?)))
+        .collect();
     let dearest = refs.upcoming_after(ranked.len());
     let fits = |length: usize| {
         let trial = writer.write(&ranked[..length], refs, &mut |_| dearest);
@@ -62,6 +69,8 @@ struct Writer<'a> {
     matching: &'a Matching,
     before: &'a Page,
     after: &'a Page,
+    /// What changed in each modified item that is too long to show it by its start.
+    excerpts: FxHashMap<usize, Excerpt>,
 }
 
 impl Writer<'_> {
@@ -155,6 +164,13 @@ impl Writer<'_> {
             let id = item.control().map(|control| ref_of(self.after.node(control)));
             let mut written =
                 notation::item(item, self.after, id, if change == Change::Moved { BRIEF_TEXT } else { FULL_TEXT });
+            if let Some(Excerpt { passages, deleted }) = self.excerpts.get(at).filter(|_| change == Change::Modified) {
+                written = match item.kind {
+                    Kind::Text => escape(passages),
+                    _ => format!("{written} (now {})", quote(passages, FULL_TEXT)),
+                };
+                written.extend(deleted.iter().map(|words| format!(" (without {})", quote(words, FULL_TEXT))));
+            }
             let follows_in_row = item.opens_cell && last.is_some_and(|last| last.line == item.line);
             if change == Change::Moved || (change == Change::Modified && !follows_in_row && is_bare_figure(item)) {
                 written += &self.position(*at, places);
@@ -166,6 +182,21 @@ impl Writer<'_> {
             last = Some(item);
         }
         entries
+    }
+
+    fn excerpt(&self, at: usize) -> Option<Excerpt> {
+        let (old, new) = (&self.before.outline()[self.matching.earlier[&at]], &self.after.outline()[at]);
+        if new.kind == Kind::Text {
+            return (new.text.len() > LONG_TEXT).then(|| Excerpt::of(&old.text, &new.text, FULL_TEXT))?;
+        }
+        // The label or the value of anything else is cut, and the change may lie past the cut.
+        let whole = |page: &Page, item: &Item| {
+            let node = page.node(item.node);
+            node.value().map_or_else(|| node.text(), String::from)
+        };
+        let looks_same =
+            notation::item(old, self.before, None, FULL_TEXT) == notation::item(new, self.after, None, FULL_TEXT);
+        looks_same.then(|| Excerpt::of(&whole(self.before, old), &whole(self.after, new), BRIEF_TEXT * 3))?
     }
 
     fn is_new(&self, dialog: Node<'_>) -> bool {
