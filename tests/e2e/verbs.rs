@@ -60,6 +60,21 @@ async fn a_drag_draws_on_a_canvas_in_another_site_s_frame() {
 }
 
 #[tokio::test]
+async fn a_file_input_is_read_back_before_the_page_empties_it() {
+    let (agent, path) = agent_with_files().await;
+    let fields = "<label>Cleared <input type=file oninput=\"hit(this.files[0].name); this.value = ''\"></label>
+        <label>Kept <input type=file></label> <label>Folder <input type=file webkitdirectory></label>";
+    agent.open(fields).await;
+    let upload = async |field| agent.act(&format!("upload {} to {field}", path("a.txt"))).await;
+    for field in ["Cleared", "Kept", "Kept"] {
+        assert!(upload(field).await.starts_with("done: "), "{field}");
+    }
+    let refusal = upload("Folder").await;
+    assert!(refusal.starts_with("error: the browser did not attach "), "{refusal}");
+    assert_eq!(agent.site.hits(), ["a.txt"]);
+}
+
+#[tokio::test]
 async fn files_go_to_inputs_choosers_and_drop_zones() {
     let (agent, path) = agent_with_files().await;
     let report = "onchange=\"hit([...this.files].map((file) => file.name))\"";

@@ -81,6 +81,9 @@ pub enum Error {
     /// There is no dialog to answer.
     #[error("no dialog of the browser's is open; one drawn by the page is answered by clicking its buttons")]
     NoDialog,
+    /// A file input was read back, and lacks a file that it was given.
+    #[error("the browser did not attach {}: the field takes only folders, or the browser cannot read that path", .0.display())]
+    FileNotAttached(PathBuf),
     /// The document was replaced while it was being asked.
     #[error("the page navigated during the call; call diff to see where to")]
     DocumentGone,

@@ -1,6 +1,7 @@
 //! Starts Chrome, and sees to it that it ends.
 
 mod leftovers;
+mod locale;
 mod locate;
 mod pipe;
 mod profile;
@@ -180,6 +181,9 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
     if lacks_sandbox() {
         tracing::warn!("Chrome runs without its sandbox, since this process runs as root");
         command.arg("--no-sandbox");
+    }
+    if cfg!(target_os = "linux") {
+        command.envs(locale::variables(std::env::var_os));
     }
     // The browser has no use for secrets or tokens.
     for (variable, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("KASHSEARCH_")) {

@@ -55,6 +55,7 @@ const MODULES: &[&str] = &[
     include_str!("scripts/agent/aim.js"),
     include_str!("scripts/agent/drag.js"),
     include_str!("scripts/agent/fields.js"),
+    include_str!("scripts/agent/files.js"),
     include_str!("scripts/agent/scroll.js"),
     include_str!("scripts/agent/showing.js"),
     include_str!("scripts/agent/main.js"),

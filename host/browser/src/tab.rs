@@ -44,6 +44,7 @@ pub use self::console::Message;
 use self::dialogs::Waiting;
 pub use self::drag::Drag;
 pub use self::files::Chooser;
+use self::files::HeldFile;
 pub(crate) use self::frames::Evaluation;
 use self::frames::Frames;
 use self::network::Network;
@@ -111,6 +112,8 @@ struct State {
     console: Console,
     dialog: Option<Waiting>,
     chooser: Option<Chooser>,
+    /// What the file input that is being filled holds.
+    held_files: Option<Vec<HeldFile>>,
     /// What the browser carries in a drag that the page has just handed to it.
     dragged: Option<Value>,
     /// Messages that were seen since the last capture.
@@ -181,6 +184,7 @@ impl Tab {
             console: Console::default(),
             dialog: None,
             chooser: None,
+            held_files: None,
             dragged: None,
             glimpses: Vec::new(),
             has_changed: true,

@@ -171,3 +171,17 @@ async fn sigkill_leaves_no_browser_and_the_next_start_clears_its_profile_alone()
     Server::start_in(Arc::clone(&killed.folder), |_, _| {}).await.open("").await;
     assert!(in_use.iter().all(|file| file.exists()), "{in_use:?}");
 }
+
+#[tokio::test]
+async fn a_file_name_with_an_accent_is_uploaded_in_any_locale() {
+    for locale in [None, Some("xx_XX.ISO-8859-1")] {
+        let mut server = Server::configured(|command, _| {
+            command.env_remove("LC_ALL").env_remove("LC_CTYPE").env_remove("LANG").envs(locale.map(|it| ("LANG", it)));
+        })
+        .await;
+        std::fs::write(server.path("résumé.pdf"), "x").unwrap();
+        server.open("<label>Attach <input type=file onchange=hit(this.files[0].name)></label>").await;
+        assert_has(&server.act("upload résumé.pdf to Attach").await, "done");
+        assert_eq!(server.site.hits(), ["résumé.pdf"]);
+    }
+}

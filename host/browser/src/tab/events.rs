@@ -8,6 +8,7 @@ use serde_json::json;
 use url::Url;
 
 use super::console::{Console, Message, UNCAUGHT};
+use super::files::HeldFile;
 use super::{Health, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
@@ -79,6 +80,7 @@ enum News {
     Unclicked,
     Glimpse(Glimpse),
     Reading(Url),
+    Files(Vec<HeldFile>),
 }
 
 impl Tab {
@@ -201,6 +203,7 @@ impl Tab {
                 News::Unclicked => state.effects.lacks_click = true,
                 News::Glimpse(glimpse) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(glimpse),
                 News::Glimpse(_) => {}
+                News::Files(files) => state.held_files = Some(files),
                 News::Reading(url) => state.observe_reading(&url),
             },
             _ => {}

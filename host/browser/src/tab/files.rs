@@ -1,6 +1,6 @@
 //! Giving files to a page. The system's file chooser never opens: the request for it is kept until files are named.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kashsearch_page::dom::Key;
 use kashsearch_page::geometry::Point;
@@ -8,9 +8,10 @@ use kashsearch_report::notice::Notice;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::takeover::{Node, announce};
 use super::{State, Tab};
-use crate::Result;
 use crate::cdp::{Done, Event, Session};
+use crate::{Error, Result};
 
 /// The bit of a drag's operations that stands for copying.
 const COPY: u8 = 1;
@@ -32,6 +33,21 @@ struct Opened {
     backend_node_id: Option<u64>,
 }
 
+/// A file as a file input holds it.
+#[derive(Deserialize)]
+pub(super) struct HeldFile {
+    name: String,
+    size: u64,
+}
+
+impl HeldFile {
+    /// A browser that cannot read a path, as one on another machine cannot, holds an empty file of that name.
+    fn is(&self, path: &Path) -> bool {
+        let is_empty = || path.metadata().is_ok_and(|metadata| metadata.len() == 0);
+        path.file_name().is_some_and(|name| *name == *self.name) && (self.size > 0 || is_empty())
+    }
+}
+
 impl Tab {
     /// The chooser that the latest action opened.
     pub fn chooser(&self) -> Option<Chooser> {
@@ -41,15 +57,32 @@ impl Tab {
     /// Answers a chooser with files.
     pub async fn choose_files(&self, chooser: &Chooser, files: &[PathBuf]) -> Result<()> {
         self.journal.withdraw(&Notice::FileChooser);
-        let params = json!({ "backendNodeId": chooser.input, "files": files });
-        self.deliver(chooser.session.call::<Done>("DOM.setFileInputFiles", params)).await
+        self.fill_file_input(&chooser.session, chooser.input, files).await
     }
 
     /// Gives files to a file input.
     pub async fn set_files(&self, input: Key, files: &[PathBuf]) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Described {
+            node: Node,
+        }
         self.act_in_frame_of(input)?;
         let frame = self.frame_showing(input.document)?;
-        self.deliver(frame.call_on::<Done>(input.element, "DOM.setFileInputFiles", json!({ "files": files }))).await
+        let Described { node } = frame.call_on(input.element, "DOM.describeNode", json!({})).await?;
+        self.fill_file_input(&frame.session, node.backend_node_id, files).await
+    }
+
+    /// Chrome reports success whatever became of the files, so the input is read back.
+    async fn fill_file_input(&self, session: &Session, input: u64, files: &[PathBuf]) -> Result<()> {
+        self.state.lock().held_files = None;
+        self.answer(session, announce(session, "kashsearch:file-input", input)).await?;
+        let params = json!({ "backendNodeId": input, "files": files });
+        self.deliver(session.call::<Done>("DOM.setFileInputFiles", params)).await?;
+        let Some(held) = self.state.lock().held_files.take() else { return Ok(()) };
+        match files.iter().find(|path| !held.iter().any(|file| file.is(path))) {
+            Some(path) => Err(Error::FileNotAttached(path.clone())),
+            None => Ok(()),
+        }
     }
 
     /// Drops files on the element `zone`, which lies at `at`, and says whether it took them.

@@ -34,8 +34,8 @@ struct Listener {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Node {
-    backend_node_id: u64,
+pub(super) struct Node {
+    pub backend_node_id: u64,
     shadow_root_type: Option<String>,
     #[serde(default)]
     shadow_roots: Vec<Node>,

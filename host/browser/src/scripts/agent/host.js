@@ -4,8 +4,13 @@
 export const { FLAGS, MAX_ELEMENTS } = Reflect.get(globalThis, 'kashsearchSettings');
 
 /**
+ * @typedef {'changed' | 'missed' | 'unclicked' | {reading: string} | {files: {name: string, size: number}[]}
+ *   | {glimpse: {element: number, text: string}}} News
+ */
+
+/**
  * Tells the host of something that cannot wait for the next capture.
- * @param {'changed' | 'missed' | 'unclicked' | {reading: string} | {glimpse: {element: number, text: string}}} news
+ * @param {News} news
  */
 export function tell(news) {
   Reflect.get(globalThis, 'kashsearchTell')?.(JSON.stringify(news));

@@ -66,7 +66,6 @@ impl Session {
         let tab = self.tab().await?;
         tab.begin_action().await?;
         tab.set_files(input.key(), files).await?;
-        // An input that is empty again proves nothing: pages clear it once they have the files.
         self.settle(&tab).await.map(|()| None)
     }
 }
