@@ -61,6 +61,11 @@ pub enum Error {
     /// The tab's process is gone.
     #[error("the tab crashed; navigate or reload to go on")]
     Crashed,
+    /// The tab's process ended after an action had begun.
+    #[error(
+        "the tab crashed during the action, which may have landed; reload or navigate, and check before repeating it"
+    )]
+    CrashedInAction,
     /// The tab is gone.
     #[error("the tab closed")]
     TabClosed,
@@ -118,4 +123,11 @@ pub enum Error {
         /// What Chrome said.
         message: String,
     },
+}
+
+impl Error {
+    /// The same failure, where input has been sent already.
+    pub fn after_input(self) -> Self {
+        if matches!(self, Self::Crashed) { Self::CrashedInAction } else { self }
+    }
 }

@@ -55,9 +55,20 @@ async fn a_browser_that_hangs_is_replaced() {
 async fn a_crashed_tab_is_told_and_can_be_reloaded() {
     let (mut server, call) = paying().await;
     server.kill_pages();
-    assert_has(&server.reply(call).await, "the tab crashed");
+    assert_has(&server.reply(call).await, "the tab crashed during the action, which may have landed");
+    assert_has(&server.act("click Pay").await, "the tab crashed; navigate or reload");
     assert_has(&server.act("reload, click Next").await, "done: reload, click Next");
     assert_eq!(server.site.hits(), ["Pay", "Next"]);
+}
+
+#[tokio::test]
+async fn a_tab_that_crashes_within_a_click_handler_says_that_the_click_may_have_landed() {
+    let mut server = Server::start().await;
+    server.open("<button onclick=\"hit('Pay'); for (;;);\">Pay</button>").await;
+    let call = server.begin("act", json!({ "intent": "click Pay" })).await;
+    eventually("the click lands", || server.site.hits() == ["Pay"]).await;
+    server.kill_pages();
+    assert_has(&server.reply(call).await, "the tab crashed during the action, which may have landed");
 }
 
 #[tokio::test]

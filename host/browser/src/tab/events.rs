@@ -135,11 +135,20 @@ impl Tab {
                 self.observe_loading(state, name, event.read()?);
             }
             ("Inspector", "targetCrashed") if session.is(&self.session) => state.health = Health::Crashed,
-            ("Inspector", "targetCrashed") => state.frames.remove_worlds(session),
+            ("Inspector", "targetCrashed") => self.observe_frame_crash(state, session),
             ("Target", _) => self.observe_target(state, session, event)?,
             _ => {}
         }
         Some(())
+    }
+
+    fn observe_frame_crash(&self, state: &mut State, session: &Session) {
+        let acted_in = state.effects.frame.as_ref().and_then(|id| state.frames.get(id));
+        if state.activity.is_acting() && acted_in.is_some_and(|frame| frame.session.is(session)) {
+            self.journal.note(Notice::Note("the frame crashed during the action, which may have landed".into()));
+        }
+        state.frames.remove_worlds(session);
+        state.drop_requests_of(session);
     }
 
     /// Follows the frames and workers that `parent` attaches us to.

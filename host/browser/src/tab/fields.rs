@@ -80,6 +80,6 @@ impl Tab {
 fn or_dialog(was_there: Result<bool>) -> Result<bool> {
     match was_there {
         Err(Error::Dialog(_) | Error::DocumentGone | Error::TabClosed) => Ok(true),
-        was_there => was_there,
+        was_there => was_there.map_err(Error::after_input),
     }
 }

@@ -190,7 +190,7 @@ impl Tab {
         match self.answer(&self.session, reply).await {
             // These are what the input did, not failures to send it.
             Ok(_) | Err(Error::Dialog(_) | Error::TabClosed | Error::DocumentGone) => Ok(()),
-            Err(error) => Err(error),
+            Err(error) => Err(error.after_input()),
         }
     }
 }

@@ -71,7 +71,7 @@ impl Tab {
         self.end_action();
         match outcome {
             Err(Error::Dialog(_) | Error::TabClosed) => Ok(()),
-            outcome => outcome,
+            outcome => outcome.map_err(Error::after_input),
         }
     }
 
