@@ -199,3 +199,69 @@ async fn a_step_that_fails_ends_its_action() {
         no change"#]]
     .assert_eq(&agent.call("diff", serde_json::json!({})).await);
 }
+
+#[tokio::test]
+async fn a_target_is_scrolled_clear_of_pinned_columns() {
+    let agent = Agent::new().await;
+    let column =
+        |side, width| format!("<div style='position:sticky;{side}:0;flex:0 0 {width}px;background:tan'>Pinned</div>");
+    let row = |left, right| {
+        let (left, right, target) = (column("left", left), column("right", right), button("Rename"));
+        format!(
+            "<div style='display:flex;width:4000px'>{left}<p style=flex:1></p>{target}<p style=flex:1></p>{right}</div>"
+        )
+    };
+    let boxed = |row| format!("<div style='width:600px;overflow-x:auto'>{row}</div>");
+    for page in [boxed(row(0, 380)), boxed(row(380, 0)), boxed(row(330, 200)), row(800, 200)] {
+        agent.open(&page).await;
+        let reply = agent.act("click Rename").await;
+        assert!(reply.starts_with("done: "), "{reply}");
+    }
+    assert_eq!(agent.site.hits(), ["Rename"; 4]);
+}
+
+#[tokio::test]
+async fn a_view_transition_is_waited_out() {
+    let style =
+        "<style>::view-transition-group(*) { animation-duration: 2s } @view-transition { navigation: auto }</style>";
+    let start = "<button onclick='document.startViewTransition(() => rest.hidden = false)'>Start</button>";
+    let agent =
+        Agent::on(&format!("{style}{start}<p id=rest hidden>{}</p><a href=/next>Next</a>", button("Finish"))).await;
+    agent.site.page("/next", &format!("{style}{}", button("Arrive")));
+    assert!(agent.act("click Start").await.contains("Finish"));
+    agent.inject("await document.startViewTransition(() => {}).ready").await;
+    for intent in ["click Finish", "click Next", "click Arrive"] {
+        let reply = agent.act(intent).await;
+        assert!(reply.starts_with("done: "), "{reply}");
+    }
+    assert_eq!(agent.site.hits(), ["Finish", "Arrive"]);
+}
+
+#[tokio::test]
+async fn a_field_that_is_set_in_one_step_is_refused_when_inert_or_behind_a_modal() {
+    let agent = Agent::new().await;
+    let fields = "<div onchange=hit(event.target.type)><p><label>Day <input type=date></label>
+        <p><label>Hour <input type=time></label><p><label>Volume <input type=range style=pointer-events:none></label>
+        <p><label>Size <select><option>Small<option>Large</select></label></div>";
+    let intents = ["fill Day with 2027-03-09", "fill Hour with 10:30", "set Volume to 80", "select Large from Size"];
+    let dialog = "<dialog id=d>Sure? <button>Yes</button></dialog><script>d.showModal()</script>";
+    let floating = "<div role=dialog aria-modal=true style='position:fixed;right:0;pointer-events:auto'><button>Yes</button></div>";
+    for (page, cause) in [
+        (format!("<div inert>{fields}</div>"), "is inert"),
+        (format!("<div style=interactivity:inert>{fields}</div>"), "is inert"),
+        (format!("{fields}{dialog}"), "is covered by dialog"),
+        (format!("{fields}{dialog}<style>::backdrop {{ display: none }}</style>"), "is covered by dialog"),
+        (format!("<main inert>{fields}</main>{floating}"), "is covered by dialog"),
+        (format!("<body style=pointer-events:none>{floating}{fields}"), "is covered by dialog"),
+        (format!("{fields}{MODAL}"), "is covered by"),
+    ] {
+        agent.open(&page).await;
+        for intent in intents {
+            let reply = agent.act(intent).await;
+            assert!(reply.starts_with("error: ") && reply.contains(cause), "{intent} on {page}: {reply}");
+        }
+    }
+    agent.open(&format!("<div inert><dialog id=d>{fields}</dialog></div><script>d.showModal()</script>")).await;
+    agent.act(&intents.join(", ")).await;
+    assert_eq!(agent.site.hits(), ["date", "time", "range", "select-one"]);
+}

@@ -24,6 +24,7 @@ mod recordings;
 #[cfg(target_os = "linux")]
 mod safety;
 mod settling;
+mod shapes;
 mod support;
 mod unseen;
 mod values;

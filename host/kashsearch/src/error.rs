@@ -188,6 +188,9 @@ pub enum ActError {
     /// It takes no input.
     #[error("{0} is disabled")]
     Disabled(Label),
+    /// The page has turned off all input to the part that it is in.
+    #[error("{0} is inert: that part of the page takes no input for now")]
+    Inert(Label),
     /// Its value cannot be edited.
     #[error("{0} is read-only")]
     ReadOnly(Label),
@@ -294,7 +297,7 @@ pub enum ActError {
 impl ActError {
     /// Whether no input was sent, and the page may yet clear the way by itself.
     pub(crate) fn may_pass(&self) -> bool {
-        matches!(self, Self::Disabled(_) | Self::Covered { .. } | Self::Gone(_) | Self::OutOfReach(_))
+        matches!(self, Self::Disabled(_) | Self::Inert(_) | Self::Covered { .. } | Self::Gone(_) | Self::OutOfReach(_))
     }
 }
 

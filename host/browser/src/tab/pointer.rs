@@ -32,6 +32,8 @@ pub enum Obstacle {
     Gone,
     /// No scrolling brings it on screen.
     OutOfReach,
+    /// The page has turned off all input to it.
+    Inert,
     /// This element lies over it.
     Covered(Key),
 }
@@ -54,6 +56,7 @@ enum Aim {
     Point(Point),
     Covered(ElementId),
     Gone,
+    Inert,
     OutOfReach,
 }
 
@@ -63,6 +66,7 @@ impl Aim {
             Self::Point(point) => Ok(point),
             Self::Covered(cover) => Err(Obstacle::Covered(Key::element(document, cover))),
             Self::Gone => Err(Obstacle::Gone),
+            Self::Inert => Err(Obstacle::Inert),
             Self::OutOfReach => Err(Obstacle::OutOfReach),
         }
     }
@@ -85,7 +89,7 @@ impl Tab {
         }
         // Each alignment escapes another sticky bar.
         for align in [Align::Center, Align::End, Align::Start] {
-            if let Ok(_) | Err(Obstacle::Gone) = outcome {
+            if let Ok(_) | Err(Obstacle::Gone | Obstacle::Inert) = outcome {
                 break;
             }
             outcome = match (outcome, self.aim_once(key, Some(align), offset).await?) {

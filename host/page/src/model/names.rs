@@ -72,7 +72,6 @@ fn native_name(node: Node<'_>) -> Option<String> {
     let name = match node.tag() {
         "img" | "area" => node.attribute("alt").map(squash),
         "option" => node.attribute("label").map(squash),
-        "svg" => child("title"),
         "fieldset" => child("legend"),
         "table" => child("caption"),
         "details" => child("summary"),
@@ -84,7 +83,8 @@ fn native_name(node: Node<'_>) -> Option<String> {
             };
             node.attribute("alt").or(node.attribute("value")).or(default).map(squash)
         }
-        _ => None,
+        // Only within an SVG is a title captured as a child.
+        _ => child("title").or_else(|| node.attribute("xlink:title").map(squash)),
     };
     name.and_then(non_empty)
 }
@@ -133,7 +133,7 @@ fn content(root: Node<'_>, named: Node<'_>) -> String {
 
 fn text_alternative(node: Node<'_>) -> Option<String> {
     let attribute = |name| node.attribute(name).map(squash).and_then(non_empty);
-    let is_picture = matches!(node.tag(), "img" | "svg");
+    let is_picture = node.tag() == "img" || node.tag() == "svg" || node.is_titled_shape();
     attribute("aria-label")
         .or_else(|| is_picture.then(|| native_name(node)).flatten())
         .or_else(|| (is_picture || node.children().next().is_none()).then(|| attribute("title")).flatten())
@@ -148,6 +148,11 @@ fn non_empty(text: String) -> Option<String> {
 }
 
 impl Node<'_> {
+    /// Whether it is a part of an SVG that a `<title>` names.
+    pub(super) fn is_titled_shape(self) -> bool {
+        self.tag() != "svg" && self.children().any(|child| child.tag() == "title")
+    }
+
     /// What else a person might call a control: the text on it, its placeholder, its tooltip, its icon, the text
     /// beside it. None repeats its name.
     pub fn other_names(self) -> Vec<String> {

@@ -53,6 +53,8 @@ fn acts_as_control(node: Node<'_>) -> bool {
         || (shows_hand && !parent.flags().contains(Flags::POINTER) && !is_collection(node))
         || (matches!(node.role(), ListItem | Row) && (listens(parent) || shows_hand) && is_collection(parent))
         || (listens(parent) && is_plain_list(parent))
+        // A chart or a map listens once for all its shapes.
+        || (node.is_titled_shape() && is_in_listening_picture(node))
         // A link with no address is run by a listener somewhere above it, unless it is only a place to link to.
         || (node.tag() == "a" && node.attribute("name").is_none() && node.children().any(|child| !child.is_blank()))
         || node.attribute("draggable") == Some("true");
@@ -67,6 +69,12 @@ fn acts_as_control(node: Node<'_>) -> bool {
     };
     let is_code = || !shows_hand && node.subtree().take(4).any(|inner| inner.tag() == "pre");
     !is_backdrop && !is_bound_label(node) && !is_code() && node.text_up_to(max_text).len() < max_text
+}
+
+fn is_in_listening_picture(shape: Node<'_>) -> bool {
+    let picture = shape.lineage().find(|outer| outer.tag() == "svg");
+    let around = || shape.ancestors().take_while(|outer| picture.is_some_and(|picture| picture.contains(*outer)));
+    around().any(|outer| outer.flags().contains(Flags::LISTENS))
 }
 
 /// Whether it listens on behalf of the like lines of text that it holds, as a list that can be sorted does.

@@ -93,16 +93,36 @@ fn a_long_text_shows_the_parts_that_changed() {
     let text = |key, [a, b, c]: [&str; 3]| format!("<p data-key={key}>{a} {} {b} {} {c}", filler(0), filler(150));
     let before = text(1, ["Due", "is not paid", "100"]);
     check(&before, &text(1, ["Due", "is not paid", "900"]), expect!["modified: […w296 w297 w298 w299 900]"]);
-    check(&before, &text(2, ["Due", "is not paid", "100 and more"]), expect!["modified: […w297 w298 w299 100 and more]"]);
+    check(
+        &before,
+        &text(2, ["Due", "is not paid", "100 and more"]),
+        expect!["modified: […w297 w298 w299 100 and more]"],
+    );
     check(&before, &text(2, ["Late", "is not paid", "100"]), expect!["modified: [Late w0 w1 w2 w3…]"]);
-    check(&before, &text(1, ["Late", "is paid", "900"]), expect![[r#"modified: [Late w0 w1 w2 w3 … w147 w148 w149 is paid w150 w151 w152 … w296 w297 w298 w299 900 (without "not")]"#]]);
+    check(
+        &before,
+        &text(1, ["Late", "is paid", "900"]),
+        expect![[
+            r#"modified: [Late w0 w1 w2 w3 … w147 w148 w149 is paid w150 w151 w152 … w296 w297 w298 w299 900 (without "not")]"#
+        ]],
+    );
     let clauses = |last| format!("<p data-key=1>{}{last}", "今日は休みです。".repeat(80));
-    check(&clauses("残り三日"), &clauses("残り二日"), expect!["modified: […今日は休みです。今日は休みです。今日は休みです。今日は休みです。残り二日]"]);
+    check(
+        &clauses("残り三日"),
+        &clauses("残り二日"),
+        expect!["modified: […今日は休みです。今日は休みです。今日は休みです。今日は休みです。残り二日]"],
+    );
 }
 
 #[test]
 fn a_change_past_the_cut_of_a_value_or_a_heading_is_shown() {
     let words = "one two three ".repeat(40);
     let page = |end| format!("<h2 data-key=1>{words}{end}</h2><input data-key=2 aria-label=Note value='{words}{end}'>");
-    check(&page("yes"), &page("no"), expect![[r#"modified: [h2: one two three one two three one two three one two three one two three one two… (now "…three one two three no"), input: Note(e0)="one two three one two three one two three one two three one two three one two…" (now "…three one two three no")]"#]]);
+    check(
+        &page("yes"),
+        &page("no"),
+        expect![[
+            r#"modified: [h2: one two three one two three one two three one two three one two three one two… (now "…three one two three no"), input: Note(e0)="one two three one two three one two three one two three one two three one two…" (now "…three one two three no")]"#
+        ]],
+    );
 }

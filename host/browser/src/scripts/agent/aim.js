@@ -1,6 +1,6 @@
 // Finds the point at which a real pointer reaches an element.
 
-import { briefAnimations, nextFrame } from './calm.js';
+import { briefAnimations, hasViewTransition, nextFrame } from './calm.js';
 import { action } from './churn.js';
 import { WORD } from './content.js';
 import { elementOf, nearestSent } from './entries.js';
@@ -8,14 +8,18 @@ import { labelTexts } from './items.js';
 import { contentBox } from './look.js';
 import { armGuard } from './press.js';
 import { reaches } from './reach.js';
+import { align, boxOf, hasBox, slideClear } from './reveal.js';
+import { pointsOnShape } from './shapes.js';
 import { childrenOf, contentRects, elementAt, isText, isWithin, lineage, parentOf, plain } from './tree.js';
 
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {{point: Point} | {covered: number} | 'gone' | 'outOfReach'} Aim */
+/** @typedef {{point: Point} | {covered: number} | 'gone' | 'inert' | 'outOfReach'} Aim */
 
 /** Where in a box to try, as shares of its sides. */
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y) => [0.5, 0.25, 0.75, 0.04, 0.96].map((x) => [x, y]));
 const STILLNESS_PATIENCE = 1200;
+/** How far into an action a view transition is waited for. */
+const TRANSITION_PATIENCE = 5000;
 
 /**
  * @param {number} id
@@ -28,23 +32,61 @@ export async function aim(id, alignment, offset) {
   if (!element) return 'gone';
   if (alignment) align((offset ? undefined : labelHolder(element)) ?? element, alignment);
   await stillness(element, Boolean(alignment));
-  if (!element.isConnected) return 'gone';
 
-  const accepts = (/** @type {Element} */ hit) => (offset ? isWithin(hit, element) : reaches(hit, element));
-  const corner = plain(element).getBoundingClientRect();
+  let found = findPoint(element, offset);
+  if (!found.point && (await viewTransitionEnded(element))) found = findPoint(element, offset);
+  if (found.cover && alignment && slideClear(element)) {
+    await stillness(element, true);
+    found = findPoint(element, offset);
+  }
+  if (!element.isConnected) return 'gone';
+  return found.point ? armed(found.point, pressTest(element, offset), element) : obstacleTo(element, found.cover);
+}
+
+/**
+ * What a press that is meant for `element` may land on.
+ * @param {Element} element
+ * @param {Point | null} offset
+ */
+function pressTest(element, offset) {
+  return (/** @type {Element} */ hit) => (offset ? isWithin(hit, element) : reaches(hit, element));
+}
+
+/**
+ * A point at which a pointer reaches the element as the page is now, or else what lies over it.
+ * @param {Element} element
+ * @param {Point | null} offset
+ * @returns {{point?: Point, cover?: Element}}
+ */
+function findPoint(element, offset) {
+  const [accepts, corner] = [pressTest(element, offset), boxOf(element)];
   /** @type {Element | undefined} */
   let cover;
-  const points = offset
-    ? [{ x: corner.x + offset.x, y: corner.y + offset.y }]
-    : pointsIn([...labelBoxes(element), ...ownTextBoxes(element), ...boxesOf(element)]);
-  for (const point of points) {
+  for (const point of offset ? [{ x: corner.x + offset.x, y: corner.y + offset.y }] : pointsOf(element)) {
     const hit = elementAt(point.x, point.y);
-    if (hit && accepts(hit)) return armed(point, accepts, element);
+    if (hit && accepts(hit)) return { point };
     // An ancestor shows where the element is cut off or has a gap.
     if (hit && !isWithin(element, hit)) cover ??= hit;
     else if (hit && getComputedStyle(hit, '::after').position === 'absolute') cover ??= hit;
   }
-  return coveredBy(cover);
+  return { cover };
+}
+
+/** @param {Element} element */
+function* pointsOf(element) {
+  yield* pointsIn([...labelBoxes(element), ...ownTextBoxes(element), ...boxesOf(element)]);
+  yield* pointsOnShape(element, boxOf(element));
+}
+
+/**
+ * Waits out a view transition around the element, during which nothing in it can be hit. Says whether there was one.
+ * @param {Element} element
+ */
+async function viewTransitionEnded(element) {
+  const isInTransition = () => lineage(element).some(hasViewTransition);
+  if (!isInTransition()) return false;
+  while (isInTransition() && performance.now() - action.began < TRANSITION_PATIENCE) await nextFrame();
+  return true;
 }
 
 /**
@@ -60,10 +102,11 @@ export async function aimThrough(id, inner, hasScrolled) {
   // The browser routes a press to a frame by where it was last drawn.
   if (hasScrolled) await nextFrame();
   await stillness(frame, hasScrolled);
+  await viewTransitionEnded(frame);
   const point = outOf(frame, inner);
   const hit = elementAt(point.x, point.y);
   if (hit === frame) return armed(point, () => false);
-  return coveredBy(hit && !isWithin(frame, hit) ? hit : undefined);
+  return obstacleTo(frame, hit && !isWithin(frame, hit) ? hit : undefined);
 }
 
 /**
@@ -116,15 +159,6 @@ function onScreen({ x, y }) {
 }
 
 /**
- * @param {Element} element
- * @param {ScrollLogicalPosition} block
- */
-function align(element, block) {
-  // Centring sideways would also shift boxes that no person can scroll, so it waits for the last alignment tried.
-  boxed(element).scrollIntoView({ block, inline: block === 'start' ? 'center' : 'nearest', behavior: 'instant' });
-}
-
-/**
  * @param {Point} point
  * @param {(hit: Element) => boolean} accepts
  * @param {Element} [element] What is to be clicked, if it lies in this document.
@@ -135,10 +169,18 @@ function armed(point, accepts, element) {
 }
 
 /**
+ * Why no point reaches an element.
+ * @param {Element} element
  * @param {Element | undefined} cover
  * @returns {Aim}
  */
-function coveredBy(cover) {
+function obstacleTo(element, cover) {
+  const line = lineage(element);
+  // A modal dialog is not inert, whatever is around it.
+  const modalAt = line.findIndex((outer) => plain(outer).matches('dialog:modal'));
+  const isInert = (/** @type {Element} */ outer) =>
+    plain(outer).hasAttribute('inert') || getComputedStyle(outer).getPropertyValue('interactivity') === 'inert';
+  if ((modalAt < 0 ? line : line.slice(0, modalAt + 1)).some(isInert)) return 'inert';
   const id = cover && nearestSent(cover)?.id;
   return id ? { covered: id } : 'outOfReach';
 }
@@ -153,26 +195,13 @@ async function stillness(element, hasScrolled) {
   const line = lineage(element);
   const isAnimated = () =>
     briefAnimations().some(({ effect }) => line.some((outer) => outer === Reflect.get(effect ?? {}, 'target')));
-  const place = () => JSON.stringify(plain(element).getBoundingClientRect());
+  const place = () => JSON.stringify(boxOf(element));
   let mayMove = hasScrolled || start - action.lastMutation < 15 || isAnimated();
   while (mayMove && performance.now() - start < STILLNESS_PATIENCE) {
     const before = place();
     await nextFrame();
     mayMove = place() !== before || isAnimated();
   }
-}
-
-/** @param {Element} element */
-function hasBox(element) {
-  return plain(element).getClientRects().length > 0;
-}
-
-/**
- * The element, or the first thing in it that has a box.
- * @param {Element} element
- */
-export function boxed(element) {
-  return plain(hasBox(element) ? element : ([...plain(element).querySelectorAll('*')].find(hasBox) ?? element));
 }
 
 /**
@@ -201,6 +230,7 @@ function ownTextBoxes(element) {
 
 /** @param {Element} element */
 function boxesOf(element) {
+  if (element instanceof HTMLAreaElement || element instanceof SVGGeometryElement) return [boxOf(element)];
   // Floated or positioned children can lie outside an element's own box.
   return [plain(element).getClientRects(), contentRects(element)].flatMap(firstBoxes);
 }

@@ -42,6 +42,15 @@ export function briefAnimations() {
   return roots.flatMap((root) => root.getAnimations()).filter(isBrief);
 }
 
+/**
+ * Whether a view transition shows pictures in place of what is in the element.
+ * @param {Element} element
+ */
+export function hasViewTransition(element) {
+  // Within `:is()`, a browser that lacks the selector does not throw.
+  return plain(element).matches(':is(:active-view-transition)');
+}
+
 /** @param {Animation} animation */
 function isBrief({ playState, effect, currentTime, timeline }) {
   if (playState !== 'running' || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return false;
@@ -81,7 +90,8 @@ export async function calm() {
     await nextFrame();
     const animations = briefAnimations().filter(({ startTime }) => Number(startTime ?? Infinity) >= action.began - 20);
     for (const { effect } of animations) mark(changes.restyled, /** @type {KeyframeEffect} */ (effect).target);
-    const isIdle = !animations.length && !hasTimers();
+    const isInTransition = Boolean(document.documentElement) && hasViewTransition(document.documentElement);
+    const isIdle = !animations.length && !isInTransition && !hasTimers();
     if (mutations !== action.mutations) busyFrames++;
     calmFrames = wasIdle && isIdle && mutations === action.mutations ? calmFrames + 1 : 0;
     if (calmFrames >= (busyFrames < SCRIPTED_ANIMATION.frames ? 1 : SCRIPTED_ANIMATION.rest)) return true;

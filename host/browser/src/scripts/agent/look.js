@@ -2,6 +2,7 @@
 
 import { lacksContrast } from './contrast.js';
 import { FLAGS } from './host.js';
+import { areaBox, imageOf, withStroke } from './shapes.js';
 import { plain } from './tree.js';
 
 /** @import {Entry} from './entries.js' */
@@ -34,6 +35,8 @@ export function lookOf({ element, tag }, isHidden) {
   const style = isHidden ? undefined : styleOf(element);
   const display = style?.display ?? 'none';
   let flags = stateFlags(element, tag);
+  const mapped = style && (tag === 'map' || tag === 'area') && lookOfMapped(element, flags, style);
+  if (mapped) return mapped;
   // One question settles for most elements what would take three styles to read.
   const isDrawn = display !== 'none' && own.checkVisibility(DRAWN);
   if (!style || display === 'none' || (!isDrawn && display !== 'contents' && !own.checkVisibility())) {
@@ -47,7 +50,20 @@ export function lookOf({ element, tag }, isHidden) {
   else if (display !== 'inline' || INLINE_BOX_TAGS.has(tag)) flags |= FLAGS.INLINE_BOX;
   if (!isDrawn && Number(style.opacity) === 0) flags |= FLAGS.TRANSPARENT;
   flags |= positionFlags(style) | (display === 'inline' ? 0 : overflowFlags(element, style));
-  return { flags, style, isDrawn, box: isFrame(tag) ? contentBox(element) : own.getBoundingClientRect() };
+  return { flags, style, isDrawn, box: isFrame(tag) ? contentBox(element) : withStroke(element, own.getBoundingClientRect()) };
+}
+
+/**
+ * A map and its areas are drawn by their image, whatever their own style says.
+ * @param {Element} element
+ * @param {number} flags
+ * @param {CSSStyleDeclaration} style
+ * @returns {Look | undefined}
+ */
+function lookOfMapped(element, flags, style) {
+  if (!(element instanceof HTMLAreaElement)) return imageOf(element) && { flags: flags | FLAGS.BOXLESS, style };
+  const box = areaBox(element);
+  return box && { flags: flags | FLAGS.INLINE_BOX, style, box };
 }
 
 /** @param {string} tag */

@@ -1,8 +1,8 @@
 // Scrolls the window, or a box within it.
 
-import { boxed } from './aim.js';
 import { nextFrame } from './calm.js';
 import { elementOf } from './entries.js';
+import { boxed } from './reveal.js';
 import { plain } from './tree.js';
 
 /** What stays on screen of the last screenful, so that no line is lost at the edge or under a bar. */

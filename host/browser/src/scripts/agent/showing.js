@@ -1,7 +1,7 @@
 // Shows the host how things look, and shows a person what was found.
 
-import { boxed } from './aim.js';
 import { elementOf } from './entries.js';
+import { boxed } from './reveal.js';
 import { childrenOf } from './tree.js';
 
 /** @type {Animation | undefined} */

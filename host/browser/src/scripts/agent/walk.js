@@ -15,7 +15,8 @@ import { plain, shadowOf } from './tree.js';
 const UNSEEN = FLAGS.UNRENDERED | FLAGS.INVISIBLE | FLAGS.TRANSPARENT;
 
 /**
- * Elements that can appear or move with no mutation of their own: those hidden by style, and those out of the flow.
+ * Elements that can appear or move with no mutation of their own: those hidden by style, those out of the flow, and
+ * the areas of image maps.
  * @type {Set<Entry>}
  */
 const volatile = new Set();
@@ -145,7 +146,7 @@ function register(entry, isHidden, style) {
   const outer = parent?.flags ?? 0;
   const isLoose = flags & FLAGS.FIXED || (flags & FLAGS.ABSOLUTE && !(outer & FLAGS.POSITIONED));
   const isSticky = flags & FLAGS.POSITIONED && style?.position === 'sticky';
-  if (!isHidden && tag !== 'option' && (flags & ~outer & UNSEEN || isLoose || isSticky)) volatile.add(entry);
+  if (!isHidden && tag !== 'option' && (flags & ~outer & UNSEEN || isLoose || isSticky || tag === 'area')) volatile.add(entry);
   if (FIELD_TAGS.has(tag) && isField(element)) fieldStates.set(entry, fieldState(element));
   else if (isFrame(tag)) frameEntries.add(entry);
   const root = shadowOf(element);

@@ -63,6 +63,9 @@ impl Session {
         if options.len() > 1 && list.attribute("multiple").is_none() {
             return Err(self.unfit(list, "takes only one option"));
         }
+        if !list.is_visible() {
+            self.require_unblocked(list).await?;
+        }
         let tab = self.tab().await?;
         tab.begin_action().await?;
         if list.is_visible() {

@@ -60,11 +60,9 @@ impl Session {
     }
 
     async fn set_at_once(&mut self, field: Node<'_>, value: &str) -> Result<Remark> {
+        self.require_uncovered(field).await?;
         let tab = self.tab().await?;
         tab.begin_action().await?;
-        if let Err(covered @ Error::Act(ActError::Covered { .. })) = self.aim(&tab, field, None).await {
-            return Err(covered);
-        }
         if !tab.set_value(field.key(), value).await? {
             return Err(ActError::Gone(self.label(field)).into());
         }

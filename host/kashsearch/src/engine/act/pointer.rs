@@ -64,28 +64,50 @@ impl Session {
             Ok(point) => return Ok(point),
             Err(obstacle) => obstacle,
         };
-        let target = self.label(node);
-        Err(match obstacle {
-            Obstacle::Gone => ActError::Gone(target),
-            Obstacle::OutOfReach => ActError::OutOfReach(target),
-            Obstacle::Covered(cover) => match node.page().find(cover) {
-                Some(cover) => self.covered(node, cover),
-                None => ActError::OutOfReach(target),
-            },
+        let (target, modal) = (self.label(node), modal_over(node));
+        let cover = match obstacle {
+            Obstacle::Gone => return Err(ActError::Gone(target).into()),
+            Obstacle::Covered(cover) => node.page().find(cover),
+            Obstacle::Inert => modal,
+            Obstacle::OutOfReach => modal.filter(|_| node.is_visible()),
+        };
+        Err(match cover {
+            Some(cover) => self.covered(node, cover),
+            None if obstacle == Obstacle::Inert => ActError::Inert(target),
+            None => ActError::OutOfReach(target),
         }
         .into())
     }
 
     /// Refuses keys for what a person could not get at, though it may have the keyboard or be given it.
     pub(super) async fn require_uncovered(&mut self, node: Node<'_>) -> Result<()> {
+        let cover = self.require_unblocked(node).await?;
+        cover.map_or(Ok(()), |cover| Err(self.covered(node, cover).into()))
+    }
+
+    /// Refuses a field that is inert or behind a modal. Gives any other cover, which may be the field's own drawing.
+    pub(super) async fn require_unblocked<'p>(&mut self, node: Node<'p>) -> Result<Option<Node<'p>>> {
         let tab = self.tab().await?;
         let aim = tab.aim(node.pointer_target().key(), None).await?;
         // The guard that aiming sets up would stop the click that Enter makes.
         tab.end_action();
-        let Err(Obstacle::Covered(cover)) = aim else { return Ok(()) };
-        let Some(cover) = node.page().find(cover) else { return Ok(()) };
-        let is_own = node.contains(cover) || Dropdown { opener: node, closed: node.page() }.owns(cover);
-        if is_own { Ok(()) } else { Err(self.covered(node, cover).into()) }
+        let is_own =
+            |cover: Node<'_>| node.contains(cover) || Dropdown { opener: node, closed: node.page() }.owns(cover);
+        let cover = match aim {
+            Ok(_) | Err(Obstacle::Gone) => return Ok(None),
+            // A widget in a modal may keep the hidden field that has its keyboard outside of it.
+            Err(Obstacle::OutOfReach) if !node.is_visible() && node.page().focused() == Some(node) => return Ok(None),
+            Err(Obstacle::Covered(cover)) => match node.page().find(cover) {
+                Some(cover) if is_own(cover) => return Ok(None),
+                cover => cover,
+            },
+            Err(Obstacle::Inert | Obstacle::OutOfReach) => None,
+        };
+        match modal_over(node) {
+            Some(modal) => Err(self.covered(node, cover.unwrap_or(modal)).into()),
+            None if aim == Err(Obstacle::Inert) => Err(ActError::Inert(self.label(node)).into()),
+            None => Ok(cover),
+        }
     }
 
     fn covered(&mut self, node: Node<'_>, hit: Node<'_>) -> ActError {
@@ -108,4 +130,10 @@ impl Session {
             buttons: buttons.into_iter().take(MAX_COVER_BUTTONS).map(|button| self.label(button)).collect(),
         }
     }
+}
+
+/// The modal that blocks the page, unless `node` is in one.
+fn modal_over(node: Node<'_>) -> Option<Node<'_>> {
+    let modals = || node.page().modals();
+    modals().last().filter(|_| !modals().any(|modal| modal.contains(node)))
 }

@@ -17,6 +17,10 @@ impl Session {
         let Some(target) = target else { return self.upload_anywhere(page, &files).await };
         self.require_enabled(target)?;
         if let Some(input) = widget::file_input_of(target) {
+            // Scripts keep a hidden input anywhere, so only what a person sees can be said to be blocked.
+            if target.is_visible() {
+                self.require_unblocked(target).await?;
+            }
             return self.fill_file_input(input, &files).await;
         }
         let tab = self.tab().await?;
