@@ -102,7 +102,7 @@ pub enum Signal {
 pub enum Verdict {
     /// Wait for a signal, but ask again at this time.
     Wait(Instant),
-    /// Ask the page to report when it is calm, and pass this number to [`Activity::calmed`].
+    /// Ask the page to report when it is idle, and pass this number to [`Activity::mark_idle`].
     Probe(u64),
     /// Everything that the action set off is over.
     Settled,
@@ -194,9 +194,9 @@ pub struct Activity {
     phase: Phase,
     flights: FxHashMap<String, Flight>,
     habits: FxHashMap<u64, Habit>,
-    /// Counts what may have stirred the page, so that a calm reported before it does not count.
+    /// Counts what may have stirred the page, so that an earlier report of being idle does not count.
     stirs: u64,
-    calm_at: Option<u64>,
+    idle_at: Option<u64>,
     /// What was pending when an action ended, and has finished since.
     finished: Vec<String>,
 }
@@ -287,8 +287,8 @@ impl Activity {
     }
 
     /// The page has answered the probe with this number.
-    pub fn calmed(&mut self, probe: u64) {
-        self.calm_at = Some(probe);
+    pub fn mark_idle(&mut self, probe: u64) {
+        self.idle_at = Some(probe);
     }
 
     /// Whether the page has settled as of `now`.
@@ -308,13 +308,13 @@ impl Activity {
         if let Some(next) = ends.filter(|end| now < *end).min() {
             return Verdict::Wait(next);
         }
-        let is_calm = self.calm_at == Some(self.stirs);
-        if !is_calm && now < deadline {
+        let is_idle = self.idle_at == Some(self.stirs);
+        if !is_idle && now < deadline {
             return Verdict::Probe(self.stirs);
         }
         let mut pending: Vec<_> = awaited().filter_map(Flight::pending).collect();
         pending.sort();
-        match (pending.is_empty(), is_calm) {
+        match (pending.is_empty(), is_idle) {
             (true, true) => Verdict::Settled,
             (true, false) => Verdict::Unsettled(vec!["the page is still changing".into()]),
             (false, _) => Verdict::Unsettled(pending),

@@ -1,6 +1,6 @@
 use super::*;
 
-/// Plays signals at given milliseconds, with a page that is calm whenever it is probed.
+/// Plays signals at given milliseconds, with a page that is idle whenever it is probed.
 struct Script {
     activity: Activity,
     zero: Instant,
@@ -33,7 +33,7 @@ impl Script {
 
     fn verdict(&mut self, ms: u64) -> Verdict {
         if let Verdict::Probe(probe) = self.activity.verdict(self.time(ms)) {
-            self.activity.calmed(probe);
+            self.activity.mark_idle(probe);
         }
         self.activity.verdict(self.time(ms))
     }

@@ -78,7 +78,7 @@ enum News {
     Changed,
     Missed,
     Unclicked,
-    Glimpse(Glimpse),
+    Toast(Glimpse),
     Reading(Url),
     Files(Vec<HeldFile>),
 }
@@ -210,8 +210,8 @@ impl Tab {
                 News::Changed => state.has_changed = true,
                 News::Missed => state.effects.has_missed = true,
                 News::Unclicked => state.effects.lacks_click = true,
-                News::Glimpse(glimpse) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(glimpse),
-                News::Glimpse(_) => {}
+                News::Toast(glimpse) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(glimpse),
+                News::Toast(_) => {}
                 News::Files(files) => state.held_files = Some(files),
                 News::Reading(url) => state.observe_reading(&url),
             },

@@ -118,7 +118,7 @@ impl Tab {
                 Verdict::Probe(probe) => tokio::select! {
                     biased;
                     () = overtaken => {}
-                    calmed = self.probe(*probe) => calmed?,
+                    probed = self.probe(*probe) => probed?,
                 },
             }
         }
@@ -130,14 +130,14 @@ impl Tab {
 
     /// Waits until the top document, the one that was acted in, and the workers are idle.
     async fn probe(&self, probe: u64) -> Result<()> {
-        let top = async { self.ask::<bool>(&self.top_frame().await?, "calm", &[]).await };
+        let top = async { self.ask::<bool>(&self.top_frame().await?, "awaitIdle", &[]).await };
         let inner = async {
             let frame = {
                 let state = self.state.lock();
                 state.effects.frame.as_ref().and_then(|id| state.frames.get(id)).cloned()
             };
             let Some(frame) = frame else { return Ok(true) };
-            self.ask::<bool>(&frame, "calm", &[]).await
+            self.ask::<bool>(&frame, "awaitIdle", &[]).await
         };
         // The page may be waiting for a worker, or about to give one work, so workers are asked before and after.
         self.await_workers().await;
@@ -149,7 +149,7 @@ impl Tab {
             Ok(_) => self.journal.note(Notice::Pending("the page is still changing".into())),
         }
         self.await_workers().await;
-        self.state.lock().activity.calmed(probe);
+        self.state.lock().activity.mark_idle(probe);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 // Finds the point at which a real pointer reaches an element.
 
-import { briefAnimations, hasViewTransition, nextFrame } from './calm.js';
+import { briefAnimations, hasViewTransition, nextFrame } from './idle.js';
 import { action } from './churn.js';
 import { WORD } from './content.js';
 import { elementOf, nearestSent } from './entries.js';

@@ -4,7 +4,7 @@ import { catchUp, changes, checkSheets, forgetChanges, watch } from './changes.j
 import { churningElements, endAction } from './churn.js';
 import { relativeRect } from './content.js';
 import { entryOf, nearestSent, sent } from './entries.js';
-import { takeRejected } from './glimpses.js';
+import { takeRejected } from './toasts.js';
 import { FLAGS } from './host.js';
 import { findOverlays } from './overlays.js';
 import { focusedElement } from './tree.js';

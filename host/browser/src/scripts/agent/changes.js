@@ -1,7 +1,7 @@
 // Watches the document, so that a capture can go straight to what changed.
 
 import { noteInput, noteMutations } from './churn.js';
-import { noteGlimpses, noteInvalid } from './glimpses.js';
+import { noteToasts, noteInvalid } from './toasts.js';
 import { tell } from './host.js';
 import { declare } from './internals.js';
 import { listeners, passwords } from './look.js';
@@ -11,7 +11,7 @@ import { parentOf, plain, shadowRoots } from './tree.js';
 /** Past this many changed elements, remembering them costs more than walking the page. */
 const MAX_TRACKED = 5000;
 /** A batch of mutations is searched for messages up to this many elements. */
-const MAX_GLIMPSED = 50;
+const MAX_SEARCHED = 50;
 
 export const changes = {
   /** Whether anything at all has happened since the last capture. */
@@ -73,7 +73,7 @@ function noteRecords(records) {
   /** @type {Map<Element, boolean>} */
   const mutated = new Map();
   /** @type {Map<Element, boolean>} */
-  const glimpsed = new Map();
+  const searched = new Map();
   for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
     const isContent = type !== 'attributes';
     if (attributeName && plain(/** @type {Element} */ (target)).getAttribute(attributeName) === oldValue) continue;
@@ -84,11 +84,11 @@ function noteRecords(records) {
     if (!element) continue;
     if (attributeName === 'type' && oldValue?.toLowerCase() === 'password') passwords.add(element);
     mutated.set(element, isContent || Boolean(mutated.get(element)));
-    if (mutated.size > MAX_GLIMPSED) continue;
-    glimpsed.set(element, isContent || Boolean(glimpsed.get(element)));
-    for (const node of addedNodes) if (node instanceof Element) glimpsed.set(node, true);
+    if (mutated.size > MAX_SEARCHED) continue;
+    searched.set(element, isContent || Boolean(searched.get(element)));
+    for (const node of addedNodes) if (node instanceof Element) searched.set(node, true);
   }
-  noteGlimpses(glimpsed);
+  noteToasts(searched);
   notePressEffects(records);
   noteMutations(mutated);
 }

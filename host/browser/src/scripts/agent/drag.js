@@ -1,6 +1,6 @@
 // Sees what a page makes of a drag: whether it hands it to the browser, and whether it would take the drop.
 
-import { briefAnimations, nextFrame } from './calm.js';
+import { briefAnimations, nextFrame } from './idle.js';
 import { isField } from './content.js';
 import { elementAt } from './tree.js';
 

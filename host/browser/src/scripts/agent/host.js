@@ -5,7 +5,7 @@ export const { FLAGS, MAX_ELEMENTS } = Reflect.get(globalThis, 'kashsearchSettin
 
 /**
  * @typedef {'changed' | 'missed' | 'unclicked' | {reading: string} | {files: {name: string, size: number}[]}
- *   | {glimpse: {element: number, text: string}}} News
+ *   | {toast: {element: number, text: string}}} News
  */
 
 /**

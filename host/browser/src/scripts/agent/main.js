@@ -1,7 +1,7 @@
 // The agent: what the host can ask of one document. It runs in an isolated world, out of the page's reach.
 
 import { aim, aimThrough, locate, locateThrough } from './aim.js';
-import { calm, nextFrame } from './calm.js';
+import { awaitIdle, nextFrame } from './idle.js';
 import { capture } from './capture.js';
 import { beginAction } from './churn.js';
 import { awaitSliding, hasHandedDragOver, takesDrop, watchDrag } from './drag.js';
@@ -34,11 +34,11 @@ guardPresses();
 Reflect.set(globalThis, 'kashsearch', {
   aim,
   aimThrough,
+  awaitIdle,
   awaitSliding,
   beginAction,
   beginTyping,
   blur,
-  calm,
   capture,
   commit,
   elementOf,

@@ -1,6 +1,6 @@
 // Scrolls the window, or a box within it.
 
-import { nextFrame } from './calm.js';
+import { nextFrame } from './idle.js';
 import { elementOf } from './entries.js';
 import { boxed } from './reveal.js';
 import { plain } from './tree.js';

@@ -71,10 +71,10 @@ function isOrnament(element) {
 }
 
 /**
- * Resolves when the page is calm, or with `false` if it is still busy after a while.
+ * Resolves when the page is idle, or with `false` if it is still busy after a while.
  * @returns {Promise<boolean>}
  */
-export async function calm() {
+export async function awaitIdle() {
   watch(document);
   const phase = action.began ? 'action' : 'load';
   const start = performance.now();
@@ -83,7 +83,7 @@ export async function calm() {
     !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
   // Only a script or an animation can change a page that has just loaded.
   if (phase === 'load' && !document.querySelector(SCRIPTED) && !hasTimers() && !briefAnimations().length) return true;
-  let [busyFrames, calmFrames] = [0, 0];
+  let [busyFrames, idleFrames] = [0, 0];
   // An ending timer or animation may set off more, so only a frame that both began and ended idle counts.
   for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase];) {
     const { mutations } = action;
@@ -93,8 +93,8 @@ export async function calm() {
     const isInTransition = Boolean(document.documentElement) && hasViewTransition(document.documentElement);
     const isIdle = !animations.length && !isInTransition && !hasTimers();
     if (mutations !== action.mutations) busyFrames++;
-    calmFrames = wasIdle && isIdle && mutations === action.mutations ? calmFrames + 1 : 0;
-    if (calmFrames >= (busyFrames < SCRIPTED_ANIMATION.frames ? 1 : SCRIPTED_ANIMATION.rest)) return true;
+    idleFrames = wasIdle && isIdle && mutations === action.mutations ? idleFrames + 1 : 0;
+    if (idleFrames >= (busyFrames < SCRIPTED_ANIMATION.frames ? 1 : SCRIPTED_ANIMATION.rest)) return true;
     wasIdle = isIdle;
   }
   return phase === 'load';

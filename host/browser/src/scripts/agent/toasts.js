@@ -47,7 +47,7 @@ const rejected = new Map();
  * Tells the host of the messages in or around some elements. The host reports those that are gone by its next reply.
  * @param {Map<Element, boolean>} changed Each element, and whether its text is new and not just its attributes.
  */
-export function noteGlimpses(changed) {
+export function noteToasts(changed) {
   for (const [element, isContent] of changed) {
     if (element instanceof HTMLElement && isMessage(element, isContent)) {
       entering.set(element, performance.now() + ENTRANCE_LIMIT);
@@ -62,7 +62,7 @@ export function noteGlimpses(changed) {
 /** @param {ShadowRoot[]} roots */
 function noteMessagesIn(roots) {
   const regions = roots.flatMap((root) => [...root.querySelectorAll(LIVE_REGION)]);
-  noteGlimpses(new Map(regions.map((region) => [region, false])));
+  noteToasts(new Map(regions.map((region) => [region, false])));
 }
 
 /**
@@ -116,7 +116,7 @@ function isWorthTelling(text) {
  */
 function tellOnce(element, text) {
   const last = lastTold.get(element);
-  if (last?.text !== text || last.began !== action.began) tell({ glimpse: { element: entryOf(element).id, text } });
+  if (last?.text !== text || last.began !== action.began) tell({ toast: { element: entryOf(element).id, text } });
   lastTold.set(element, { text, began: action.began });
 }
 
