@@ -50,7 +50,12 @@ export function lookOf({ element, tag }, isHidden) {
   else if (display !== 'inline' || INLINE_BOX_TAGS.has(tag)) flags |= FLAGS.INLINE_BOX;
   if (!isDrawn && Number(style.opacity) === 0) flags |= FLAGS.TRANSPARENT;
   flags |= positionFlags(style) | (display === 'inline' ? 0 : overflowFlags(element, style));
-  return { flags, style, isDrawn, box: isFrame(tag) ? contentBox(element) : withStroke(element, own.getBoundingClientRect()) };
+  return {
+    flags,
+    style,
+    isDrawn,
+    box: isFrame(tag) ? contentBox(element) : withStroke(element, own.getBoundingClientRect()),
+  };
 }
 
 /**

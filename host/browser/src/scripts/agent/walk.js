@@ -146,7 +146,8 @@ function register(entry, isHidden, style) {
   const outer = parent?.flags ?? 0;
   const isLoose = flags & FLAGS.FIXED || (flags & FLAGS.ABSOLUTE && !(outer & FLAGS.POSITIONED));
   const isSticky = flags & FLAGS.POSITIONED && style?.position === 'sticky';
-  if (!isHidden && tag !== 'option' && (flags & ~outer & UNSEEN || isLoose || isSticky || tag === 'area')) volatile.add(entry);
+  if (!isHidden && tag !== 'option' && (flags & ~outer & UNSEEN || isLoose || isSticky || tag === 'area'))
+    volatile.add(entry);
   if (FIELD_TAGS.has(tag) && isField(element)) fieldStates.set(entry, fieldState(element));
   else if (isFrame(tag)) frameEntries.add(entry);
   const root = shadowOf(element);

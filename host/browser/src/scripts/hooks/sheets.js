@@ -18,7 +18,9 @@ function noteEdit() {
 }
 
 for (const { prototype } of [CSSStyleSheet, CSSGroupingRule, CSSStyleRule, MediaList]) {
-  for (const name of 'replace replaceSync insertRule deleteRule addRule removeRule appendMedium deleteMedium'.split(' ')) {
+  for (const name of 'replace replaceSync insertRule deleteRule addRule removeRule appendMedium deleteMedium'.split(
+    ' ',
+  )) {
     if (!Object.hasOwn(prototype, name)) continue;
     wrap(prototype, name, (original, self, args) => {
       noteEdit();
