@@ -14,7 +14,7 @@ pub enum EvaluateError {
     #[error("the script has a side effect; evaluate may only read the page")]
     SideEffect,
     /// A password could be read from where it would run.
-    #[error("evaluate is refused while a password field holds a value")]
+    #[error("evaluate is refused while a password field holds a value, or any field a secret")]
     PasswordInReach,
     /// It ran for too long.
     #[error("the script ran for over {} ms", .0.as_millis())]

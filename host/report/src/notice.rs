@@ -125,6 +125,9 @@ pub enum Notice {
 impl Notice {
     /// Takes the secrets out of what it quotes of the page.
     pub fn scrub(&mut self, secrets: &Secrets) {
+        if let Self::FailedRequest { url: text, .. } | Self::Pending(text) = self {
+            *text = crate::traffic::mask_passwords(text);
+        }
         match self {
             Self::Toast(text)
             | Self::Alert(text)

@@ -20,10 +20,24 @@ const MAX_MOCK: usize = 1 << 20;
 const LISTED_CHARACTERS: usize = 6000;
 const MIN_LISTED_BODY: usize = 300;
 
-/// The value of a password in an address, a form or JSON.
-static PASSWORD: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"(?:passw(?:or)?d|passphrase|passcode|pwd|secret|(?:\b|_)(?:pass|pw|pin)\b)[\w%\[\].-]*";
-    pattern(&format!(r#"(?i)({name}"\s*:\s*")(?:[^"\\]|\\.)*|({name}"\r\n\r\n)[^\r]*|({name}=)[^&#\s]*"#))
+/// The value of a password or a token in JSON, a form, an address or XML, after the text that is kept; or a JWT.
+static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+    let password = r"passw(?:or)?d|passphrase|passcode|pwd|secret|(?:\b|_)(?:pass|pw|pin|otp)\b";
+    let key = r"(?:api|access|private|subscription)[_.-]?key";
+    let token = r"(?:access|refresh|\bid|auth|bearer|session|api|private|security|user|reset)[_.-]?token";
+    // These are the start of other names too, such as `token_type`.
+    let whole = format!(r"\b(?:token|jwt|authorization|credentials?|session_?id|x-amz-signature)|{key}|{token}");
+    let name = format!(r"(?:(?:{password})[\w%\[\].-]*|(?:{whole})(?:\]|%5D)?)");
+    let forms = [
+        format!(r#"({name}"\s*:\s*")(?:[^"\\]|\\.)*"#),
+        format!(r#"({name}\\"\s*:\s*\\")[^"\\]*"#),
+        format!(r#"({name}"\s*:\s*)\d{{4,}}"#),
+        format!(r#"({name}"\r\n\r\n)[^\r]*"#),
+        format!(r#"({name}=)[^&#\s"]*"#),
+        format!(r"(<[\w:]*{name}>)[^<]*"),
+        r"\b(?-i:eyJ)[\w-]+\.[\w-]+\.[\w-]*".into(),
+    ];
+    pattern(&format!("(?i){}", forms.join("|")))
 });
 
 /// Addresses, by a part of them or by a glob.
@@ -279,9 +293,9 @@ pub fn listing(exchanges: &[Exchange], page_url: &str) -> String {
     entries.join("\n")
 }
 
-/// `text` with `***` for the value of each parameter that is named like a password.
+/// `text` with `***` for the value of each parameter that is named like a password, a key or a token.
 pub fn mask_passwords(text: &str) -> String {
-    PASSWORD.replace_all(text, "$1$2$3***").into_owned()
+    CREDENTIAL.replace_all(text, "$1$2$3$4$5$6***").into_owned()
 }
 
 #[cfg(test)]
@@ -326,6 +340,22 @@ mod tests {
         );
         assert_eq!(mask_passwords(r#"{"newPassword": "a\"b","name":"Ada"}"#), r#"{"newPassword": "***","name":"Ada"}"#);
         assert_eq!(mask_passwords("name=\"pass\"\r\n\r\na b\r\n--"), "name=\"pass\"\r\n\r\n***\r\n--");
+    }
+
+    #[test]
+    fn tokens_and_keys_are_masked_and_the_facts_about_them_are_not() {
+        assert_eq!(
+            mask_passwords("/a?api_key=k&page_token=2#access_token=t"),
+            "/a?api_key=***&page_token=2#access_token=***"
+        );
+        assert_eq!(
+            mask_passwords(r#"{"refreshToken":"r","token_type":"bearer","pin":4711,"data":"{\"token\":\"t\"}"}"#),
+            r#"{"refreshToken":"***","token_type":"bearer","pin":***,"data":"{\"token\":\"***\"}"}"#
+        );
+        assert_eq!(
+            mask_passwords("<a:Password>p</a:Password> eyJhbGci.eyJzdWIi.c2ln"),
+            "<a:Password>***</a:Password> ***"
+        );
     }
 
     #[test]

@@ -81,6 +81,13 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     format!("{}…", text[..word_end].trim_end()).into()
 }
 
+/// What is left of `c` without its letter case, its accents and its compatibility form; nothing of one that draws nothing.
+pub fn fold_char(c: char) -> impl Iterator<Item = char> {
+    // Upper case comes first, since it merges more: `ß` with `ss`, and `ς` with `σ`.
+    let cased = c.nfkd().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
+    cased.filter(|c| !is_combining_mark(*c) && !is_invisible(*c))
+}
+
 /// The words of `text` in lower case, without accents or decoration, parted by single spaces.
 pub fn fold(text: &str) -> String {
     let mut joiner = Joiner::default();

@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use kashsearch_text::fold_char;
+
 /// How much of a secret is hidden when an ellipsis cuts it off.
 const MIN_CLIPPED: usize = 4;
 /// How often text may have been percent-encoded: an address within an address is, twice.
@@ -27,30 +29,53 @@ pub(super) enum Setting {
 #[derive(PartialEq, Eq)]
 pub(super) struct Needle {
     text: String,
-    /// `text` with single spaces, and none around it.
-    spaced: String,
+    /// The characters to find: `text` with single spaces and none around it, folded if any form of it counts.
+    wanted: Vec<char>,
+    is_folded: bool,
     mask: String,
     setting: Setting,
 }
 
 impl Needle {
     pub fn new(text: &str, mask: String, setting: Setting) -> Self {
-        Self { text: text.into(), spaced: text.split_whitespace().collect::<Vec<_>>().join(" "), mask, setting }
+        let wanted = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
+        Self { text: text.into(), wanted, is_folded: false, mask, setting }
+    }
+
+    /// The same, found also in another letter case or Unicode form, and without its accents.
+    pub fn in_any_form(self) -> Self {
+        let folded = String::from_iter(self.wanted.iter().flat_map(|c| fold_char(*c)));
+        let Self { wanted, .. } = Self::new(&folded, String::new(), self.setting);
+        if wanted.is_empty() { self } else { Self { wanted, is_folded: true, ..self } }
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    pub fn mask(&self) -> &str {
+        &self.mask
+    }
+
     pub fn is_blank(&self) -> bool {
-        self.spaced.is_empty()
+        self.wanted.is_empty()
+    }
+
+    pub fn counts_anywhere(&self) -> bool {
+        self.setting == Setting::Anywhere
     }
 
     /// Adds each place where it stands in `text`.
     fn find<'a>(&'a self, text: &str, found: &mut Vec<(Range<usize>, &'a str)>) {
-        let Some(first) = self.spaced.chars().next() else { return };
+        let Some(&first) = self.wanted.first() else { return };
+        let may_begin = |c: char| match c {
+            '%' | '\\' | '&' => true,
+            _ if !self.is_folded => c == first,
+            _ if c.is_ascii() => c.to_ascii_lowercase() == first,
+            _ => fold_char(c).next() == Some(first),
+        };
         let mut done = 0;
-        for (start, _) in text.match_indices([first, '%', '\\', '&']) {
+        for (start, _) in text.match_indices(may_begin) {
             let end = if start < done { None } else { self.end_of_match(text, start) };
             if let Some(end) = end.filter(|end| self.counts(&text[..start], &text[*end..])) {
                 found.push((start..end, &self.mask));
@@ -59,23 +84,42 @@ impl Needle {
         }
     }
 
+    /// Follows each way to read `text` from `start`. A reading is a place in it, with how much of the needle lies before.
     fn end_of_match(&self, text: &str, start: usize) -> Option<usize> {
-        let (mut ends, mut next) = (vec![start], Vec::new());
-        for (matched, wanted) in self.spaced.chars().enumerate() {
-            for &at in &ends {
-                spellings(&text[at..], wanted, |length| next.push(at + length));
-            }
-            if next.is_empty() {
-                let may_be_clipped = matched >= MIN_CLIPPED && self.setting == Setting::Anywhere;
-                return ends.into_iter().find(|at| may_be_clipped && text[*at..].starts_with('…'));
+        let (mut current, mut next) = (vec![(start, 0)], Vec::new());
+        let (mut whole, mut clipped) = (None, None);
+        while !current.is_empty() {
+            for &(at, matched) in &current {
+                let rest = &text[at..];
+                if matched == self.wanted.len() {
+                    whole = whole.max(Some(at));
+                } else if matched >= MIN_CLIPPED && self.counts_anywhere() && rest.starts_with('…') {
+                    clipped = clipped.max(Some(at));
+                }
+                if self.wanted.get(matched) == Some(&' ') {
+                    spaces(rest, |length| next.push((at + length, matched + 1)));
+                }
+                readings(rest, &mut |read, length| {
+                    next.extend(self.advance(matched, read).map(|matched| (at + length, matched)));
+                });
             }
             next.sort_unstable();
             next.dedup();
             next.truncate(MAX_READINGS);
-            std::mem::swap(&mut ends, &mut next);
-            next.clear();
+            current.clear();
+            std::mem::swap(&mut current, &mut next);
         }
-        ends.pop()
+        whole.or(clipped)
+    }
+
+    /// How much of the needle is matched once `read` follows the first `matched` characters; none if it does not fit.
+    fn advance(&self, matched: usize, read: char) -> Option<usize> {
+        let step = |matched: usize, c: char| (c != ' ' && self.wanted.get(matched) == Some(&c)).then_some(matched + 1);
+        if !self.is_folded {
+            return step(matched, read);
+        }
+        // An accent folds to nothing, and belongs to the match only after its first character.
+        fold_char(read).try_fold(matched, step).filter(|matched| *matched > 0)
     }
 
     fn counts(&self, before: &str, after: &str) -> bool {
@@ -126,15 +170,8 @@ fn ends_with_escape(text: &str) -> bool {
     matches!(text.as_bytes(), [.., b'%', _, _] | [.., b'\\', _])
 }
 
-/// Gives the length of each spelling of `wanted` that `text` starts with. A space stands for any run of white space.
-fn spellings(text: &str, wanted: char, mut found: impl FnMut(usize)) {
-    if wanted != ' ' {
-        return readings(text, &mut |read, length| {
-            if read == wanted {
-                found(length);
-            }
-        });
-    }
+/// Gives the length of each spelling of a run of white space that `text` starts with.
+fn spaces(text: &str, mut found: impl FnMut(usize)) {
     let mut run = 0;
     loop {
         let mut step = None;

@@ -86,3 +86,54 @@ fn json_is_redacted_throughout() {
     secret("424242").scrub_json(&mut value);
     assert_eq!(value, json!({ "{{secret KEY}}": ["{{secret KEY}}", "a{{secret KEY}}", 7] }));
 }
+
+#[test]
+fn a_secret_is_hidden_in_any_letter_case_and_unicode_form() {
+    let secrets = secret("Zoé.Straße-7");
+    for echo in [
+        "zoé.straße-7",
+        "ZOÉ.STRASSE-7",
+        "Zoe\u{301}.Straße-7",
+        "zoe.strasse-7",
+        "Ｚｏé.Straße-７",
+        "ZO%C3%89.STRASSE-7",
+    ] {
+        assert_eq!(secrets.redact(&format!("( {echo} )")), "( {{secret KEY}} )", "{echo}");
+    }
+}
+
+#[test]
+fn a_plain_word_is_hidden_in_another_case_only_if_the_page_lacked_it() {
+    let page = crate::fixture::page("<h1>Admin</h1><input>");
+    let field = page.controls().next().unwrap();
+    for (value, echo, shown) in [("Lovelace", "LOVELACE", "{{secret KEY}}"), ("admin", "Admin", "Admin")] {
+        let secrets = secret(value);
+        secrets.note_typing(field, value);
+        assert_eq!(secrets.redact(echo), shown);
+    }
+}
+
+#[test]
+fn a_page_cannot_hide_plain_words_or_crowd_out_a_typed_password() {
+    let secrets = Secrets::default();
+    secrets.note_password("tr0ub4dor", &crate::fixture::page(""));
+    (0..MAX_LEARNED + 1).for_each(|number| secrets.note_found_password(&format!("filler-{number}")));
+    secrets.note_found_password("Cancel");
+    assert_eq!(secrets.redact("tr0ub4dor Cancel p=Cancel"), "*** Cancel p=***");
+}
+
+#[test]
+fn a_file_name_is_redacted_although_the_browser_changed_its_marks() {
+    assert_eq!(secret("plum/orbit:77").redact_file_name("for plum_orbit_77.csv"), "{{secret KEY}}.csv");
+}
+
+#[test]
+fn a_secret_is_hidden_in_base64_wherever_it_begins() {
+    let shown = ["", "a:", "ada:"].map(|user| {
+        secret("plum-orbit-77").redact(&BASE64_STANDARD_NO_PAD.encode(format!("{user}plum-orbit-77"))).into_owned()
+    });
+    assert_eq!(
+        shown,
+        ["{{secret KEY, in Base64}}w", "YTp{{secret KEY, in Base64}}", "YWRhOn{{secret KEY, in Base64}}c"]
+    );
+}
