@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 
 pub use self::descriptor::Descriptor;
-pub use self::draft::Draft;
+pub use self::draft::{Draft, Privacy};
 pub use self::format::{FormatError, MAX_BYTES, VERSION, decode};
 pub use self::heal::{Found, Lost};
 use crate::intent::{Action, Values, placeholders};

@@ -24,6 +24,17 @@ static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:\w+://)
 /// Where a secret had to be escaped for these, its plain text would mean something else.
 const ESCAPED: [char; 6] = ['&', '#', '+', '%', '"', '\\'];
 
+/// Whether a step's text may stand in the file that is shared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Privacy {
+    /// It may.
+    Shared,
+    /// It may not, since it could be anything.
+    Private,
+    /// It is a password, which a replay may take from the secret of that name.
+    Password,
+}
+
 /// The steps so far.
 #[derive(Clone, Default)]
 pub struct Draft {
@@ -46,8 +57,8 @@ impl Draft {
         self.inherited.insert(value.into());
     }
 
-    /// Adds a step that ran with `values`. If it `types_password`, the last of its texts is one.
-    pub fn push(&mut self, mut step: Step, values: &Values, types_password: bool) {
+    /// Adds a step that ran with `values`. `privacy` is that of the last of its texts.
+    pub fn push(&mut self, mut step: Step, values: &Values, privacy: Privacy) {
         let values = &self.with_literal_braces(&step, values);
         match &mut step.deed {
             Deed::Act(action) => {
@@ -55,8 +66,9 @@ impl Draft {
                 if let Action::GoTo { url, .. } = action {
                     *url = self.without_url_password(url.template(), values).into();
                 }
-                if let Some(text) = action.texts_mut().last_mut().filter(|_| types_password) {
-                    *text = self.set_aside(text.template(), values).into();
+                if let Some(text) = action.texts_mut().last_mut().filter(|_| privacy != Privacy::Shared) {
+                    let stem = if privacy == Privacy::Password { "password" } else { "private" };
+                    *text = self.set_aside(stem, text.template(), values).into();
                 }
             }
             Deed::Call { arguments, .. } => {
@@ -154,21 +166,27 @@ impl Draft {
 
     fn without_url_password(&mut self, url: &str, values: &Values) -> String {
         let Some(password) = URL_PASSWORD.captures(url).and_then(|found| found.get(1)) else { return url.into() };
-        format!("{}{}{}", &url[..password.start()], self.set_aside(password.as_str(), values), &url[password.end()..])
+        format!(
+            "{}{}{}",
+            &url[..password.start()],
+            self.set_aside("password", password.as_str(), values),
+            &url[password.end()..]
+        )
     }
 
     /// Moves all that `template` stands for, secrets apart, among the passwords. Returns what to store in its place.
-    fn set_aside(&mut self, template: &str, values: &Values) -> String {
+    /// Text that has no name yet gets one from `stem`.
+    fn set_aside(&mut self, stem: &str, template: &str, values: &Values) -> String {
         let (mut stored, mut done) = (String::new(), 0);
         for (range, name) in placeholders(template) {
-            stored += &self.password("password", &template[done..range.start]);
+            stored += &self.password(stem, &template[done..range.start]);
             stored += &match values.get(name).filter(|_| !self.secrets.contains(name)) {
                 Some(value) => self.password(name, value),
                 None => template[range.clone()].into(),
             };
             done = range.end;
         }
-        stored + &self.password("password", &template[done..])
+        stored + &self.password(stem, &template[done..])
     }
 
     /// The placeholder for `value`, once that is among the passwords.

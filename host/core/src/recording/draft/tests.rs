@@ -17,15 +17,15 @@ fn call(tool: &str, key: &str, text: &str) -> Step {
 fn values_stay_parameters_and_passwords_go_elsewhere() {
     let values = |pairs: &str| Values::parse(pairs.split(' ')).unwrap();
     let mut draft = Draft::new(vec!["KEY".into()]);
-    draft.push(call("navigate", "url", "https://ada:s3same@a.test/x:y@z"), &Values::default(), false);
-    draft.push(fill("City", "{{city}}"), &values("city=Oslo unused=1"), false);
-    draft.push(fill("City", "{{city}} {{KEY}}"), &values("city=Lima KEY=k3y"), false);
-    draft.push(fill("Hint", "{{pw}}"), &values("pw=0ld"), false);
-    draft.push(fill("Old", "{{pw}}"), &values("pw=0ld"), true);
-    draft.push(fill("New", "{{pw}}"), &values("pw=n3w"), true);
-    draft.push(fill("Token", "{{KEY}}9876"), &values("KEY=k3y"), true);
-    draft.push(fill("Note", "my k3y-s3cret"), &Values::default(), false);
-    draft.push(fill("Token", ""), &Values::default(), true);
+    draft.push(call("navigate", "url", "https://ada:s3same@a.test/x:y@z"), &Values::default(), Privacy::Shared);
+    draft.push(fill("City", "{{city}}"), &values("city=Oslo unused=1"), Privacy::Shared);
+    draft.push(fill("City", "{{city}} {{KEY}}"), &values("city=Lima KEY=k3y"), Privacy::Shared);
+    draft.push(fill("Hint", "{{pw}}"), &values("pw=0ld"), Privacy::Shared);
+    draft.push(fill("Old", "{{pw}}"), &values("pw=0ld"), Privacy::Password);
+    draft.push(fill("New", "{{pw}}"), &values("pw=n3w"), Privacy::Password);
+    draft.push(fill("Token", "{{KEY}}9876"), &values("KEY=k3y"), Privacy::Password);
+    draft.push(fill("Note", "my k3y-s3cret"), &Values::default(), Privacy::Shared);
+    draft.push(fill("Token", ""), &Values::default(), Privacy::Password);
 
     let (recording, passwords) = draft.finish(&Secrets::new([("KEY".into(), "k3y-s3cret".into())]));
     assert_eq!(json!(passwords), json!({"password": "s3same", "password2": "9876", "pw": "0ld", "pw2": "n3w"}));
@@ -64,12 +64,12 @@ fn hidden_text_that_turns_up_elsewhere_is_a_parameter_of_its_own() {
     let (secrets, none) = (Secrets::new([("T".into(), "t0k&n-77".into())]), Values::default());
     ["postgres", "4711"].iter().for_each(|password| secrets.note_password(password, &page("")));
     let mut draft = Draft::new(secrets.names());
-    draft.push(fill("User", "postgres"), &none, false);
-    draft.push(fill("Password", "postgres"), &none, true);
-    draft.push(call("navigate", "url", "a.test/?pin=4711&page=47"), &none, false);
-    draft.push(call("intercept", "body", "{{row}} t0k&n-77"), &none, false);
-    draft.push(call("assert", "condition", "{{ name }} not visible"), &none, false);
-    draft.push(call("navigate", "url", "a.test/?t=t0k%26n-77"), &none, false);
+    draft.push(fill("User", "postgres"), &none, Privacy::Shared);
+    draft.push(fill("Password", "postgres"), &none, Privacy::Password);
+    draft.push(call("navigate", "url", "a.test/?pin=4711&page=47"), &none, Privacy::Shared);
+    draft.push(call("intercept", "body", "{{row}} t0k&n-77"), &none, Privacy::Shared);
+    draft.push(call("assert", "condition", "{{ name }} not visible"), &none, Privacy::Shared);
+    draft.push(call("navigate", "url", "a.test/?t=t0k%26n-77"), &none, Privacy::Shared);
 
     expect![[r#"
         {"version":1,"values":{"name":"{{ name }}"},"secrets":["T","password","private","private2"],"steps":[
@@ -89,7 +89,7 @@ fn what_another_recording_keeps_private_stays_so() {
     let mut draft = Draft::new(Vec::new());
     draft.keep_private("Lima");
     for pair in ["city=Oslo", "city=Lima"] {
-        draft.push(fill("City", "{{city}}"), &Values::parse([pair]).unwrap(), false);
+        draft.push(fill("City", "{{city}}"), &Values::parse([pair]).unwrap(), Privacy::Shared);
     }
     expect![[r#"
         {"version":1,"values":{"city":"Oslo"},"secrets":["city2"],"steps":[

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kashsearch_core::intent::{self, Action, Values};
-use kashsearch_core::recording::{Deed, Descriptor, Draft, Step, TOOLS};
+use kashsearch_core::recording::{Deed, Descriptor, Draft, Privacy, Step, TOOLS};
 use kashsearch_page::dom::Key;
 use kashsearch_page::{Node, Page};
 use serde_json::{Value, json};
@@ -29,7 +29,7 @@ pub(in crate::engine) struct Recorder {
 }
 
 impl Recorder {
-    fn push(&mut self, step: Step, values: &Values, types_password: bool) {
+    fn push(&mut self, step: Step, values: &Values, privacy: Privacy) {
         let mut earlier = std::mem::take(&mut self.rules);
         match &step.deed {
             Deed::Act(Action::GoTo { new_tab: false, .. }) => self.opening.clear(),
@@ -39,8 +39,8 @@ impl Recorder {
             Deed::Act(Action::Emulate { .. } | Action::Resize { .. }) => {}
             _ => earlier.append(&mut self.opening),
         }
-        earlier.into_iter().for_each(|step| self.draft.push(step, &Values::default(), false));
-        self.draft.push(step, values, types_password);
+        earlier.into_iter().for_each(|step| self.draft.push(step, &Values::default(), Privacy::Shared));
+        self.draft.push(step, values, privacy);
     }
 }
 
@@ -124,34 +124,36 @@ impl Session {
         let Ok(mut action) = action else { return self.omit("a step with a ref that reached nothing") };
 
         let is_password = nodes.first().copied().or(page.focused()).is_some_and(Node::is_password);
-        let types_password = match &mut action {
-            // What a skipped step would have typed into is unknown, so its words have to tell.
-            Action::Fill { target: Some(target), .. } if found.is_none() => {
-                target.to_string().to_lowercase().contains("pass")
+        let privacy = match &mut action {
+            // What a skipped step would have typed into is unknown, so it may have been a password field.
+            Action::Fill { target, .. } if found.is_none() => {
+                let names_password = target.as_ref().is_some_and(|it| it.to_string().to_lowercase().contains("pass"));
+                if names_password { Privacy::Password } else { Privacy::Private }
             }
             Action::Dialog { answers, .. } if found.is_none() => {
-                answers.len() > 1 || answers.iter().any(|answer| answer.value().contains(" and "))
+                let signs_in = answers.len() > 1 || answers.iter().any(|answer| answer.value().contains(" and "));
+                if signs_in { Privacy::Password } else { Privacy::Private }
             }
-            Action::Fill { .. } => is_password,
-            Action::Dialog { .. } => has_signed_in,
+            Action::Fill { .. } if is_password => Privacy::Password,
+            Action::Dialog { .. } if has_signed_in => Privacy::Password,
             Action::Press { chords, .. }
-                if is_password
+                if (is_password || found.is_none())
                     && chords
                         .iter()
                         .any(|chord| chord.to_string().trim_start_matches("Shift+").chars().count() == 1) =>
             {
-                return self.omit("a character pressed in a password field");
+                return self.omit("a character pressed in what may be a password field");
             }
             Action::CloseTab { number: Some(number) } => {
                 let Some(own) = self.own_tab_number(*number) else { return };
                 *number = own;
-                false
+                Privacy::Shared
             }
-            _ => false,
+            _ => Privacy::Shared,
         };
         let step = Step { if_present: step.if_present, ..Deed::Act(action).into() };
         if let Some((step, recorder)) = self.without_refs(step, Some(page)).zip(self.recorder.as_mut()) {
-            recorder.push(step, &values, types_password);
+            recorder.push(step, &values, privacy);
         }
     }
 
@@ -178,7 +180,7 @@ impl Session {
 
     fn push(&mut self, step: Option<Step>, values: &Values) {
         if let Some((step, recorder)) = step.zip(self.recorder.as_mut()) {
-            recorder.push(step, values, false);
+            recorder.push(step, values, Privacy::Shared);
         }
     }
 
