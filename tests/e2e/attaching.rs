@@ -135,3 +135,44 @@ async fn a_failure_to_attach_shows_no_credentials() {
     expect!["error: could not attach to ws://127.0.0.1: HTTP error: 404 Not Found"]
         .assert_eq(&agent.call("tabs", json!({})).await);
 }
+
+#[tokio::test]
+async fn a_storage_state_leaves_the_persons_own_login_alone() {
+    let (chrome, file) = (Chrome::start().await, tempfile::NamedTempFile::new().unwrap());
+    let agent = Agent::configured(|config, site| {
+        let cookie = json!({ "name": "id", "value": "agent", "domain": "127.0.0.1", "path": "/" });
+        let origin = json!({ "origin": site.url(""), "localStorage": [{ "name": "id", "value": "agent" }] });
+        std::fs::write(&file, json!({ "cookies": [cookie], "origins": [origin] }).to_string()).unwrap();
+        (config.cdp, config.storage_state) = (Some(chrome.address()), Some(file.path().into()));
+    });
+    let agent = agent.await;
+    agent.site.page(
+        "/login",
+        "<script>document.cookie = 'id=person'; localStorage.id = 'person'; document.title = 'In'</script>",
+    );
+    chrome.open(&agent.site.url("/login"), "In").await;
+    agent.open("<script>hit(document.cookie + ' ' + localStorage.id); document.title = location.search</script>").await;
+    chrome.open(&agent.site.url("/?theirs"), "?theirs").await;
+    assert_eq!(agent.site.hits(), ["id=agent agent", "id=person person"]);
+}
+
+#[tokio::test]
+async fn a_persons_local_file_leads_the_agent_to_no_other() {
+    let (chrome, folder) = (Chrome::start().await, tempfile::tempdir().unwrap());
+    let url = |name| format!("file://{}/{name}", folder.path().display());
+    let links = "<title>Index</title><a href=private.html>Here</a> <a href=private.html target=_blank>New</a>
+        <button onclick=\"document.body.append(Object.assign(document.createElement('iframe'), { src: 'private.html' }))\">Frame</button>";
+    std::fs::write(folder.path().join("index.html"), links).unwrap();
+    std::fs::write(folder.path().join("private.html"), "<title>Theirs</title>private words").unwrap();
+    let agent = attached_to(chrome.address()).await;
+    chrome.open(&url("index.html"), "Index").await;
+    let tab = json!({ "tabId": number_of(&agent, "Index").await });
+    let mut seen = String::new();
+    for target in ["Frame", "New", "Here"] {
+        seen += &agent.call("switch_tab", tab.clone()).await;
+        seen += &agent.act(&format!("click {target}")).await;
+    }
+    assert!(seen.contains("blocked") && !seen.contains("private words"), "{seen}");
+    // The person's own tabs are not held to the agent's grants.
+    chrome.open(&url("private.html"), "Theirs").await;
+}

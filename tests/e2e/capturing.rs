@@ -92,7 +92,7 @@ fn facts(page: &Page) -> Vec<String> {
 }
 
 async fn captured(tab: &Tab) -> Vec<String> {
-    facts(&tab.capture(&Secrets::default()).await.unwrap().page)
+    facts(&tab.capture().await.unwrap().page)
 }
 
 #[tokio::test]
@@ -123,7 +123,7 @@ async fn a_large_page_kept_up_piecemeal_equals_one_read_afresh() {
     site.page("/", &page);
     let program = std::env::var_os("KASHSEARCH_CHROME").map(Into::into);
     let browser = Browser::start(Options { program, ..Options::default() }).await.unwrap();
-    let context = browser.main_context(Numbering::default()).await.unwrap();
+    let context = browser.main_context(Numbering::default(), &Secrets::default()).await.unwrap();
     let tab = context.current().await.unwrap();
     tab.go_to(&site.url("/").parse().unwrap()).await.unwrap();
     context.settle(&tab, None).await.unwrap();

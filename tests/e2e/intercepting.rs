@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::json;
 
-use crate::support::{Agent, Route};
+use crate::support::{Agent, Route, until};
 
 /// A button that reports the answer to a request, or its failure.
 fn fetcher(label: &str, request: &str) -> String {
@@ -85,4 +85,45 @@ async fn a_flood_of_requests_is_kept_and_listed_within_bounds() {
         "{listing}"
     );
     assert!(kashsearch_text::tokens::fits(&listing, 2500));
+}
+
+#[tokio::test]
+async fn a_block_holds_for_workers_of_every_kind_and_for_prefetches() {
+    let agent = Agent::new().await;
+    // Each way makes a request that is blocked, and then one that shows that the first has had its time.
+    let write =
+        "const write = (way) => fetch('/hit?name=write-' + way).catch(() => {}).then(() => fetch('/hit?name=' + way));";
+    let script = |body: &str| Route::text(200, &format!("{write}{body}")).header("content-type", "text/javascript");
+    let stay = "const left = async () => { while ((await clients.matchAll({ includeUncontrolled: true })).length) await fetch('/wait') };";
+    agent
+        .site
+        .route("/wait", Route::text(204, "").after(50))
+        .route("/dedicated.js", script("onmessage = () => write('dedicated')"))
+        .route("/shared.js", script("onconnect = ({ ports }) => { ports[0].onmessage = () => write('shared') }"))
+        .route(
+            "/service.js",
+            script(&format!(
+                "{stay} onmessage = (it) => it.waitUntil(write('service').then(left).then(() => write('left')))"
+            )),
+        );
+    let page = "<button onclick=save()>Save</button><script>
+        const [dedicated, shared] = [new Worker('/dedicated.js'), new SharedWorker('/shared.js')];
+        navigator.serviceWorker.register('/service.js');
+        navigator.serviceWorker.ready.then(() => document.title = 'Ready');
+        async function save() {
+          const add = (tag, fields) => document.head.append(Object.assign(document.createElement(tag), fields));
+          add('link', { rel: 'prefetch', href: '/hit?name=write-link' });
+          add('script', { type: 'speculationrules', textContent: JSON.stringify({ prefetch: [{ urls: ['/hit?name=write-rule'] }] }) });
+          for (const worker of [dedicated, shared.port, (await navigator.serviceWorker.ready).active]) worker.postMessage(0);
+        }</script>";
+    agent.open(page).await;
+    agent.act("wait for title is Ready").await;
+    agent.call("intercept", json!({ "pattern": "write-", "action": "block" })).await;
+    agent.act("click Save").await;
+    until(async || agent.site.hits().len() >= 3).await;
+    agent.call("navigate", json!({ "url": "about:blank" })).await;
+    until(async || agent.site.hits().iter().any(|hit| hit == "left")).await;
+    let mut hits = agent.site.hits();
+    hits.sort();
+    assert_eq!(hits, ["dedicated", "left", "service", "shared"]);
 }

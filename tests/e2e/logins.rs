@@ -110,3 +110,20 @@ async fn every_context_starts_from_the_storage_state() {
     let (first, again) = ("session=1; lasting=1 | it's \"t\"", "session=1; lasting=1 | changed");
     assert_eq!(agent.site.hits(), [first, again, first, again]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_profile_takes_each_storage_state_once() {
+    let (mut agent, file) = (Agent::new().await, tempfile::NamedTempFile::new().unwrap());
+    let refresh = Route::html("<script>hit(document.cookie); document.cookie = 'id=refreshed'</script>");
+    agent.site.route("/", refresh);
+    for value in ["first", "first", "second"] {
+        let cookie = json!({ "name": "id", "value": value, "domain": "127.0.0.1", "path": "/" });
+        std::fs::write(&file, json!({ "cookies": [cookie] }).to_string()).unwrap();
+        let mut config = config(&agent, Some("work"));
+        config.storage_state = Some(file.path().into());
+        agent.engine = Engine::new(config);
+        agent.navigate("/").await;
+        agent.engine.close().await;
+    }
+    assert_eq!(agent.site.hits(), ["id=first", "id=refreshed", "id=second"]);
+}

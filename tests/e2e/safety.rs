@@ -1,10 +1,12 @@
 //! Faults, limits, secrets and guards. Most of these drive the real program, and watch its processes through `/proc`.
 
+mod downloads;
 mod faults;
 mod files;
 mod growth;
 mod guards;
 mod limits;
+mod secret_sites;
 mod secrets;
 mod server;
 mod soak;

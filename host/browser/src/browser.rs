@@ -5,11 +5,14 @@ mod router;
 use std::sync::Arc;
 use std::time::Duration;
 
+use kashsearch_page::secrets::Secrets;
 use serde::Deserialize;
 use serde_json::json;
+use tokio::sync::Mutex;
 
 use self::router::Router;
 use crate::cdp::{Done, Session};
+use crate::guard::Probe;
 use crate::launch::Process;
 use crate::target::{self, auto_attach};
 use crate::{Context, Error, FileGuard, Numbering, Options, Result};
@@ -22,6 +25,8 @@ pub struct Browser {
     session: Session,
     options: Arc<Options>,
     router: Arc<Router>,
+    /// What has yet to prove that its proxy flags are in force.
+    probe: Mutex<Option<Probe>>,
     _connection: tokio_util::sync::DropGuard,
     process: Option<Process>,
 }
@@ -29,45 +34,49 @@ pub struct Browser {
 impl Browser {
     /// Attaches to the browser at the options' endpoint, or else launches one.
     pub async fn start(options: Options) -> Result<Self> {
-        let (process, transport) = match &options.endpoint {
-            Some(endpoint) => (None, endpoint.connect().await?),
-            None => Process::start(&options).await.map(|(process, transport)| (Some(process), transport))?,
+        let (process, transport, probe) = match &options.endpoint {
+            Some(endpoint) => (None, endpoint.connect().await?, None),
+            None => {
+                Process::start(&options).await.map(|(process, transport, probe)| (Some(process), transport, probe))?
+            }
         };
         let (session, connection) = Session::open(transport, process.is_none());
         let router = Arc::new(Router::default());
         let routes = Arc::clone(&router);
-        let files = options.files.clone();
+        let files = options.files.clone().filter(|_| process.is_some());
+        let guards_files = files.is_some();
         session.listen(move |session, event| match &files {
             Some(files) if event.method == "Fetch.requestPaused" => _ = files.decide(session, event),
             _ => routes.route(session, event),
         });
 
         let set_up = async {
-            let targets = auto_attach(&["page", "shared_worker"]);
+            let targets = auto_attach(&["page", "shared_worker", "service_worker"]);
             session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", targets).await?;
-            if options.files.is_some() { FileGuard::enforce(&session).await } else { Ok(()) }
+            if guards_files { FileGuard::enforce(&session).await } else { Ok(()) }
         };
         match (set_up.await, process) {
-            (Ok(()), process) => {
-                Ok(Self { session, options: options.into(), router, _connection: connection, process })
-            }
+            (Ok(()), process) => Ok(Self {
+                session,
+                options: options.into(),
+                router,
+                probe: probe.into(),
+                _connection: connection,
+                process,
+            }),
             (Err(Error::Disconnected), Some(process)) => Err(process.failure()),
             (Err(error), _) => Err(error),
         }
     }
 
     /// The context that the browser came with: its profile's cookies, and the tabs that are open. There is one.
-    pub async fn main_context(&self, earlier: Numbering) -> Result<Arc<Context>> {
+    pub async fn main_context(&self, earlier: Numbering, secrets: &Secrets) -> Result<Arc<Context>> {
         if self.process.is_some() {
-            let context = self.add_context(None, earlier);
-            return context.open(true).await.map(|()| context);
+            return self.open(self.add_context(None, earlier, secrets)).await;
         }
-        // A browser that still has the agent's tabs also has newer cookies than the storage state.
-        let is_resumed = target::all_tabs(&self.session).await?.iter().any(|tab| earlier.knows(&tab.target_id));
         let is_first = earlier.is_unused();
-        let context = self.add_context(None, earlier);
-        context.open(!is_resumed).await?;
-        let mut open = target::all_tabs(&self.session).await?;
+        let context = self.open(self.add_context(None, earlier, secrets)).await?;
+        let mut open = target::all(&self.session, "page").await?;
         open.retain(|tab| self.router.owner_of(tab).is_some_and(|owner| Arc::ptr_eq(&owner, &context)));
         // One that has closed meanwhile cannot be attached to.
         futures::future::join_all(open.iter().map(|tab| target::attach(&self.session, &tab.target_id))).await;
@@ -76,7 +85,7 @@ impl Browser {
     }
 
     /// A new context that shares no cookies, storage, cache or tabs with any other. Dropping it removes them.
-    pub async fn isolated_context(&self, earlier: Numbering) -> Result<Arc<Context>> {
+    pub async fn isolated_context(&self, earlier: Numbering, secrets: &Secrets) -> Result<Arc<Context>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -89,8 +98,7 @@ impl Browser {
             params["proxyBypassList"] = proxy.bypass.as_str().into();
         }
         let Created { browser_context_id } = self.session.call("Target.createBrowserContext", params).await?;
-        let context = self.add_context(Some(browser_context_id), earlier);
-        context.open(true).await.map(|()| context)
+        self.open(self.add_context(Some(browser_context_id), earlier, secrets)).await
     }
 
     /// Whether it still answers.
@@ -105,8 +113,18 @@ impl Browser {
         let _ = tokio::task::spawn_blocking(move || drop(process)).await;
     }
 
-    fn add_context(&self, id: Option<String>, earlier: Numbering) -> Arc<Context> {
-        let context = Arc::new(Context::new(self.session.clone(), id, Arc::clone(&self.options), earlier));
+    /// Readies a context. None is handed out before the probe has passed.
+    async fn open(&self, context: Arc<Context>) -> Result<Arc<Context>> {
+        let unproven = Some(self.probe.lock().await).filter(|probe| probe.is_some());
+        context.open(unproven.as_deref().and_then(Option::as_ref)).await?;
+        if let Some(mut probe) = unproven {
+            *probe = None;
+        }
+        Ok(context)
+    }
+
+    fn add_context(&self, id: Option<String>, earlier: Numbering, secrets: &Secrets) -> Arc<Context> {
+        let context = Arc::new(Context::new(self.session.clone(), id, Arc::clone(&self.options), earlier, secrets));
         self.router.add(&context);
         context
     }

@@ -2,15 +2,17 @@
 
 mod arrivals;
 mod roster;
-mod shared_workers;
+mod workers;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kashsearch_page::dom::DocumentId;
+use kashsearch_page::secrets::Secrets;
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Rules;
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -18,8 +20,9 @@ pub use self::roster::Numbering;
 use self::roster::Roster;
 use crate::browser::START_LIMIT;
 use crate::cdp::{CALL_LIMIT, Done, Event, Session};
-use crate::downloads::Downloads;
+use crate::downloads::{Decision, Downloads, Progress};
 use crate::journal::Journal;
+use crate::worker::Worker;
 use crate::{Error, Options, Result, Tab};
 
 /// How long a tab or a download that a page asked for has to appear. The browser may have refused it.
@@ -34,16 +37,25 @@ pub struct Context {
     journal: Arc<Journal>,
     roster: Mutex<Roster>,
     downloads: Mutex<Downloads>,
+    /// The service workers that are held to the rules of interception, by target.
+    service_workers: Mutex<FxHashMap<String, Arc<Worker>>>,
 }
 
 impl Context {
-    pub(crate) fn new(browser: Session, id: Option<String>, options: Arc<Options>, numbering: Numbering) -> Self {
+    pub(crate) fn new(
+        browser: Session,
+        id: Option<String>,
+        options: Arc<Options>,
+        numbering: Numbering,
+        secrets: &Secrets,
+    ) -> Self {
         Self {
             browser,
             id,
-            journal: Arc::default(),
+            journal: Arc::new(Journal::new(secrets.clone())),
+            service_workers: Mutex::default(),
             roster: Mutex::new(Roster { numbering, ..Roster::default() }),
-            downloads: Mutex::new(Downloads::new(options.downloads.clone())),
+            downloads: Mutex::new(Downloads::new(&options, secrets.clone())),
             options,
         }
     }
@@ -143,6 +155,7 @@ impl Context {
     pub async fn change_rules<T>(&self, change: impl FnOnce(&mut Rules) -> T) -> T {
         let outcome = change(&mut self.journal.traffic.lock().rules);
         futures::future::join_all(self.tabs().iter().filter(|tab| tab.is_driven()).map(|tab| tab.follow_rules())).await;
+        self.have_workers_follow_rules().await;
         outcome
     }
 
@@ -221,13 +234,20 @@ impl Context {
 
     /// Whether a download began in one of the tabs that the agent works in.
     pub(crate) fn has_download(&self, id: &str) -> bool {
-        self.downloads.lock().is_under_way(id) || self.roster.lock().recent.iter().any(|tab| tab.has_begun_download(id))
+        self.downloads.lock().knows(id) || self.roster.lock().recent.iter().any(|tab| tab.has_begun_download(id))
     }
 
     pub(crate) fn observe_download(&self, event: &Event<'_>) {
-        if let Some(notice) = self.downloads.lock().observe(event) {
-            self.journal.note(notice);
+        let Some(progress) = event.read::<Progress>() else { return };
+        // What a person downloads is their business, and an attached browser has its own settings for all downloads.
+        let is_unchecked = self.is_borrowed() || (self.options.headed && !self.has_download(&progress.guid));
+        let mut allowance = self.journal.download_allowance.lock();
+        let Decision { notice, cancels } =
+            self.downloads.lock().observe(&progress, (!is_unchecked).then_some(&mut allowance));
+        if cancels {
+            self.browser.post("Browser.cancelDownload", self.scoped(json!({ "guid": progress.guid })));
         }
+        notice.into_iter().for_each(|notice| self.journal.note(notice));
         self.journal.wake();
     }
 }

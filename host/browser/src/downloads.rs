@@ -1,34 +1,58 @@
-//! Saves downloads in one folder, under names that are safe and that replace nothing.
+//! Saves the downloads that were asked for in one folder, under names that are safe and that replace nothing.
+
+mod allowance;
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use kashsearch_page::secrets::Secrets;
 use kashsearch_report::notice::Notice;
 use kashsearch_text::escape::quote;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::cdp::Event;
+pub(crate) use self::allowance::Allowance;
+use self::allowance::Refusal;
+use crate::{Options, create_private_folder};
 
 const MAX_STEM: usize = 60;
 const MAX_EXTENSION: usize = 12;
+const MAX_URL: usize = 300;
 
 /// Chrome saves each download under its id, and it is renamed once it is whole.
 pub(crate) struct Downloads {
     folder: PathBuf,
-    /// The name that each download under way asks for, by id.
-    under_way: FxHashMap<String, String>,
+    /// The most bytes in one file.
+    limit: Option<u64>,
+    secrets: Secrets,
+    /// Those that have not ended, by id.
+    open: FxHashMap<String, Download>,
     pub last_began: Option<Instant>,
 }
 
+struct Download {
+    /// The name that it asks for, without any secret.
+    name: String,
+    is_limited: bool,
+    /// Whether Chrome was told to cancel it. A small file may have been saved by then.
+    is_refused: bool,
+}
+
+/// What Chrome reports of a download, as it begins or later.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Progress {
-    guid: String,
+pub(crate) struct Progress {
+    pub guid: String,
     suggested_filename: Option<String>,
+    #[serde(default)]
+    url: String,
     state: Option<String>,
+    #[serde(default)]
+    total_bytes: f64,
+    #[serde(default)]
+    received_bytes: f64,
     file_path: Option<PathBuf>,
 }
 
@@ -37,42 +61,93 @@ pub(crate) struct DownloadId {
     pub guid: String,
 }
 
+/// What to do about a download's progress.
+#[derive(Default)]
+pub(crate) struct Decision {
+    pub notice: Option<Notice>,
+    pub cancels: bool,
+}
+
 impl Downloads {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, under_way: FxHashMap::default(), last_began: None }
+    pub fn new(options: &Options, secrets: Secrets) -> Self {
+        let (folder, limit) = (options.downloads.clone(), options.download_limit);
+        Self { folder, limit, secrets, open: FxHashMap::default(), last_began: None }
     }
 
-    /// The names of those that have not finished.
+    /// The names of those that are wanted and have not finished.
     pub fn under_way(&self) -> impl Iterator<Item = &str> {
-        self.under_way.values().map(String::as_str)
+        self.open.values().filter(|download| !download.is_refused).map(|download| &*download.name)
     }
 
-    pub fn is_under_way(&self, id: &str) -> bool {
-        self.under_way.contains_key(id)
+    pub fn knows(&self, id: &str) -> bool {
+        self.open.contains_key(id)
     }
 
-    /// Follows a download, and tells of its end.
-    pub fn observe(&mut self, event: &Event<'_>) -> Option<Notice> {
-        let Progress { guid, suggested_filename, state, file_path } = event.read()?;
-        if let Some(name) = suggested_filename {
-            self.under_way.insert(guid, name);
-            self.last_began = Some(Instant::now());
+    /// Follows a download. One that begins without an `allowance` is held to no limit.
+    pub fn observe(&mut self, progress: &Progress, allowance: Option<&mut Allowance>) -> Decision {
+        match &progress.suggested_filename {
+            Some(name) => self.begin(progress, name, allowance),
+            None => self.advance(progress).unwrap_or_default(),
+        }
+    }
+
+    fn begin(
+        &mut self,
+        Progress { guid, url, .. }: &Progress,
+        name: &str,
+        allowance: Option<&mut Allowance>,
+    ) -> Decision {
+        let (name, now, is_limited) = (self.secrets.redact_file_name(name), Instant::now(), allowance.is_some());
+        self.last_began = Some(now);
+        let refusal = allowance.and_then(|allowance| allowance.spend(now).err());
+        let notice = refusal.filter(|refusal| *refusal != Refusal::Again).map(|refusal| {
+            let advice = if url.starts_with("http") {
+                format!("; to get it, navigate to {}", quote(url, MAX_URL))
+            } else {
+                String::new()
+            };
+            Notice::Note(format!(
+                "the download of {}, and any after it, was refused: {refusal}{advice}",
+                quote(&name, MAX_STEM)
+            ))
+        });
+        if is_limited && refusal.is_none() {
+            let _ = create_private_folder(&self.folder);
+        }
+        self.open.insert(guid.clone(), Download { name, is_limited, is_refused: refusal.is_some() });
+        Decision { notice, cancels: refusal.is_some() }
+    }
+
+    fn advance(&mut self, progress: &Progress) -> Option<Decision> {
+        let (download, mut decision) = (self.open.get_mut(&progress.guid)?, Decision::default());
+        let size = progress.total_bytes.max(progress.received_bytes) as u64;
+        if let Some(limit) = self.limit.filter(|limit| size > *limit && download.is_limited && !download.is_refused) {
+            let name = quote(&download.name, MAX_STEM);
+            let reason =
+                format!("the download of {name} was refused: it is over --download-limit, {} MiB", limit >> 20);
+            download.is_refused = true;
+            decision = Decision { notice: Some(Notice::Note(reason)), cancels: true };
+        }
+        if progress.state.as_deref() != Some("inProgress") {
+            let download = self.open.remove(&progress.guid)?;
+            decision.notice = self.end(progress, download).or(decision.notice);
+        }
+        Some(decision)
+    }
+
+    fn end(&self, progress: &Progress, Download { name, is_refused, .. }: Download) -> Option<Notice> {
+        let (file, is_complete) = (self.folder.join(&progress.guid), progress.state.as_deref() == Some("completed"));
+        if is_refused {
+            let _ = fs::remove_file(file);
             return None;
         }
-        let state = state.filter(|state| state != "inProgress")?;
-        let name = self.under_way.remove(&guid)?;
-        if state == "completed" && !self.folder.join(&guid).exists() {
-            return Some(saved_elsewhere(&name, file_path));
+        if is_complete && !file.exists() {
+            return Some(saved_elsewhere(&name, progress.file_path.clone()));
         }
-        let saved =
-            if state == "completed" { self.keep(&guid, &name) } else { Err(io::Error::other("it was cut off")) };
+        let keep = || claim(&self.folder, &name).and_then(|path| fs::rename(&file, &path).map(|()| path));
+        let saved = if is_complete { keep() } else { Err(io::Error::other("it was cut off")) };
         let failure = |error| Notice::Note(format!("the download of {} failed: {error}", quote(&name, MAX_STEM)));
         Some(saved.map_or_else(failure, Notice::Download))
-    }
-
-    fn keep(&self, id: &str, name: &str) -> io::Result<PathBuf> {
-        let path = claim(&self.folder, name)?;
-        fs::rename(self.folder.join(id), &path).map(|()| path)
     }
 }
 

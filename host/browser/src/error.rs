@@ -25,6 +25,11 @@ pub enum Error {
         /// What the system or the browser said.
         reason: String,
     },
+    /// The browser does not obey the proxy flags on which this setting rests.
+    #[error(
+        "{0} cannot be enforced, so no page was opened: the browser overrides its proxy flags, as a ProxySettings policy makes it do; set KASHSEARCH_CHROME to a browser without that policy"
+    )]
+    GuardOverridden(&'static str),
     /// A running browser could not be reached.
     #[error("could not attach to {endpoint}: {reason}")]
     Attach {

@@ -2,18 +2,23 @@
 //!
 //! Both guards sit below the pages. The origins are the only exceptions to a proxy that does not exist, so Chrome's
 //! network stack itself refuses all else, whatever asks: a redirect, a frame, a worker, a socket or a `blob:` page.
-//! Requests for files are held on the browser's own session, which sees those of every tab.
+//! Requests for files are held on the browser's own session, which sees those of every tab. In a browser that
+//! is someone else's, they are held in the agent's tabs alone.
+
+mod probe;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::json;
 use url::{Host, Url};
 
-use crate::Result;
+pub(crate) use self::probe::Probe;
 use crate::cdp::{Done, Event, Session};
+use crate::interception::Paused;
+use crate::proxy::PROXY_LOOPBACK;
+use crate::{Options, Proxy, Result};
 
 /// The proxy's name. Chrome is told that it has no address, so it is never even looked up.
 const NOWHERE: &str = "blocked.invalid";
@@ -74,17 +79,19 @@ impl fmt::Display for Origin {
     }
 }
 
-/// The flags that keep a browser to `origins`; none if there are none.
-pub(crate) fn flags(origins: &[Origin]) -> Vec<String> {
-    if origins.is_empty() {
-        return Vec::new();
-    }
-    let exceptions: Vec<_> = origins.iter().flat_map(Origin::patterns).collect();
+/// The flags that keep a browser to the origins or the proxy of `options`, with the names that `probe` tries.
+pub(crate) fn flags(options: &Options, probe: &Probe) -> Vec<String> {
+    let (server, bypass) = match &options.proxy {
+        Some(Proxy { server, bypass, .. }) if options.origins.is_empty() => (server.clone(), bypass.clone()),
+        _ => {
+            let exceptions: Vec<_> = options.origins.iter().flat_map(Origin::patterns).collect();
+            (format!("http://{NOWHERE}"), format!("{PROXY_LOOPBACK};{}", exceptions.join(";")))
+        }
+    };
     vec![
-        format!("--proxy-server=http://{NOWHERE}"),
-        format!("--host-resolver-rules=MAP {NOWHERE} ~NOTFOUND"),
-        // Loopback would otherwise be an exception too. Later rules win.
-        format!("--proxy-bypass-list=<-loopback>;{}", exceptions.join(";")),
+        format!("--proxy-server={server}"),
+        format!("--proxy-bypass-list={bypass};{}", probe.exempt_host()),
+        format!("--host-resolver-rules=MAP {NOWHERE} ~NOTFOUND, {}", probe.resolver_rules()),
         // WebRTC is the one kind of traffic that would go round a proxy. Builds differ in which flag they read.
         "--webrtc-ip-handling-policy=disable_non_proxied_udp".into(),
         "--force-webrtc-ip-handling-policy=disable_non_proxied_udp".into(),
@@ -106,23 +113,18 @@ impl FileGuard {
         browser.call::<Done>("Fetch.enable", json!({ "patterns": [{ "urlPattern": "file:*" }] })).await.map(drop)
     }
 
+    /// Whether a page may load `url`, as it may any that is no file.
+    pub(crate) fn admits(&self, url: &str) -> bool {
+        let path = || Url::parse(url).ok()?.to_file_path().ok();
+        !url.starts_with("file:") || path().is_some_and(|path| self.0(&path))
+    }
+
     pub(crate) fn decide(&self, browser: &Session, event: &Event<'_>) -> Option<()> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Paused {
-            request_id: String,
-            request: Asked,
-        }
-        #[derive(Deserialize)]
-        struct Asked {
-            url: String,
-        }
-        let Paused { request_id, request } = event.read()?;
-        match Url::parse(&request.url).ok().and_then(|url| url.to_file_path().ok()) {
-            Some(path) if self.0(&path) => browser.post("Fetch.continueRequest", json!({ "requestId": request_id })),
-            _ => {
-                browser.post("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": "BlockedByClient" }))
-            }
+        let paused: Paused = event.read()?;
+        if self.admits(paused.url()) {
+            paused.resume(browser)
+        } else {
+            paused.block(browser)
         }
         Some(())
     }

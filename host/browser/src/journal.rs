@@ -1,12 +1,15 @@
 //! What has happened in a context since the agent was last told, and a way to wait for more.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
+use kashsearch_page::secrets::Secrets;
 use kashsearch_report::notice::Notice;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::downloads::Allowance;
 use crate::traffic::Traffic;
 use crate::worker::Worker;
 
@@ -23,12 +26,21 @@ struct Entries {
 #[derive(Default)]
 pub(crate) struct Journal {
     entries: Mutex<Entries>,
+    /// What must not be shown or saved.
+    pub secrets: Secrets,
+    pub download_allowance: Mutex<Allowance>,
+    /// What the context's pages last copied, by media type.
+    pub clipboard: Mutex<BTreeMap<String, String>>,
     pub traffic: Mutex<Traffic>,
     pub shared_workers: Mutex<Vec<Arc<Worker>>>,
     pulse: watch::Sender<()>,
 }
 
 impl Journal {
+    pub fn new(secrets: Secrets) -> Self {
+        Self { secrets, ..Self::default() }
+    }
+
     pub fn note(&self, notice: Notice) {
         let notices = &mut self.entries.lock().notices;
         if notices.len() < MAX_NOTICES {

@@ -16,7 +16,8 @@ pub use self::locate::locate;
 use self::pipe::Pipe;
 use self::profile::Profile;
 use crate::cdp::Transport;
-use crate::{Error, Options, Proxy, Result, Viewport};
+use crate::guard::{self, Probe};
+use crate::{Error, Options, Result, Viewport};
 
 const LOG: &str = "stderr.log";
 
@@ -110,16 +111,18 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// Starts a browser that has no tab yet.
-    pub async fn start(options: &Options) -> Result<(Self, Transport)> {
+    /// Starts a browser that has no tab yet. If it has to use a proxy, the probe is for proving that it does.
+    pub async fn start(options: &Options) -> Result<(Self, Transport, Option<Probe>)> {
         let program = options.program.clone().map_or_else(locate, Ok)?;
         let failure = |error: io::Error| Error::Launch { program: program.clone(), reason: error.to_string() };
         let profile = match &options.profile {
             Some(folder) => Profile::kept(folder).await?,
             None => Profile::temporary().map_err(failure)?,
         };
-        let (child, pipe, transport) = command(&program, options, &profile).and_then(Pipe::spawn).map_err(failure)?;
-        Ok((Self { program, child, pipe, profile }, transport))
+        let probe = Probe::for_launch(options).await.map_err(failure)?;
+        let command = command(&program, options, &profile, probe.as_ref());
+        let (child, pipe, transport) = command.and_then(Pipe::spawn).map_err(failure)?;
+        Ok((Self { program, child, pipe, profile }, transport, probe))
     }
 
     /// The error of a browser that ended before it answered, with the last thing that it said.
@@ -155,7 +158,7 @@ pub fn lacks_sandbox() -> bool {
     }
 }
 
-fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<Command> {
+fn command(program: &Path, options: &Options, profile: &Profile, probe: Option<&Probe>) -> io::Result<Command> {
     let mut data_folder = std::ffi::OsString::from("--user-data-dir=");
     data_folder.push(profile.path());
     let disabled = [DISABLED_FEATURES, if options.is_shared { DISABLED_WHEN_SHARED } else { &[] }].concat();
@@ -168,10 +171,7 @@ fn command(program: &Path, options: &Options, profile: &Profile) -> io::Result<C
         .args(options.headed.then_some(window))
         .args(if options.is_shared { &[] } else { FLAGS_WHEN_ALONE })
         .args(if profile.is_kept() { KEPT_PROFILE_FLAGS } else { &[] })
-        .args(options.proxy.iter().flat_map(|Proxy { server, bypass, .. }| {
-            [format!("--proxy-server={server}"), format!("--proxy-bypass-list={bypass}")]
-        }))
-        .args(crate::guard::flags(&options.origins))
+        .args(probe.into_iter().flat_map(|probe| guard::flags(options, probe)))
         .args(options.ignore_https_errors.then_some("--ignore-certificate-errors"))
         .arg(format!("--disable-features={}", disabled.join(",")))
         .arg(data_folder)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, FileGuard, Origin, Proxy, StorageState};
+use crate::{Endpoint, FileGuard, Origin, Proxy, SecretSites, StorageState};
 
 /// How to start a browser.
 #[derive(Debug, Clone, Default)]
@@ -34,6 +34,12 @@ pub struct Options {
     pub viewport: Viewport,
     /// The folder that downloads are saved in.
     pub downloads: PathBuf,
+    /// The most bytes in a download.
+    pub download_limit: Option<u64>,
+    /// Whether mocks are kept from running code in a page.
+    pub denies_mocked_code: bool,
+    /// The sites that each secret may be given to.
+    pub secret_sites: SecretSites,
 }
 
 /// The size of a page on screen, in CSS pixels.

@@ -4,8 +4,8 @@ use url::Position;
 
 use crate::credentials::{Credentials, parse_address};
 
-/// Chrome goes straight to loopback addresses unless its list of exceptions begins with this.
-const PROXY_LOOPBACK: &str = "<-loopback>";
+/// Chrome goes straight to loopback addresses unless its list of exceptions begins with this. Later rules win.
+pub(crate) const PROXY_LOOPBACK: &str = "<-loopback>";
 
 /// An HTTP or SOCKS proxy.
 #[derive(Debug, Clone)]

@@ -1,19 +1,14 @@
 //! A tab in which a context is prepared. The agent never sees it, and no site hears from it.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::browser::START_LIMIT;
-use crate::cdp::{Done, Session};
+use crate::cdp::{Done, Event, Session};
+use crate::guard::Probe;
+use crate::interception::Paused;
 use crate::tab::Evaluation;
 use crate::{Error, Result, target};
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Paused {
-    request_id: String,
-}
 
 pub(crate) struct Scratch<'a> {
     browser: &'a Session,
@@ -24,25 +19,17 @@ pub(crate) struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    /// Takes a new blank tab, and answers all its requests with an empty page.
+    /// Takes a new blank tab.
     pub async fn open(browser: &'a Session, target: String) -> Result<Self> {
         let session = target::attach(browser, &target).await?;
         let (present, presence) = watch::channel(());
         session.listen(move |session, event| {
             let _lives_as_long_as_the_session = &present;
-            if event.method == "Fetch.requestPaused"
-                && let Some(Paused { request_id }) = event.read()
-            {
-                let headers = [("Content-Type", "text/html"), ("Cache-Control", "no-store")]
-                    .map(|(name, value)| json!({ "name": name, "value": value }));
-                let page =
-                    json!({ "requestId": request_id, "responseCode": 200, "responseHeaders": headers, "body": "" });
-                session.post("Fetch.fulfillRequest", page);
-            }
+            answer(session, event);
         });
         session.post("Network.enable", json!({}));
         session.post("Network.setBypassServiceWorker", json!({ "bypass": true }));
-        session.post("Fetch.enable", json!({}));
+        session.post("Fetch.enable", json!({ "handleAuthRequests": true }));
         session.call_within::<Done>(START_LIMIT, "Runtime.evaluate", json!({ "expression": "0" })).await?;
         Ok(Self { browser, target, session, presence })
     }
@@ -63,4 +50,22 @@ impl<'a> Scratch<'a> {
         let closed = tokio::time::timeout(START_LIMIT, self.presence.changed()).await;
         closed.map(drop).map_err(|_| Error::Timeout("Target.closeTarget"))
     }
+}
+
+/// Lets a probe's request through, and answers any other with an empty page.
+fn answer(session: &Session, event: &Event<'_>) -> Option<()> {
+    match event.method {
+        "Fetch.requestPaused" => match event.read::<Paused>()? {
+            paused if Probe::is_own(paused.url()) => paused.resume(session),
+            paused => {
+                let headers = [("Content-Type", "text/html"), ("Cache-Control", "no-store")]
+                    .map(|(name, value)| json!({ "name": name, "value": value }));
+                paused.fulfill(session, json!({ "responseCode": 200, "responseHeaders": headers, "body": "" }));
+            }
+        },
+        // A proxy that asks for a password has had the probe's request, which is all there is to know.
+        "Fetch.authRequired" => event.read::<Paused>()?.refuse_login(session),
+        _ => {}
+    }
+    Some(())
 }

@@ -20,6 +20,7 @@ pub(crate) const CALL_AGENT: &str = "(name, ...values) => kashsearch[name](...va
 pub(crate) static HOOKS: LazyLock<String> = LazyLock::new(|| {
     let modules = [
         include_str!("scripts/hooks/wrap.js"),
+        include_str!("scripts/hooks/copying.js"),
         include_str!("scripts/hooks/elements.js"),
         include_str!("scripts/hooks/responses.js"),
         include_str!("scripts/hooks/sheets.js"),
@@ -39,6 +40,7 @@ const MODULES: &[&str] = &[
     include_str!("scripts/agent/internals.js"),
     include_str!("scripts/agent/contrast.js"),
     include_str!("scripts/agent/shapes.js"),
+    include_str!("scripts/agent/passwords.js"),
     include_str!("scripts/agent/look.js"),
     include_str!("scripts/agent/content.js"),
     include_str!("scripts/agent/churn.js"),
@@ -60,6 +62,8 @@ const MODULES: &[&str] = &[
     include_str!("scripts/agent/files.js"),
     include_str!("scripts/agent/scroll.js"),
     include_str!("scripts/agent/showing.js"),
+    include_str!("scripts/agent/conceal.js"),
+    include_str!("scripts/agent/clipboard.js"),
     include_str!("scripts/agent/main.js"),
 ];
 

@@ -9,6 +9,7 @@ use futures::future::try_join_all;
 use kashsearch_text::escape::quote;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use url::Url;
 
 use crate::cdp::{Done, Session};
@@ -18,6 +19,10 @@ use crate::{Error, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_NAME: usize = 60;
+/// A cookie of this made-up site holds the digest of the state that a profile was last given.
+const RECEIPT_SITE: &str = "https://storage-state.kashsearch.invalid/";
+/// In the year 2286. Chrome shortens it to the longest life that it allows.
+const RECEIPT_EXPIRY: u64 = 10_000_000_000;
 
 /// The cookies, local storage and IndexedDB of some sites.
 #[derive(Clone)]
@@ -28,6 +33,9 @@ pub struct StorageState(Arc<Saved>);
 struct Saved {
     cookies: Option<Vec<Cookie>>,
     origins: Option<Vec<Origin>>,
+    /// Of the file's text.
+    #[serde(skip)]
+    digest: String,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -76,7 +84,7 @@ impl StorageState {
 
     fn parse(text: &str) -> Result<Self, String> {
         const FORMAT: &str = r#"Playwright's format is {"cookies": [...], "origins": [...]}"#;
-        let saved: Saved = crate::cdp::parse(text).map_err(|error| match error.to_string() {
+        let mut saved: Saved = crate::cdp::parse(text).map_err(|error| match error.to_string() {
             message if error.is_data() && !message.starts_with("missing field") => {
                 format!("the value at line {} column {} does not fit; {FORMAT}", error.line(), error.column())
             }
@@ -90,7 +98,21 @@ impl StorageState {
         {
             return Err(format!("the cookie {} has no domain", quote(&cookie.name, MAX_NAME)));
         }
+        saved.digest = format!("{:x}", Sha256::digest(text));
         Ok(Self(Arc::new(saved)))
+    }
+
+    /// Puts it into a kept profile, unless that has had it already: sites will have refreshed their cookies since.
+    ///
+    /// The receipt is a cookie so that it reaches the disk together with the others, or not at all.
+    pub(crate) async fn restore_once(&self, scratch: &Scratch<'_>) -> Result<()> {
+        let found: Value = scratch.session.call("Network.getCookies", json!({ "urls": [RECEIPT_SITE] })).await?;
+        if found["cookies"][0]["value"] != *self.0.digest {
+            self.restore(scratch).await?;
+        }
+        let receipt =
+            json!({ "url": RECEIPT_SITE, "name": "digest", "value": self.0.digest, "expires": RECEIPT_EXPIRY });
+        scratch.session.call::<Done>("Network.setCookie", receipt).await.map(drop)
     }
 
     /// Puts it into the context that `scratch` is in.

@@ -48,6 +48,7 @@ use self::files::HeldFile;
 pub(crate) use self::frames::Evaluation;
 use self::frames::Frames;
 use self::network::Network;
+pub(crate) use self::network_event::Asked;
 pub use self::pointer::{Align, Obstacle, Scrolled};
 pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
@@ -160,6 +161,8 @@ pub struct Tab {
     state: Mutex<State>,
     model: tokio::sync::Mutex<capture::Model>,
     is_driven: AtomicBool,
+    /// Whether its context is one of several in the browser.
+    is_isolated: bool,
     options: Arc<Options>,
 }
 
@@ -170,6 +173,7 @@ impl Tab {
         attached: &Attached,
         options: &Arc<Options>,
         journal: Arc<Journal>,
+        is_isolated: bool,
     ) -> Arc<Self> {
         let state = State {
             health: Health::Well,
@@ -202,6 +206,7 @@ impl Tab {
             state: Mutex::new(state),
             model: tokio::sync::Mutex::default(),
             is_driven: AtomicBool::new(false),
+            is_isolated,
             options: Arc::clone(options),
         })
     }

@@ -15,11 +15,13 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::browser::ContextKind;
 
+const DEFAULT_DOWNLOAD_MIB: u32 = 1024;
 const MAX_VIEW_TOKENS: u64 = 20_000;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=8192;
 
 /// How an [`Engine`](crate::Engine) is set up.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Config {
     /// The browser to run [default: the first of Chrome, Chromium, Edge and Brave that is found].
@@ -70,6 +72,12 @@ pub struct Config {
     /// Withdraw the inject tool.
     #[arg(long, global = true)]
     pub deny_inject: bool,
+    /// Where the secret NAME may be typed or sent [default: only the site that first gets it]. Repeatable.
+    #[arg(long = "secret-site", global = true, value_name = "NAME=ORIGIN")]
+    pub secret_sites: Vec<String>,
+    /// The size of the largest download that is kept [default: 1024].
+    #[arg(long, global = true, value_name = "MIB")]
+    pub download_limit: Option<u32>,
     /// Text by name that `{{NAME}}` types and nothing shows, beside that of each `KASHSEARCH_SECRET_NAME`.
     #[arg(skip)]
     #[serde(skip)]
@@ -119,6 +127,8 @@ impl Config {
             view_tokens: Some(self.view_budget()),
             profile: self.profile.map(|name| name.trim().to_lowercase()),
             allow_origins: as_set(self.allow_origins),
+            secret_sites: as_set(self.secret_sites),
+            download_limit: Some(self.download_limit.unwrap_or(DEFAULT_DOWNLOAD_MIB)),
             allow_dirs: as_set(self.allow_dirs),
             proxy_bypass: as_set(self.proxy_bypass),
             ..self

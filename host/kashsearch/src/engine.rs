@@ -15,6 +15,7 @@ mod recordings;
 mod recovery;
 mod scope;
 mod screenshot;
+mod secret_sites;
 mod session;
 mod shared;
 mod tabs;
@@ -149,6 +150,7 @@ impl Session {
     async fn run(&mut self, command: Command, values: &Values) -> Result<Outcome> {
         self.extensions.refresh().await;
         self.attach().await?;
+        self.admit_secrets_in_command(&command, values).await?;
         match self.bind(command, values) {
             Command::Navigate { url } => self.navigate(&url).await,
             Command::Act { intent, values } => self.act(&intent, &values).await,

@@ -124,6 +124,9 @@ pub enum Error {
     /// A file may not, or could not, be used.
     #[error(transparent)]
     File(#[from] crate::FileError),
+    /// A secret may not go to that site.
+    #[error(transparent)]
+    SecretSite(#[from] crate::WrongSite),
     /// The browser or the page failed.
     #[error(transparent)]
     Browser(#[from] kashsearch_browser::Error),

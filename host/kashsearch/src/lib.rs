@@ -33,7 +33,7 @@ pub mod mcp;
 mod outcome;
 mod replay;
 
-pub use kashsearch_browser::Viewport;
+pub use kashsearch_browser::{Viewport, WrongSite};
 pub use kashsearch_core::recording::Lost;
 pub use kashsearch_page::refs::Label;
 pub use kashsearch_page::secrets::Secrets;

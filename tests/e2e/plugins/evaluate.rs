@@ -148,7 +148,7 @@ async fn it_is_refused_while_a_password_is_in_reach() {
     let field = "<input type=password aria-label=Password oninput=\"this.setAttribute('value', this.value)\">
         <button onclick=\"this.previousElementSibling.type = 'text'\">Show</button>";
     agent.site.page("/login", field);
-    let refusal = "error: evaluate is refused while a password field holds a value";
+    let refusal = "error: evaluate is refused while a password field holds a value, or any field a secret";
     for page in
         [field, "<iframe src=/login></iframe>", &format!("<div><template shadowrootmode=open>{field}</template></div>")]
     {
@@ -171,4 +171,15 @@ async fn it_is_refused_while_a_password_is_in_reach() {
     assert!(agent.act("fill Password with hunter2").await.starts_with("done"));
     assert_eq!(evaluate(&agent, "1").await, "1");
     assert!(evaluate(&agent, "frames[0].document.querySelector('input').value").await.starts_with("error"));
+}
+
+#[tokio::test]
+async fn it_is_refused_while_a_field_holds_a_secret() {
+    let agent = Agent::configured(|config, _| config.secrets.insert("KEY", "plum-orbit-77")).await;
+    agent.drop_in("probe.wasm", probe().await);
+    agent.open("<input aria-label=Key>").await;
+    agent.act("fill Key with {{KEY}}").await;
+    assert!(evaluate(&agent, "1").await.ends_with("or any field a secret"));
+    agent.act("clear Key").await;
+    assert_eq!(evaluate(&agent, "1").await, "1");
 }

@@ -116,11 +116,16 @@ async fn no_way_out_of_a_page_passes_the_origin_list() {
 }
 
 #[tokio::test]
-async fn webrtc_does_not_pass_the_origin_list() {
-    for is_guarded in [false, true] {
+async fn webrtc_passes_neither_the_origin_list_nor_a_proxy() {
+    for guard in [None, Some("origin"), Some("proxy")] {
         let peer = UdpSocket::bind("127.0.0.1:0").await.unwrap();
-        let agent =
-            Agent::configured(|config, site| config.allow_origins.extend(is_guarded.then(|| site.url("")))).await;
+        let agent = Agent::configured(|config, site| match guard {
+            Some("origin") => config.allow_origins.push(site.url("")),
+            // The site answers for any host, as a proxy does.
+            Some(_) => config.proxy = Some(site.url("")),
+            None => {}
+        });
+        let agent = agent.await;
         agent.open("").await;
         let call = format!(
             "window.call = new RTCPeerConnection({{ iceServers: [{{ urls: 'stun:{}' }}] }}); call.createDataChannel('');
@@ -129,7 +134,33 @@ async fn webrtc_does_not_pass_the_origin_list() {
         );
         agent.inject(&call).await;
         let has_heard = || peer.try_recv(&mut [0; 64]).is_ok();
-        if is_guarded { assert!(!has_heard()) } else { eventually("a page can reach the peer", has_heard).await }
+        if guard.is_some() { assert!(!has_heard()) } else { eventually("a page can reach the peer", has_heard).await }
+    }
+}
+
+#[tokio::test]
+async fn a_browser_that_overrides_its_proxy_flags_opens_no_page() {
+    let (folder, elsewhere) = (tempfile::tempdir().unwrap(), Witness::start().await);
+    let real = std::env::var_os("KASHSEARCH_CHROME").map_or_else(|| kashsearch_browser::locate().unwrap(), Into::into);
+    // Like a policy, these outrank our flags: one goes direct, and one through a proxy of its own.
+    let overrides = ["--no-proxy-server".into(), format!("--proxy-server={} --proxy-bypass-list=", elsewhere.origin)];
+    for (number, (flags, guard)) in
+        overrides.iter().flat_map(|flags| [(flags, "--allow-origin"), (flags, "--proxy")]).enumerate()
+    {
+        let wrapper = folder.path().join(format!("browser{number}"));
+        std::fs::write(&wrapper, format!("#!/bin/sh\nexec '{}' \"$@\" {flags}\n", real.display())).unwrap();
+        std::fs::set_permissions(&wrapper, std::os::unix::fs::PermissionsExt::from_mode(0o700)).unwrap();
+        let mut server = Server::configured(|command, site| {
+            command.env("KASHSEARCH_CHROME", &wrapper).args([guard, &site.url("")]);
+        })
+        .await;
+        for _ in 0..2 {
+            assert_has(
+                &server.open("<script>hit('opened')</script>").await,
+                &format!("error: {guard} cannot be enforced"),
+            );
+        }
+        assert!(server.site.hits().is_empty());
     }
 }
 
@@ -141,4 +172,13 @@ async fn inject_can_be_withdrawn() {
     assert!(is_offered("act") && !is_offered("inject"));
     assert_has(&server.call("inject", json!({ "js": "1" })).await, "error: inject is withdrawn by --deny-inject");
     assert_has(&server.act("go to javascript:alert(1)").await, "javascript: pages are not opened");
+
+    server.call("intercept", json!({ "pattern": "/app.js", "body": "hit('script')" })).await;
+    server.call("intercept", json!({ "pattern": "/frame", "body": "<script>parent.hit('page')</script>" })).await;
+    assert_has(
+        &server.open("<script src=/app.js></script><iframe src=/frame onload=hit('loaded')></iframe>").await,
+        "withheld",
+    );
+    eventually("the frame has loaded", || !server.site.hits().is_empty()).await;
+    assert_eq!(server.site.hits(), ["loaded"]);
 }

@@ -132,3 +132,104 @@ async fn a_variable_that_the_client_did_not_replace_is_never_typed() {
     assert_has(&reply, "KASHSEARCH_SECRET_PASS arrived as the text ${APP_PASSWORD}");
     assert!(server.site.hits().is_empty());
 }
+
+#[tokio::test]
+async fn a_password_that_the_agent_did_not_type_is_never_shown() {
+    let agent = Agent::new().await;
+    agent.site.route("/token", Route::text(500, r#"{"access_token":"leak-6","expires_in":3600}"#));
+    let page = "<div><input id=p aria-label=Password type=password value=Leak-991x></div>
+        <div><input id=q aria-label=Phrase type=password value=leakword></div>
+        <input aria-label=PIN style=-webkit-text-security:disc value=leak-3>
+        <textarea aria-label=Key style=-webkit-text-security:disc>leak-4</textarea>
+        <p>Code: <span style=-webkit-text-security:disc>leak-5</span></p>
+        <button onclick=\"fetch('/token?api_key=leak-7', { method: 'POST', body: JSON.stringify({ a: p.value }) })\">Send</button>
+        <button onclick=\"p.replaceWith(p.value); q.outerHTML = `<input aria-label=Phrase value=${q.value}>`\">Show</button>";
+    let mut seen = agent.open(page).await;
+    seen += &agent.act("click Send, click Show").await;
+    for (tool, arguments) in [
+        ("reorient", json!({})),
+        ("extract", json!({ "what": "requests" })),
+        ("extract", json!({ "what": "forms" })),
+        ("find", json!({ "keyword": "Code" })),
+    ] {
+        seen += &agent.call(tool, arguments).await;
+    }
+    assert_has(&seen, "failed: POST /token?api_key=*** 500");
+    assert_has(&seen, "3600");
+    assert!(!seen.to_lowercase().contains("leak"), "{seen}");
+}
+
+#[tokio::test]
+async fn a_picture_is_the_same_whatever_the_secret() {
+    let page = "<style>* { font: 16px monospace; caret-color: transparent }</style><p>Welcome<input aria-label=Key id=key>
+        <input id=revealed type=password><select><option id=option></select><p id=line style=width:20px;white-space:nowrap>
+        <p><b id=head></b><i id=tail></i><p id=host><svg><text id=drawn y=20></svg><iframe src=%other%/frame></iframe>
+        <script>async function echo(text) {
+          key.value = option.text = line.textContent = drawn.textContent = text;
+          [head.textContent, tail.textContent] = [text.slice(0, 3), text.slice(3)];
+          revealed.value = [...text].reverse().join('');
+          revealed.type = 'text';
+          const shadow = document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' });
+          shadow.textContent = text;
+          frames[0].postMessage(text, '*');
+        }</script>";
+    let mut pictures = Vec::new();
+    for secret in ["plum-orbit-77", "pear-comet-31"] {
+        let agent = Agent::configured(|config, _| config.secrets.insert("KEY", secret)).await;
+        agent.site.page("/frame", "<p id=p style='font: 16px monospace'>Ready<script>onmessage = ({ data }) => p.textContent = 'Got ' + data</script>");
+        agent.open(page).await;
+        agent.act("wait for Ready visible").await;
+        agent.inject(&format!("echo('{secret}')")).await;
+        agent.act("wait for Got visible").await;
+        let reply = agent.engine.reply(&agent.engine.run(kashsearch::Command::Screenshot { region: None }).await);
+        assert_has(&reply.text, "blacked out");
+        pictures.push(reply.image.unwrap());
+        let traces = "CSS.highlights.size + document.adoptedStyleSheets.length + document.getAnimations().length";
+        assert_eq!(agent.inject(traces).await, "0");
+    }
+    assert!(pictures[0] == pictures[1]);
+}
+
+#[tokio::test]
+async fn a_skipped_step_keeps_its_text_out_of_the_shared_recording() {
+    let agent = Agent::on("<button>Next</button>").await;
+    agent.call("record", json!({ "command": "start flow" })).await;
+    agent.act("fill PIN with 4711hunter if present, click Next").await;
+    agent.call("record", json!({ "command": "stop" })).await;
+    assert!(!fs::read_to_string(agent.home.path().join("recordings/flow.json")).unwrap().contains("4711hunter"));
+    agent.site.page("/", "<label>PIN <input type=password oninput=hit(value)></label><button>Next</button>");
+    agent.call("replay", json!({ "id": "flow" })).await;
+    assert_eq!(agent.site.hits(), ["4711hunter"]);
+}
+
+#[tokio::test]
+async fn agents_in_one_browser_share_no_clipboard() {
+    let page =
+        "<input aria-label=Note id=note><button onclick=\"navigator.clipboard.writeText('link')\">Copy link</button>
+        <script>addEventListener('paste', ({ clipboardData }) => hit(clipboardData.getData('text/plain')))</script>";
+    let mut agent = Agent::new().await;
+    let [first, second] = [agent.engine.isolated().await, agent.engine.isolated().await];
+    agent.engine = first.clone();
+    agent.open(page).await;
+    agent.act("fill Note with mine, press Ctrl+A, press Ctrl+X").await;
+
+    agent.engine = second;
+    agent.open(page).await;
+    agent.act("click Note, press Ctrl+V, press Shift+Insert, click Copy link, click Note, press Ctrl+V").await;
+    assert_eq!(agent.inject("note.value").await, "link");
+
+    agent.engine = first;
+    agent.act("press Ctrl+V").await;
+    assert_eq!(agent.inject("note.value").await, "mine");
+    assert_eq!(agent.site.hits(), ["", "", "link", "mine"]);
+}
+
+#[tokio::test]
+async fn a_secret_in_a_row_of_boxes_stays_hidden() {
+    let agent = Agent::configured(|config, _| config.secrets.insert("PIN", "7395")).await;
+    let cell = "<input maxlength=1 size=1 oninput=\"hit(value); setAttribute('value', value); nextSibling?.focus()\">";
+    agent.open(&format!("<fieldset><legend>Code</legend>{}</fieldset>", cell.repeat(4))).await;
+    let seen = agent.act("fill Code with {{PIN}}").await + &agent.call("extract", json!({ "what": "forms" })).await;
+    assert_eq!(agent.site.hits(), ["7", "3", "9", "5"]);
+    assert!(seen.contains("{{secret PIN}}") && !seen.contains("\"9\"") && !seen.contains("\"7\""), "{seen}");
+}

@@ -1,4 +1,4 @@
-//! Hands the browser's tabs, shared workers and downloads to the contexts that own them.
+//! Hands the browser's tabs, workers and downloads to the contexts that own them.
 
 use std::sync::{Arc, Weak};
 
@@ -34,9 +34,9 @@ impl Router {
                 let Some(attached) = event.read::<Attached>() else { return };
                 let session = browser.child(&attached.session_id);
                 match (self.owner_of(&attached.target_info), Worker::new(&session, &attached.target_info)) {
-                    (Some(owner), Some(worker)) => owner.adopt_shared_worker(worker, attached.session_id),
+                    (Some(owner), Some(worker)) if owner.adopt_worker(Arc::clone(&worker), &attached) => {}
                     (Some(owner), None) => owner.adopt(session, &attached),
-                    (None, _) => {
+                    _ => {
                         session.resume();
                         browser.post("Target.detachFromTarget", json!({ "sessionId": attached.session_id }));
                     }

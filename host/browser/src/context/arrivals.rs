@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::TryFutureExt;
 use futures::future::select_ok;
 use kashsearch_report::notice::Notice;
 use serde_json::json;
 
 use super::Context;
 use crate::cdp::Session;
+use crate::guard::Probe;
 use crate::scratch::Scratch;
 use crate::target::Attached;
 use crate::{Result, Tab};
@@ -28,8 +28,8 @@ impl Context {
         self.is_borrowed() || self.options.headed
     }
 
-    /// Readies it, with a blank tab unless it is borrowed. A new one gets the storage state of the options.
-    pub(crate) async fn open(&self, is_new: bool) -> Result<()> {
+    /// Readies it, with a blank tab unless it is borrowed, once `probe` has passed and the storage state is in it.
+    pub(crate) async fn open(&self, probe: Option<&Probe>) -> Result<()> {
         let mut downloads = json!({ "behavior": "default", "eventsEnabled": true });
         if !self.is_borrowed() {
             downloads["behavior"] = "allowAndName".into();
@@ -37,10 +37,27 @@ impl Context {
         }
         self.browser.post("Browser.setDownloadBehavior", self.scoped(downloads));
 
-        let Some(state) = self.options.storage_state.as_ref().filter(|_| is_new) else { return self.begin().await };
+        // The cookies and storage of a person's browser are never replaced.
+        let state = self.options.storage_state.as_ref().filter(|_| !self.is_borrowed());
+        if state.is_none() && probe.is_none() {
+            return self.begin().await;
+        }
         let scratch = Scratch::open(&self.browser, self.create_target().await?).await?;
         // Chrome drops the session's cookies with its last window, so the first tab opens before this one closes.
-        let begun = state.restore(&scratch).and_then(|()| self.begin()).await;
+        let begun = async {
+            if let Some(probe) = probe {
+                probe.run(&scratch).await?;
+            }
+            match state {
+                Some(state) if self.id.is_none() && self.options.profile.is_some() => {
+                    state.restore_once(&scratch).await?
+                }
+                Some(state) => state.restore(&scratch).await?,
+                None => {}
+            }
+            self.begin().await
+        };
+        let begun = begun.await;
         begun.and(scratch.close().await)
     }
 
@@ -83,7 +100,7 @@ impl Context {
         let is_own = !self.is_attended() || is_first || roster.recent.iter().any(is_opened_by);
 
         let number = roster.number_for(&info.target_id);
-        let tab = Tab::attach(number, session, attached, &self.options, Arc::clone(&self.journal));
+        let tab = Tab::attach(number, session, attached, &self.options, Arc::clone(&self.journal), self.id.is_some());
         if is_own {
             tab.drive(attached.waiting_for_debugger || info.opener_id.is_some());
             if !is_first {
@@ -108,8 +125,9 @@ impl Context {
         }
     }
 
-    /// Lets go of a tab or a shared worker that has ended, if it is one of this context's.
+    /// Lets go of a tab or a worker that has ended, if it is one of this context's.
     pub(crate) fn release(&self, session: &Session) {
+        self.service_workers.lock().retain(|_, worker| !worker.session.is(session));
         self.journal.shared_workers.lock().retain(|worker| !worker.session.is(session));
         let mut roster = self.roster.lock();
         let Some(closed) = roster.all().find(|tab| tab.has_session(session)).cloned() else { return };

@@ -25,10 +25,6 @@ impl Numbering {
         self.last + 1
     }
 
-    pub(crate) fn knows(&self, target: &str) -> bool {
-        self.numbers.contains_key(target)
-    }
-
     pub(crate) fn is_unused(&self) -> bool {
         self.last == 0
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::leftovers;
@@ -16,6 +16,8 @@ const LOCK: &str = "kashsearch.lock";
 /// How long the browser of a run that has just ended may take to let go of a profile.
 const HANDOVER_LIMIT: Duration = Duration::from_secs(3);
 const LOCK_RETRY: Duration = Duration::from_millis(25);
+/// The value of Chrome's setting "Preload pages" that turns it off.
+const NEVER_PRELOAD: u8 = 2;
 
 pub(super) enum Profile {
     /// Removed when it is dropped.
@@ -83,18 +85,34 @@ fn is_open_in_chrome(folder: &Path) -> bool {
     }
 }
 
-/// Sets up a new profile so that none of the browser's own prompts can come between the agent and a page.
+/// Sets up a profile so that none of the browser's own prompts can come between the agent and a page.
 fn write_preferences(folder: &Path) -> io::Result<()> {
-    let preferences = json!({
-        "credentials_enable_service": false,
-        "autofill": { "profile_enabled": false, "credit_card_enabled": false },
-        "profile": { "password_manager_leak_detection": false },
-        "translate": { "enabled": false },
-        "plugins": { "always_open_pdf_externally": true },
-    });
     let file = folder.join("Default/Preferences");
+    let earlier = match fs::read_to_string(&file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        text => crate::cdp::parse(&text?).ok(),
+    };
+    let mut preferences = earlier.filter(Value::is_object).unwrap_or_else(|| {
+        json!({
+            "credentials_enable_service": false,
+            "autofill": { "profile_enabled": false, "credit_card_enabled": false },
+            "profile": { "password_manager_leak_detection": false },
+            "translate": { "enabled": false },
+            "plugins": { "always_open_pdf_externally": true },
+        })
+    });
+    // The pages that speculation rules fetch ahead of time pass every rule of interception.
+    if preferences["net"]["network_prediction_options"] == NEVER_PRELOAD {
+        return Ok(());
+    }
+    if !preferences["net"].is_object() {
+        preferences["net"] = json!({});
+    }
+    preferences["net"]["network_prediction_options"] = NEVER_PRELOAD.into();
     fs::create_dir_all(folder.join("Default"))?;
-    if file.exists() { Ok(()) } else { fs::write(file, preferences.to_string()) }
+    let draft = tempfile::NamedTempFile::new_in(folder)?;
+    fs::write(&draft, preferences.to_string())?;
+    Ok(draft.persist(file).map(drop)?)
 }
 
 impl Drop for Profile {

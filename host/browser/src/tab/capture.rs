@@ -75,6 +75,9 @@ impl Model {
 
     /// Takes out of the copies what has become a secret since they were made.
     fn scrub(&mut self, secrets: &Secrets) {
+        if self.redacted_at == secrets.revision() {
+            return;
+        }
         self.redacted_at = secrets.revision();
         for copy in self.copies.values_mut() {
             let mut capture = copy.document.to_capture();
@@ -107,11 +110,8 @@ impl Model {
 
 impl Tab {
     /// Reads what has changed in the tab's documents, without the secrets in it.
-    pub async fn capture(&self, secrets: &Secrets) -> Result<Snapshot> {
-        let mut model = self.model.lock().await;
-        if model.redacted_at != secrets.revision() {
-            model.scrub(secrets);
-        }
+    pub async fn capture(&self) -> Result<Snapshot> {
+        let (mut model, secrets) = (self.model.lock().await, &self.journal.secrets);
         // What an earlier step left pending is no news once this capture shows its result.
         let finished = self.state.lock().activity.take_finished();
         finished.into_iter().for_each(|what| self.journal.withdraw(&Notice::Pending(what)));
@@ -190,6 +190,8 @@ impl Tab {
         }
 
         model.copies.retain(|document, _| self.shows(*document));
+        // Last, since any of the reports may have brought a password to light.
+        model.scrub(secrets);
         self.state.lock().frames.owners = embedded.iter().map(|(owner, document)| (*document, *owner)).collect();
         if let Some(page) = model.page.as_ref().filter(|_| embedded == model.embedded) {
             return Ok(Arc::clone(page));

@@ -8,12 +8,15 @@ use serde_json::json;
 
 use super::{State, Tab};
 use crate::cdp::{Done, Event, Session};
+use crate::interception::Paused;
 use crate::settle::Signal;
 use crate::{Error, Result};
 
 /// A dialog that waits for an answer.
 pub(super) struct Waiting {
     pub dialog: Dialog,
+    /// The address of the document or the server that asks.
+    address: String,
     asker: Asker,
 }
 
@@ -30,6 +33,7 @@ struct Opening {
     #[serde(rename = "type")]
     kind: String,
     message: String,
+    url: String,
     #[serde(default)]
     default_prompt: String,
 }
@@ -52,6 +56,11 @@ impl Tab {
         self.state.lock().dialog.as_ref().map(|waiting| waiting.dialog.clone())
     }
 
+    /// The address of the document or the server that will get the open dialog's answer.
+    pub fn dialog_address(&self) -> Option<String> {
+        self.state.lock().dialog.as_ref().map(|waiting| waiting.address.clone())
+    }
+
     /// Answers the open dialog, which begins an action. A prompt takes one of `answers` or else keeps its default;
     /// a server takes a name and a password.
     pub async fn answer_dialog(&self, accept: bool, answers: &[&str]) -> Result<()> {
@@ -69,6 +78,7 @@ impl Tab {
             }
             waiting
         };
+        self.allow_downloads();
         let reply = match asker {
             Asker::Script { default } => {
                 let params = json!({ "accept": accept, "promptText": answers.first().unwrap_or(&&*default) });
@@ -89,7 +99,7 @@ impl Tab {
     }
 
     pub(super) fn observe_dialog(&self, state: &mut State, event: &Event<'_>) -> Option<()> {
-        let Opening { kind, message, default_prompt } = event.read()?;
+        let Opening { kind, message, url, default_prompt } = event.read()?;
         let kind = match &*kind {
             "confirm" => DialogKind::Confirm,
             "prompt" => DialogKind::Prompt,
@@ -101,7 +111,7 @@ impl Tab {
             }
         };
         let asker = Asker::Script { default: default_prompt };
-        state.dialog = Some(Waiting { dialog: Dialog { kind, message }, asker });
+        state.dialog = Some(Waiting { dialog: Dialog { kind, message }, address: url, asker });
         Some(())
     }
 }
@@ -110,12 +120,11 @@ impl Tab {
 pub(super) fn observe_challenge(state: &mut State, session: &Session, event: &Event<'_>) -> Option<()> {
     let Challenged { request_id: request, auth_challenge } = event.read()?;
     if state.dialog.is_some() {
-        let refusal = json!({ "requestId": request, "authChallengeResponse": { "response": "CancelAuth" } });
-        session.post("Fetch.continueWithAuth", refusal);
-        return Some(());
+        return event.read::<Paused>().map(|paused| paused.refuse_login(session));
     }
-    let dialog = Dialog { kind: DialogKind::SignIn, message: auth_challenge.origin };
-    state.dialog = Some(Waiting { dialog, asker: Asker::Server { session: session.clone(), request } });
+    let dialog = Dialog { kind: DialogKind::SignIn, message: auth_challenge.origin.clone() };
+    let address = auth_challenge.origin;
+    state.dialog = Some(Waiting { dialog, address, asker: Asker::Server { session: session.clone(), request } });
     Some(())
 }
 

@@ -1,5 +1,6 @@
 //! Sets up a tab's sessions, and keeps its state in step with what they report.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kashsearch_report::notice::{Glimpse, Notice};
@@ -79,6 +80,11 @@ enum News {
     Missed,
     Unclicked,
     Toast(Glimpse),
+    /// A real pointer went down.
+    Pressed,
+    /// A password field holds this.
+    Password(String),
+    Copied(BTreeMap<String, String>),
     Reading(Url),
     Files(Vec<HeldFile>),
 }
@@ -213,6 +219,11 @@ impl Tab {
                 News::Toast(glimpse) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(glimpse),
                 News::Toast(_) => {}
                 News::Files(files) => state.held_files = Some(files),
+                // Outside an action, it is the hand of a person at the window.
+                News::Pressed if self.options.headed && !state.activity.is_acting() => self.allow_downloads(),
+                News::Pressed => {}
+                News::Password(password) => self.journal.secrets.note_found_password(&password),
+                News::Copied(content) => *self.journal.clipboard.lock() = content,
                 News::Reading(url) => state.observe_reading(&url),
             },
             _ => {}
@@ -230,7 +241,10 @@ impl Tab {
             state.effects.has_loaded = true;
             state.chooser = None;
             state.origins.clear();
-            state.has_shown_a_page |= frame.url != "about:blank";
+            if frame.url != "about:blank" {
+                state.has_shown_a_page = true;
+                self.journal.download_allowance.lock().observe_new_page();
+            }
             state.observe(Signal::Committed);
         }
     }

@@ -181,6 +181,11 @@ impl Tab {
         self.ask(&self.frame_showing(key.document)?, function, &[&[key.element.into()], rest].concat()).await
     }
 
+    /// The origin of a document or, if that is opaque, its address.
+    pub async fn site_of(&self, document: DocumentId) -> Result<String> {
+        self.ask(&self.frame_showing(document)?, "site", &[]).await
+    }
+
     pub(super) fn frame_showing(&self, document: DocumentId) -> Result<Frame> {
         self.state.lock().frames.showing(document).cloned().ok_or(Error::DocumentGone)
     }

@@ -34,6 +34,7 @@ impl Exception {
 impl Tab {
     /// The value of `script` as text: a string as it is, anything else as JSON. `await` and `return` work in it.
     pub async fn inject(&self, script: &str) -> Result<String> {
+        self.allow_downloads();
         let outcome = match self.evaluate(script).await {
             // Nothing has run yet, since this is found while the script is read.
             Err(Error::Script(message)) if message == RETURN_OUTSIDE_FUNCTION => {

@@ -1,11 +1,13 @@
 //! The keyboard.
 
+use futures::future::join_all;
 use kashsearch_core::intent::{Chord, Modifiers};
 use kashsearch_page::dom::Key;
 use serde_json::{Value, json};
 
 use super::Tab;
-use crate::Result;
+use crate::cdp::Done;
+use crate::{Error, Result};
 
 /// The key code that an input method reports while it enters text.
 const COMPOSING: u8 = 229;
@@ -13,7 +15,30 @@ const COMPOSING: u8 = 229;
 impl Tab {
     /// Presses a key while its modifiers are held.
     pub async fn press(&self, chord: &Chord) -> Result<()> {
-        self.send_input("Input.dispatchKeyEvent", key_events(chord)).await
+        if !(self.shares_clipboard() && is_paste(chord)) {
+            return self.send_input("Input.dispatchKeyEvent", key_events(chord)).await;
+        }
+        let own = json!(*self.journal.clipboard.lock());
+        self.offer_clipboard(own).await?;
+        let sent = self.send_input("Input.dispatchKeyEvent", key_events(chord)).await;
+        let _ = self.offer_clipboard(Value::Null).await;
+        sent
+    }
+
+    /// Whether the system's clipboard may hold what a person, or another agent, has copied.
+    fn shares_clipboard(&self) -> bool {
+        self.is_isolated || self.options.headed || self.options.endpoint.is_some()
+    }
+
+    /// Has a paste in any frame bring `content`, in place of what the system's clipboard holds.
+    async fn offer_clipboard(&self, content: Value) -> Result<()> {
+        let frames = Vec::from_iter(self.state.lock().frames.all().cloned());
+        let arguments = [content];
+        let offers = frames.iter().map(|frame| self.ask::<Done>(frame, "offerClipboard", &arguments));
+        join_all(offers).await.into_iter().try_for_each(|offer| match offer {
+            Ok(_) | Err(Error::DocumentGone) => Ok(()),
+            Err(error) => Err(error),
+        })
     }
 
     /// Enters text in one stroke, as an input method does, with a key going down before it and up after it.
@@ -42,6 +67,13 @@ impl Tab {
         }
         Ok(())
     }
+}
+
+fn is_paste(Chord { modifiers, key, .. }: &Chord) -> bool {
+    let is_shortcut = modifiers.intersects(Modifiers::CONTROL | Modifiers::META);
+    (is_shortcut && key.eq_ignore_ascii_case("v"))
+        || (modifiers.contains(Modifiers::SHIFT) && key == "Insert")
+        || key == "Paste"
 }
 
 fn key_events(chord: &Chord) -> Vec<Value> {

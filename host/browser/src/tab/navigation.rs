@@ -1,5 +1,7 @@
 //! Sends a tab to an address, or through its history. Each of these begins an action, which the caller then settles.
 
+use std::time::Instant;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -7,6 +9,7 @@ use url::Url;
 
 use super::{Health, Tab};
 use crate::cdp::Done;
+use crate::downloads::Allowance;
 use crate::settle::{NAVIGATION_LIMIT, Signal};
 use crate::{Error, Result};
 
@@ -86,6 +89,7 @@ impl Tab {
         }
         self.loosen().await;
         self.resume_action();
+        *self.journal.download_allowance.lock() = Allowance::for_address(Instant::now());
         {
             let mut state = self.state.lock();
             state.health = if state.health == Health::Crashed { Health::Well } else { state.health };

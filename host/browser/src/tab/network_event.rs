@@ -80,7 +80,7 @@ impl Sent {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Asked {
+pub(crate) struct Asked {
     pub method: String,
     pub url: String,
     pub headers: Headers,
@@ -92,13 +92,13 @@ pub(super) struct Asked {
 
 /// A part of a request's body.
 #[derive(Deserialize)]
-pub(super) struct PostData {
+pub(crate) struct PostData {
     /// In base64; none for a file or a blob.
     pub bytes: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Headers(FxHashMap<String, String>);
+pub(crate) struct Headers(FxHashMap<String, String>);
 
 impl Headers {
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -136,6 +136,8 @@ pub(super) struct Answered {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Response {
     pub status: u16,
+    #[serde(default)]
+    pub status_text: String,
     pub mime_type: String,
     #[serde(default)]
     pub charset: String,

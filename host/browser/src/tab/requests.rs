@@ -18,6 +18,7 @@ use super::Tab;
 use super::navigation::ABORTED;
 use super::network_event::{Asked, NetworkEvent, Response, Sent};
 use crate::cdp::Session;
+use crate::interception::MOCK_PHRASE;
 use crate::journal::Journal;
 use crate::traffic::Logged;
 use crate::worker::WorkerKind;
@@ -107,8 +108,10 @@ impl Tab {
         // A frame's document is asked for in one process and may arrive in another.
         request.session = session.clone();
         request.has_ended = response.is_none();
-        if let Some(Response { status, mime_type, charset, .. }) = response {
+        if let Some(Response { status, status_text, mime_type, charset, .. }) = response {
             request.exchange.status = Some(*status);
+            // A request that no rule could reach has had its answer from the server.
+            request.exchange.is_mocked &= status_text == MOCK_PHRASE;
             request.charset.clone_from(charset);
             if request.awaits_body && UNREAD_TYPES.iter().any(|start| mime_type.starts_with(start)) {
                 (request.exchange.received, request.awaits_body) = (Some(Body::omitted(mime_type)), false);

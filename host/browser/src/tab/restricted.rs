@@ -49,7 +49,10 @@ struct Restricted {
 impl Evaluator for Restricted {
     fn evaluate<'a>(&'a self, script: &'a str, limit: Duration) -> BoxFuture<'a, Result<String, EvaluateError>> {
         Box::pin(async move {
-            if self.page.nodes().any(is_unmasked_password) {
+            let secrets = &self.tab.journal.secrets;
+            let holds_secret =
+                |field: Node<'_>| field.takes_text() && field.value().is_some_and(|it| secrets.has_mask(&it));
+            if self.page.nodes().any(is_unmasked_password) || self.page.controls().any(holds_secret) {
                 return Err(EvaluateError::PasswordInReach);
             }
             self.run(script, Instant::now() + limit).await.unwrap_or_else(|error| match error {

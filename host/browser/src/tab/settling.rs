@@ -6,6 +6,7 @@ use kashsearch_report::notice::Notice;
 
 use super::{Effects, Tab};
 use crate::cdp::Done;
+use crate::downloads::Allowance;
 use crate::settle::Verdict;
 use crate::worker::Worker;
 use crate::{Error, Result};
@@ -32,8 +33,14 @@ impl Tab {
         self.state.lock().frames.all().filter(|frame| frame.id != top.id).for_each(|frame| frame.tell("beginAction"));
         self.ask::<Done>(&top, "beginAction", &[]).await?;
         self.resume_action();
+        self.allow_downloads();
         self.state.lock().chooser = None;
         Ok(())
+    }
+
+    /// The page is about to get input, which may ask for files.
+    pub(super) fn allow_downloads(&self) {
+        *self.journal.download_allowance.lock() = Allowance::for_input(Instant::now());
     }
 
     /// Counts what happens from now on as an action's effect, without asking the page.

@@ -4,10 +4,12 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use kashsearch_page::dom::Key;
 use kashsearch_page::geometry::Rect;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Tab;
+use super::frames::Frame;
 use crate::cdp::Done;
 use crate::{Error, Result};
 
@@ -23,9 +25,32 @@ pub struct Screenshot {
     pub scale: f64,
 }
 
+/// Shows again what was concealed in these frames, however the taking of the picture ends.
+struct Reveal(Vec<Frame>);
+
+impl Drop for Reveal {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|frame| frame.tell("reveal"));
+    }
+}
+
 impl Tab {
-    /// A picture of `area`, which is in the top document's coordinates, as `viewport` is.
-    pub async fn screenshot(&self, area: Rect, viewport: Rect) -> Result<Screenshot> {
+    /// A picture of `area`, which is in the top document's coordinates, as `viewport` is. What is `concealed` is black.
+    pub async fn screenshot(&self, area: Rect, viewport: Rect, concealed: &[Key]) -> Result<Screenshot> {
+        let mut reveal = Reveal(Vec::new());
+        for document in FxHashSet::from_iter(concealed.iter().map(|key| key.document)) {
+            let elements = |is_text: bool| {
+                let keys = concealed.iter().filter(|key| key.document == document && (key.text > 0) == is_text);
+                keys.map(|key| key.element).collect()
+            };
+            let frame = self.frame_showing(document)?;
+            reveal.0.push(frame.clone());
+            self.ask::<Done>(&frame, "conceal", &[elements(true), elements(false)]).await?;
+        }
+        self.take_picture(area, viewport).await
+    }
+
+    async fn take_picture(&self, area: Rect, viewport: Rect) -> Result<Screenshot> {
         #[derive(Deserialize)]
         struct Captured {
             data: String,

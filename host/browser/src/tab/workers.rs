@@ -31,7 +31,12 @@ impl Tab {
 
     pub(super) fn add_worker(self: &Arc<Self>, state: &mut State, worker: Arc<Worker>) {
         let tab = Arc::downgrade(self);
-        worker.start(move |worker, event| tab.upgrade().into_iter().for_each(|tab| tab.observe_worker(worker, event)));
+        let interferes = self.journal.traffic.lock().rules.interferes();
+        worker.start(interferes, move |worker, event| match tab.upgrade() {
+            Some(tab) if event.method == "Fetch.requestPaused" => _ = tab.decide_request(&worker.session, event),
+            Some(tab) => tab.observe_worker(worker, event),
+            None => {}
+        });
         state.workers.push(worker);
     }
 

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use kashsearch_browser::{FileGuard, Options, Origin, Proxy, StorageState};
+use kashsearch_browser::{FileGuard, Options, Origin, Proxy, SecretSites, StorageState};
 
-use super::Config;
+use super::variables::SECRET_PREFIX;
+use super::{Config, DEFAULT_DOWNLOAD_MIB};
 use crate::folders::Folders;
 use crate::{Error, Result, files};
 
@@ -70,7 +71,36 @@ impl Config {
             ignore_https_errors: self.ignore_https_errors,
             viewport: self.viewport.unwrap_or_default(),
             downloads: self.home().join("downloads"),
+            download_limit: Some(u64::from(self.download_limit.unwrap_or(DEFAULT_DOWNLOAD_MIB)) << 20),
+            denies_mocked_code: self.deny_inject,
+            secret_sites: SecretSites::default().with_list(self.listed_secret_sites()?),
         })
+    }
+
+    /// The context that an engine of this kind gets. A storage state never goes into an attached browser's own.
+    pub(crate) fn browser_context(&self, kind: ContextKind) -> ContextKind {
+        if self.cdp.is_some() && self.storage_state.is_some() { ContextKind::Isolated } else { kind }
+    }
+
+    /// Each secret's name that `--secret-site` gives, with its origin.
+    pub(crate) fn listed_secret_sites(&self) -> Result<Vec<(String, Origin)>> {
+        let refusal = |reason| Error::Setting { flag: "--secret-site", reason };
+        let read = |text: &String| {
+            let named = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+            let (name, origin) = named.ok_or("write it as NAME=ORIGIN, such as PASS=https://example.com")?;
+            let name = name.trim();
+            Ok((name.strip_prefix(SECRET_PREFIX).unwrap_or(name).to_owned(), crate::address::origin(origin)?))
+        };
+        let listed: Vec<(String, Origin)> =
+            self.secret_sites.iter().map(read).collect::<Result<_, String>>().map_err(refusal)?;
+        // A misspelt name would leave the secret that was meant free to go to any site first.
+        let secrets = self.all_secrets().names();
+        let unknown = listed.iter().find(|(name, _)| !secrets.iter().any(|secret| secret.eq_ignore_ascii_case(name)));
+        let unlisted = secrets.iter().find(|secret| !listed.iter().any(|(name, _)| secret.eq_ignore_ascii_case(name)));
+        match unknown.zip(unlisted) {
+            Some(((name, _), secret)) => Err(refusal(format!("no secret is called {name}, and {secret} has no site"))),
+            None => Ok(listed),
+        }
     }
 
     /// What to tell the user if the browser of these settings has no sandbox.
@@ -85,10 +115,11 @@ impl Config {
         origins.collect::<Result<_, _>>().map_err(|reason| Error::Setting { flag: "--allow-origin", reason })
     }
 
-    /// Without a grant no file is ever opened, and Chrome keeps the web's pages from loading any.
+    /// None if no file can be open: Chrome keeps the web's pages from loading any, but a person's tab may show one.
     fn file_guard(&self) -> Option<FileGuard> {
         let folders = Folders::new(self, ".".as_ref());
-        (!self.allow_dirs.is_empty()).then(|| FileGuard::new(move |path| folders.browsable(path).is_ok()))
+        (!self.allow_dirs.is_empty() || self.cdp.is_some())
+            .then(|| FileGuard::new(move |path| folders.browsable(path).is_ok()))
     }
 
     /// Letter case is ignored, as it is by some file systems.
@@ -138,6 +169,7 @@ mod tests {
             ("--allow-origin https://shop.test/cart", ContextKind::Main),
             ("--allow-origin Shop.test/,localhost:3000,https://*.shop.test", ContextKind::Isolated),
             ("--proxy-bypass localhost", ContextKind::Main),
+            ("--secret-site shop.test", ContextKind::Main),
             ("--profile ../work", ContextKind::Main),
             ("--cdp ws://ada:s3cret@grid.test:port", ContextKind::Main),
         ];
@@ -154,6 +186,7 @@ mod tests {
             cannot use --allow-origin: "https://shop.test/cart": an origin is a scheme, a host and a port, without a path
             ok
             cannot use --proxy-bypass: there is no --proxy
+            cannot use --secret-site: write it as NAME=ORIGIN, such as PASS=https://example.com
             cannot use --profile: it takes a name such as work, not a path; use up to 64 letters, digits, - and _
             cannot use --cdp: invalid port number; in a password, write # / ? as %23 %2F %3F"#]].assert_eq(&cases.map(verdict).join("\n"));
     }

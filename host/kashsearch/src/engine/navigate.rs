@@ -1,5 +1,7 @@
 //! Opening pages, and moving through the history.
 
+use url::Url;
+
 use super::observe::Show;
 use super::session::Session;
 use crate::{Outcome, Result, address};
@@ -20,7 +22,8 @@ impl Session {
         self.report(Outcome::default(), Show::Page).await
     }
 
-    pub(super) async fn go_to(&mut self, address: &str, in_new_tab: bool) -> Result<()> {
+    /// The URL that `address` means, unless the settings rule it out.
+    pub(super) async fn admitted_url(&mut self, address: &str) -> Result<Url> {
         let current = match self.latest {
             Some(_) if address::is_relative(address) => Some(self.unmasked_url().await?),
             _ => None,
@@ -28,6 +31,11 @@ impl Session {
         let url = address::parse(address, current.as_deref())?;
         address::refuse_file(address, &url, &self.folders)?;
         address::admit(&url, &self.config.origins()?, &self.folders)?;
+        Ok(url)
+    }
+
+    pub(super) async fn go_to(&mut self, address: &str, in_new_tab: bool) -> Result<()> {
+        let url = self.admitted_url(address).await?;
         let context = self.start().await?;
         let tab = if in_new_tab { context.open_tab().await? } else { context.tab_to_navigate().await? };
         self.scope = None;

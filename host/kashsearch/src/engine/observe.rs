@@ -42,7 +42,7 @@ impl Session {
         let context = self.context()?;
         let (tab, Snapshot { page, glimpses, rejected, has_busy_frame }) = loop {
             let tab = context.current().await?;
-            match tab.capture(&self.secrets).await {
+            match tab.capture().await {
                 Err(BrowserError::TabClosed) => {}
                 snapshot => break (tab, snapshot?),
             }

@@ -9,7 +9,7 @@ use kashsearch_text::fold;
 
 use super::scope::is_whole_page;
 use super::session::Session;
-use crate::{Answer, Error, Outcome, Result};
+use crate::{Answer, Error, Notice, Outcome, Result};
 
 /// What asks for the screen.
 const SCREEN: [&str; 5] = ["", "screen", "the screen", "viewport", "the viewport"];
@@ -36,8 +36,14 @@ impl Session {
                 .filter(|area| !area.is_empty())
                 .ok_or(Error::NotShown(label))?
         };
-        let Screenshot { png, scale } = tab.screenshot(area, page.viewport()).await?;
-        Ok(Answer::Screenshot { png, area, scale }.into())
+        let concealed = self.secrets.nodes_showing(&page);
+        let keys = Vec::from_iter(concealed.iter().map(|node| node.key()));
+        let Screenshot { png, scale } = tab.screenshot(area, page.viewport(), &keys).await?;
+        let mut outcome = Outcome::from(Answer::Screenshot { png, area, scale });
+        if concealed.iter().any(|node| node.is_visible() && !node.rect().intersection(area).is_empty()) {
+            outcome.notices.push(Notice::Note("what shows a secret or a password is blacked out".into()));
+        }
+        Ok(outcome)
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) struct Session {
     pub unfinished: Option<Unfinished>,
     /// What the last context left for the next.
     numbering: Numbering,
-    shared: Arc<Shared>,
+    pub shared: Arc<Shared>,
     pub secrets: Secrets,
     /// Where the command under way may read and write.
     pub folders: Folders,
@@ -117,7 +117,8 @@ impl Session {
             Err(Error::Restarted) => self.notices.push(Notice::Note(self.news_of_restart().into())),
             running => return running,
         }
-        let context = self.shared.context(&self.config, self.context_kind, self.numbering.clone()).await?;
+        let context =
+            self.shared.context(&self.config, self.context_kind, self.numbering.clone(), &self.secrets).await?;
         self.has_had_browser = true;
         Ok(Arc::clone(self.context.insert(context)))
     }
@@ -128,7 +129,7 @@ impl Session {
     }
 
     fn is_borrowing(&self) -> bool {
-        self.config.cdp.is_some() && self.context_kind == ContextKind::Main
+        self.config.cdp.is_some() && self.config.browser_context(self.context_kind) == ContextKind::Main
     }
 
     pub fn news_of_restart(&self) -> &'static str {

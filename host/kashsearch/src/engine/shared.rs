@@ -2,26 +2,34 @@
 
 use std::sync::Arc;
 
-use kashsearch_browser::{Browser, Context, Numbering};
+use kashsearch_browser::{Browser, Context, Numbering, Options, SecretSites};
 use kashsearch_text::tokens;
 use tokio::sync::Mutex;
 
 use crate::config::ContextKind;
-use crate::{Config, Result};
+use crate::{Config, Result, Secrets};
 
 #[derive(Default)]
 pub(super) struct Shared {
     browser: Mutex<Option<Arc<Browser>>>,
+    /// It outlasts the browser, and holds for every agent.
+    secret_sites: SecretSites,
 }
 
 impl Shared {
     /// A new context, in a browser that is started unless it is running.
-    pub async fn context(&self, config: &Config, kind: ContextKind, earlier: Numbering) -> Result<Arc<Context>> {
+    pub async fn context(
+        &self,
+        config: &Config,
+        kind: ContextKind,
+        earlier: Numbering,
+        secrets: &Secrets,
+    ) -> Result<Arc<Context>> {
         config.check_conflicts(kind)?;
         let browser = self.browser(config, kind).await?;
-        let context = match kind {
-            ContextKind::Main => browser.main_context(earlier).await?,
-            ContextKind::Isolated => browser.isolated_context(earlier).await?,
+        let context = match config.browser_context(kind) {
+            ContextKind::Main => browser.main_context(earlier, secrets).await?,
+            ContextKind::Isolated => browser.isolated_context(earlier, secrets).await?,
         };
         // The vocabulary loads along with the first page. Any sooner, it would slow the browser's start.
         std::thread::spawn(|| {
@@ -29,6 +37,10 @@ impl Shared {
             tokens::warm_up();
         });
         Ok(context)
+    }
+
+    pub fn secret_sites(&self, config: &Config) -> Result<SecretSites> {
+        Ok(self.secret_sites.with_list(config.listed_secret_sites()?))
     }
 
     /// Ends the browser, or lets go of one that was attached to.
@@ -46,7 +58,9 @@ impl Shared {
         if let Some(browser) = &*running {
             return Ok(Arc::clone(browser));
         }
-        let browser = Browser::start(config.browser_options(kind)?).await?;
+        let browser =
+            Browser::start(Options { secret_sites: self.secret_sites(config)?, ..config.browser_options(kind)? })
+                .await?;
         Ok(Arc::clone(running.insert(Arc::new(browser))))
     }
 }

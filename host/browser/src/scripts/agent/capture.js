@@ -7,6 +7,7 @@ import { entryOf, nearestSent, sent } from './entries.js';
 import { takeRejected } from './toasts.js';
 import { FLAGS } from './host.js';
 import { findOverlays } from './overlays.js';
+import { forgetPasswordFields } from './passwords.js';
 import { focusedElement } from './tree.js';
 import { checkDrawn, checkFields, checkVolatile, forget, frameEntries, liveRoots, walk } from './walk.js';
 
@@ -50,6 +51,7 @@ export function capture(since) {
   if (!isFull && (changes.restyled.size || changes.reshaped)) checkDrawn();
   const { elements, removed } = isFull || changes.any || changes.restyled.size ? refresh(root, isFull) : nothing();
   forgetChanges();
+  forgetPasswordFields();
 
   const idOf = (/** @type {Element | null} */ element) => nearestSent(element)?.id;
   const isShown = (/** @type {Entry} */ { flags, rect }) => !(flags & FLAGS.UNRENDERED) && rect[2] > 1 && rect[3] > 1;

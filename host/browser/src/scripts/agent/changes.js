@@ -4,7 +4,8 @@ import { noteInput, noteMutations } from './churn.js';
 import { noteToasts, noteInvalid } from './toasts.js';
 import { tell } from './host.js';
 import { declare } from './internals.js';
-import { listeners, passwords } from './look.js';
+import { listeners } from './look.js';
+import { passwords } from './passwords.js';
 import { downListeners, notePressEffects } from './press.js';
 import { parentOf, plain, shadowRoots } from './tree.js';
 

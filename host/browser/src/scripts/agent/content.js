@@ -3,7 +3,8 @@
 import { entryOf } from './entries.js';
 import { FLAGS } from './host.js';
 import { declaredAttributes } from './internals.js';
-import { listeners, passwords, textLook } from './look.js';
+import { listeners, textLook } from './look.js';
+import { passwords } from './passwords.js';
 import { childrenOf, isText, plain } from './tree.js';
 
 /** @import {Entry} from './entries.js' */
@@ -172,6 +173,7 @@ function valueOf(entry) {
     case 'img':
       return shortened(element.currentSrc || element.src || '');
     case 'textarea':
+      return passwords.has(element) ? undefined : element.value;
     case 'progress':
     case 'meter':
       return element.value?.toString();

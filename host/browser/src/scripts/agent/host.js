@@ -5,7 +5,8 @@ export const { FLAGS, MAX_ELEMENTS } = Reflect.get(globalThis, 'kashsearchSettin
 
 /**
  * @typedef {'changed' | 'missed' | 'unclicked' | {reading: string} | {files: {name: string, size: number}[]}
- *   | {toast: {element: number, text: string}}} News
+ *   | {toast: {element: number, text: string}} | 'pressed' | {password: string}
+ *   | {copied: Record<string, string>}} News
  */
 
 /**

@@ -2,6 +2,7 @@
 
 import { lacksContrast } from './contrast.js';
 import { FLAGS } from './host.js';
+import { checkPassword, masksText, tellPassword } from './passwords.js';
 import { areaBox, imageOf, withStroke } from './shapes.js';
 import { plain } from './tree.js';
 
@@ -11,17 +12,11 @@ import { plain } from './tree.js';
 
 /** @type {WeakSet<Element>} */
 export const listeners = new WeakSet();
-/**
- * Fields that are or were password fields.
- * @type {WeakSet<Element>}
- */
-export const passwords = new WeakSet();
 
 /** For elements that are not rendered, whose style is not worth computing. */
 const BLOCK_TAG = /^(?:div|p|li|[uod]l|d[td]|h[1-6]|t[rdh]|table|section|article|header|footer|nav|form|option|pre)$/;
 const INLINE_BOX_TAGS = new Set(['img', 'svg', 'iframe', 'canvas', 'video']);
 export const DRAWN = { opacityProperty: true, visibilityProperty: true };
-const SUGGESTING = '[role=combobox], [aria-autocomplete]:not([aria-autocomplete=none])';
 const styleOf = getComputedStyle;
 const SHUT_CLIP = /^rect\([01]px, [01]px, [01]px, [01]px\)|^inset\((?:50|100)%\)/;
 
@@ -34,7 +29,7 @@ export function lookOf({ element, tag }, isHidden) {
   const own = plain(element);
   const style = isHidden ? undefined : styleOf(element);
   const display = style?.display ?? 'none';
-  let flags = stateFlags(element, tag);
+  let flags = stateFlags(element, tag, style);
   const mapped = style && (tag === 'map' || tag === 'area') && lookOfMapped(element, flags, style);
   if (mapped) return mapped;
   // One question settles for most elements what would take three styles to read.
@@ -124,12 +119,15 @@ function lendsOverflowToWindow(element) {
 /**
  * @param {Element} element
  * @param {string} tag
+ * @param {CSSStyleDeclaration} [style]
  */
-function stateFlags(element, tag) {
+function stateFlags(element, tag, style) {
   let flags = listeners.has(element) ? FLAGS.LISTENS : 0;
+  if (tag === 'input' || tag === 'textarea') {
+    const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+    if (isField && checkPassword(element, style)) flags |= FLAGS.PASSWORD | (element.value ? FLAGS.FILLED : 0);
+  }
   if (tag === 'input' && element instanceof HTMLInputElement) {
-    if (element.type === 'password' || isHintedPassword(element)) passwords.add(element);
-    if (passwords.has(element)) flags |= FLAGS.PASSWORD | (element.value ? FLAGS.FILLED : 0);
     flags |= (element.checked ? FLAGS.CHECKED : 0) | (element.indeterminate ? FLAGS.MIXED : 0);
   } else if (tag === 'option' && element instanceof HTMLOptionElement) {
     if (element.selected) flags |= FLAGS.CHECKED;
@@ -144,14 +142,6 @@ function stateFlags(element, tag) {
 }
 
 /**
- * A field with suggestions of its own gives this hint only to keep the browser's away.
- * @param {HTMLInputElement} input
- */
-function isHintedPassword(input) {
-  return /-password/.test(input.autocomplete) && !input.matches(SUGGESTING);
-}
-
-/**
  * The flags and the font size of an element that has text of its own.
  * @param {Entry} entry
  * @param {CSSStyleDeclaration} style
@@ -162,6 +152,10 @@ export function textLook(entry, style, boxFlags) {
   let flags = Number(style.fontWeight) >= 600 ? FLAGS.BOLD : 0;
   if (style.whiteSpaceCollapse !== 'collapse') flags |= FLAGS.PREFORMATTED;
   if (style.textDecorationLine.includes('line-through')) flags |= FLAGS.STRUCK;
+  if (masksText(style)) {
+    flags |= FLAGS.TEXTLESS;
+    tellPassword(plain(entry.element).textContent?.trim() ?? '');
+  }
   const isIndentedAway = boxFlags & (FLAGS.BLOCK | FLAGS.INLINE_BOX) && parseFloat(style.textIndent) < -500;
   if (fontSize < 3 || isIndentedAway || lacksContrast(entry, style)) flags |= FLAGS.TEXTLESS;
   return { flags, fontSize };

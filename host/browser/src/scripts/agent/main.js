@@ -4,8 +4,11 @@ import { aim, aimThrough, locate, locateThrough } from './aim.js';
 import { awaitIdle, nextFrame } from './idle.js';
 import { capture } from './capture.js';
 import { beginAction } from './churn.js';
+import { offerClipboard, watchClipboard } from './clipboard.js';
+import { conceal, reveal } from './conceal.js';
 import { awaitSliding, hasHandedDragOver, takesDrop, watchDrag } from './drag.js';
 import { elementOf } from './entries.js';
+import { tell } from './host.js';
 import {
   beginTyping,
   blur,
@@ -29,7 +32,14 @@ function release() {
   endTyping();
 }
 
+/** The document's origin or, if that is opaque, its address. */
+function site() {
+  return globalThis.origin === 'null' ? location.href : globalThis.origin;
+}
+
+addEventListener('pointerdown', (event) => event.isTrusted && tell('pressed'), true);
 guardPresses();
+watchClipboard();
 
 Reflect.set(globalThis, 'kashsearch', {
   aim,
@@ -41,6 +51,7 @@ Reflect.set(globalThis, 'kashsearch', {
   blur,
   capture,
   commit,
+  conceal,
   elementOf,
   endWheel,
   focus,
@@ -50,16 +61,19 @@ Reflect.set(globalThis, 'kashsearch', {
   locateThrough,
   monthNames,
   nextFrame,
+  offerClipboard,
   paints,
   paste,
   outline,
   pixelDensity,
   release,
   removeOutline,
+  reveal,
   scroll,
   scrollTo,
   selectOptions,
   setValue,
+  site,
   styles,
   takesDrop,
   watchDrag,

@@ -18,6 +18,7 @@ impl Session {
         self.require_enabled(field)?;
         self.secrets.note_typing(field, text);
         if let Some(boxes) = widget::split(field, text) {
+            self.secrets.note_typing_in_pieces(boxes.iter().map(|(part, _)| part.key()), text);
             return self.fill_boxes(field, &boxes).await;
         }
         match widget::segments(field, text) {

@@ -42,6 +42,7 @@ impl Session {
         }
         let nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
         let targets = nodes.iter().map(|node| self.label(*node)).collect();
+        self.admit_secrets_in_step(page, &action).await?;
         let remark = self.dispatch(page, &action).await?;
         if let Some(node) = nodes.first() {
             match self.look_unless_blocked().await {

@@ -1,0 +1,121 @@
+//! Decides on a request that a tab, a frame or a worker is holding back.
+
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use kashsearch_report::notice::Notice;
+use kashsearch_report::traffic::Treatment;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::cdp::{Done, Session};
+use crate::journal::Journal;
+use crate::tab::Asked;
+use crate::{Options, WrongSite};
+
+/// How long a new rule waits to be in force in a tab or a worker. One that is busy takes it when it is free.
+pub(crate) const RULE_LIMIT: Duration = Duration::from_secs(2);
+/// The status text of a mock's answer, by which it is told from a server's.
+pub(crate) const MOCK_PHRASE: &str = "Mocked";
+
+/// A request that waits for a decision.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Paused {
+    request_id: String,
+    request: Asked,
+    resource_type: String,
+}
+
+impl Paused {
+    pub fn url(&self) -> &str {
+        &self.request.url
+    }
+
+    /// Blocks it, answers it or sends it on, as the file guard and the rules of `journal` say.
+    pub fn decide(&self, session: &Session, journal: &Journal, options: &Options) {
+        if options.files.as_ref().is_some_and(|files| !files.admits(self.url())) {
+            return self.block(session);
+        }
+        let is_preflight = self.request.headers.get("Access-Control-Request-Method").is_some();
+        match journal.traffic.lock().rules.treatment_of(self.url()) {
+            Some(Treatment::Block | Treatment::Mock { .. }) if is_preflight => {
+                self.fulfill(session, answer(&self.request, 204, "", false));
+            }
+            Some(Treatment::Block) => self.block(session),
+            Some(Treatment::Mock { body, .. })
+                if options.denies_mocked_code && self.resource_type == "Script" && !body.is_empty() =>
+            {
+                journal
+                    .note(Notice::Note("a mock was withheld: under --deny-inject, none answers for a script".into()));
+                self.block(session);
+            }
+            Some(Treatment::Mock { status, body }) => match self.admit_secrets(body, journal, options) {
+                Ok(()) => self.fulfill(session, answer(&self.request, *status, body, !options.denies_mocked_code)),
+                Err(refusal) => {
+                    journal.note(Notice::Note(format!("a mock was withheld: {refusal}")));
+                    self.block(session);
+                }
+            },
+            _ => self.resume(session),
+        }
+    }
+
+    /// Any page can ask for a mock's address, so the secrets in its `body` go only to a reader that may have them.
+    fn admit_secrets(&self, body: &str, journal: &Journal, options: &Options) -> Result<(), WrongSite> {
+        let reader = match &*self.resource_type {
+            "Document" => Some(self.url()),
+            _ => self.request.headers.get("Origin").or(self.request.headers.get("Referer")),
+        };
+        let reader = reader.and_then(|reader| Url::parse(reader).ok());
+        journal.secrets.names_in(body).iter().try_for_each(|name| options.secret_sites.admit(name, reader.as_ref()))
+    }
+
+    pub fn resume(&self, session: &Session) {
+        session.post("Fetch.continueRequest", json!({ "requestId": self.request_id }));
+    }
+
+    pub fn block(&self, session: &Session) {
+        session.post("Fetch.failRequest", json!({ "requestId": self.request_id, "errorReason": "BlockedByClient" }));
+    }
+
+    pub fn fulfill(&self, session: &Session, mut response: Value) {
+        response["requestId"] = self.request_id.as_str().into();
+        session.post("Fetch.fulfillRequest", response);
+    }
+
+    /// Declines the demand for a password that it met.
+    pub fn refuse_login(&self, session: &Session) {
+        let refusal = json!({ "requestId": self.request_id, "authChallengeResponse": { "response": "CancelAuth" } });
+        session.post("Fetch.continueWithAuth", refusal);
+    }
+}
+
+/// A response that the page may read, whatever its origin. Unless it `may_run`, the browser runs no code in it.
+fn answer(request: &Asked, status: u16, body: &str, may_run: bool) -> Value {
+    let path = request.url.split('?').next().unwrap_or_default();
+    let media_type = match path.rsplit('.').next() {
+        Some("js" | "mjs") if may_run || body.is_empty() => "text/javascript",
+        Some("css") => "text/css",
+        Some("svg") => "image/svg+xml",
+        _ if serde_json::from_str::<Done>(body).is_ok() => "application/json",
+        _ if body.trim_start().starts_with('<') => "text/html",
+        _ => "text/plain",
+    };
+    let content_type = format!("{media_type}; charset=utf-8");
+    let headers = [
+        ("Content-Type", Some(&*content_type)),
+        ("Content-Security-Policy", (!may_run).then_some("script-src 'none'")),
+        ("X-Content-Type-Options", (!may_run).then_some("nosniff")),
+        ("Access-Control-Allow-Origin", request.headers.get("Origin")),
+        ("Access-Control-Allow-Credentials", Some("true")),
+        ("Access-Control-Allow-Methods", request.headers.get("Access-Control-Request-Method")),
+        ("Access-Control-Allow-Headers", request.headers.get("Access-Control-Request-Headers")),
+    ];
+    let headers: Vec<_> =
+        headers.iter().filter_map(|(name, value)| Some(json!({ "name": name, "value": (*value)? }))).collect();
+    // Chrome refuses a status that it has no phrase for.
+    json!({ "responseCode": status, "responsePhrase": MOCK_PHRASE, "responseHeaders": headers, "body": BASE64_STANDARD.encode(body) })
+}
