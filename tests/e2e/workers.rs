@@ -106,6 +106,14 @@ async fn an_action_leaves_a_worker_alone_while_its_script_is_arriving() {
 }
 
 #[tokio::test]
+async fn what_a_worker_is_still_fetching_for_a_new_page_is_pending() {
+    let agent = Agent::new().await;
+    agent.site.route("/forever", Route::text(200, "").after(600_000)).route("/work.js", script("fetch('/forever')"));
+    let view = agent.open("<script>new Worker('/work.js')</script>").await;
+    assert!(view.starts_with("pending: GET /forever\n"), "{view}");
+}
+
+#[tokio::test]
 async fn the_request_of_a_worker_that_has_ended_is_not_pending() {
     let agent = Agent::new().await;
     agent.site.route("/forever", Route::text(200, "").after(600_000));

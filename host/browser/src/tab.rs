@@ -107,8 +107,8 @@ struct State {
     frames: Frames,
     /// The origins of the page and of the frames that it has shown.
     origins: FxHashSet<String>,
-    /// Its dedicated and service workers.
-    workers: Vec<Arc<Worker>>,
+    /// Its dedicated and service workers, each with the session that it was attached through.
+    workers: Vec<(Session, Arc<Worker>)>,
     network: Network,
     console: Console,
     dialog: Option<Waiting>,
@@ -286,7 +286,7 @@ impl Tab {
     pub(crate) fn mark_closed(&self) {
         let mut state = self.state.lock();
         state.health = Health::Closed;
-        let workers = state.workers.iter().map(|worker| &worker.session);
+        let workers = state.workers.iter().map(|(_, worker)| &worker.session);
         state.frames.sessions().iter().chain(workers).chain([&self.session]).for_each(Session::forget);
     }
 }

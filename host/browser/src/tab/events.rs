@@ -169,7 +169,7 @@ impl Tab {
                 let Attached { session_id, target_info, .. } = event.read()?;
                 let child = parent.child(&session_id);
                 if let Some(worker) = Worker::new(&child, &target_info) {
-                    self.add_worker(state, worker);
+                    self.add_worker(state, parent, worker);
                 } else if target_info.kind == "iframe" {
                     self.set_up(&child);
                     state.frames.add_session(&target_info.target_id, child);
@@ -177,13 +177,7 @@ impl Tab {
                     child.resume();
                 }
             }
-            "Target.detachedFromTarget" => {
-                let child = parent.child(&event.read::<Detached>()?.session_id);
-                state.frames.remove_session(&child);
-                state.workers.retain(|worker| !worker.session.is(&child));
-                state.drop_requests_of(&child);
-                child.forget();
-            }
+            "Target.detachedFromTarget" => state.remove_target(&parent.child(&event.read::<Detached>()?.session_id)),
             _ => {}
         }
         Some(())

@@ -1,5 +1,7 @@
 //! Holds a tab's requests back, in all its frames, while a rule may block or answer them.
 
+use std::sync::Arc;
+
 use futures::future::{join, join_all};
 use serde_json::{Value, json};
 
@@ -40,7 +42,7 @@ impl Tab {
             self.interception().map(|(method, params)| session.call_within::<Done>(RULE_LIMIT, method, params))
         });
         let interferes = self.journal.traffic.lock().rules.interferes();
-        let workers = self.state.lock().workers.clone();
+        let workers: Vec<_> = self.state.lock().workers.iter().map(|(_, worker)| Arc::clone(worker)).collect();
         let workers = workers.iter().map(|worker| worker.hold_requests(interferes));
         join(join_all(calls.collect::<Vec<_>>()), join_all(workers.collect::<Vec<_>>())).await;
     }

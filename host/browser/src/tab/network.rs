@@ -186,6 +186,9 @@ impl Tab {
             };
             let wait = if is_acted_in && kind != "EventSource" && !sent.is_for_worker() {
                 Wait::Full
+            } else if worker.is_some() && !sent.is_for_worker() {
+                // A new page may show nothing until its worker has fetched the data.
+                Wait::Brief
             } else {
                 state.brief_wait()
             };

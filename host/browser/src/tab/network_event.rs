@@ -11,7 +11,7 @@ use crate::settle::Body;
 const STREAMS: [&str; 2] = ["text/event-stream", "multipart/x-mixed-replace"];
 
 pub(super) enum NetworkEvent {
-    Sent(Sent),
+    Sent(Box<Sent>),
     Answered(Answered),
     Ended(Ended),
     /// A message left through the WebSocket of this id.
@@ -23,9 +23,8 @@ impl NetworkEvent {
     /// The id of the request that it is about; none for a WebSocket's message.
     pub fn request_id(&self) -> Option<&str> {
         match self {
-            Self::Sent(Sent { request_id, .. })
-            | Self::Answered(Answered { request_id, .. })
-            | Self::Ended(Ended { request_id, .. }) => Some(request_id),
+            Self::Sent(sent) => Some(&sent.request_id),
+            Self::Answered(Answered { request_id, .. }) | Self::Ended(Ended { request_id, .. }) => Some(request_id),
             Self::SocketSent(_) | Self::SocketAnswered(_) => None,
         }
     }

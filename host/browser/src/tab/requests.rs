@@ -41,7 +41,7 @@ impl Tab {
     ) -> Option<()> {
         // A worker that serves several tabs reports to each. The first logs the request, unless another is acting.
         if let Some(logged) = self.journal.traffic.lock().find(event.request_id()?).filter(|it| it.tab != self.number) {
-            if is_acting && matches!(event, NetworkEvent::Sent(Sent { redirect_response: None, .. })) {
+            if is_acting && matches!(event, NetworkEvent::Sent(sent) if sent.redirect_response.is_none()) {
                 logged.tab = self.number;
             }
             return None;

@@ -7,7 +7,7 @@ use futures::future::join_all;
 use kashsearch_report::notice::Notice;
 
 use super::{State, Tab};
-use crate::cdp::Event;
+use crate::cdp::{Event, Session};
 use crate::worker::Worker;
 
 /// How long a worker may compute for an action before it is left pending.
@@ -15,12 +15,27 @@ const ACTION_LIMIT: Duration = Duration::from_secs(1);
 /// How long a new page's worker has to start. Many then compute, or block, for good.
 const START_LIMIT: Duration = Duration::from_millis(150);
 
+impl State {
+    /// Forgets a frame or a worker that has ended, and the workers within it, whose ends Chrome may not report.
+    pub(super) fn remove_target(&mut self, session: &Session) {
+        let mut ended = vec![session.clone()];
+        while let Some(session) = ended.pop() {
+            self.frames.remove_session(&session);
+            self.workers.retain(|(_, worker)| !worker.session.is(&session));
+            self.drop_requests_of(&session);
+            session.forget();
+            let within = self.workers.iter().filter(|(parent, _)| parent.is(&session));
+            ended.extend(within.map(|(_, worker)| worker.session.clone()));
+        }
+    }
+}
+
 impl Tab {
     /// Its dedicated and service workers, and the shared workers of its documents' origins.
     pub(super) fn workers(&self) -> Vec<Arc<Worker>> {
         let mut workers = self.journal.shared_workers.lock().clone();
         workers.retain(|worker| self.shows_origin(&worker.origin));
-        workers.extend(self.state.lock().workers.iter().cloned());
+        workers.extend(self.state.lock().workers.iter().map(|(_, worker)| Arc::clone(worker)));
         workers
     }
 
@@ -29,7 +44,7 @@ impl Tab {
         self.state.lock().origins.contains(origin)
     }
 
-    pub(super) fn add_worker(self: &Arc<Self>, state: &mut State, worker: Arc<Worker>) {
+    pub(super) fn add_worker(self: &Arc<Self>, state: &mut State, parent: &Session, worker: Arc<Worker>) {
         let tab = Arc::downgrade(self);
         let interferes = self.journal.traffic.lock().rules.interferes();
         worker.start(interferes, move |worker, event| match tab.upgrade() {
@@ -37,7 +52,7 @@ impl Tab {
             Some(tab) => tab.observe_worker(worker, event),
             None => {}
         });
-        state.workers.push(worker);
+        state.workers.push((parent.clone(), worker));
     }
 
     pub(crate) fn observe_worker(self: &Arc<Self>, worker: &Worker, event: &Event<'_>) {
