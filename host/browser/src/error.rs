@@ -71,6 +71,9 @@ pub enum Error {
         "the tab crashed during the action, which may have landed; reload or navigate, and check before repeating it"
     )]
     CrashedInAction,
+    /// The process of the frame that an action took place in ended during it.
+    #[error("the frame crashed during the action, which may have landed; reload, and check before repeating it")]
+    FrameCrashed,
     /// The tab is gone.
     #[error("the tab closed")]
     TabClosed,

@@ -64,6 +64,8 @@ struct Effects {
     began: Instant,
     /// The frame that it took place in, if not the top one.
     frame: Option<Arc<str>>,
+    /// Whether the process of that frame has ended.
+    has_frame_crashed: bool,
     /// Whether a new page has come, whose troubles are its own and not the action's.
     has_loaded: bool,
     asked_for_tab: bool,
@@ -81,6 +83,7 @@ impl Effects {
         Self {
             began,
             frame: None,
+            has_frame_crashed: false,
             has_loaded: false,
             asked_for_tab: false,
             asked_for_download: false,
@@ -143,6 +146,7 @@ impl State {
     /// What keeps the page from answering, if anything.
     fn obstacle(&self) -> Option<Error> {
         match self.health {
+            Health::Well if self.effects.has_frame_crashed && self.activity.is_acting() => Some(Error::FrameCrashed),
             Health::Well => self.dialog.as_ref().map(|waiting| Error::Dialog(waiting.dialog.clone())),
             Health::Crashed => Some(Error::Crashed),
             Health::Closed => Some(Error::TabClosed),

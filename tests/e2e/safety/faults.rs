@@ -1,13 +1,14 @@
 //! Each fault gives one clear error, the next call works, and nothing is done twice.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use kashsearch_page::evaluator::BoxFuture;
 use kashsearch_read::extract::{ExtractError, Extractor, Request};
 use rustix::process::{Signal, kill_process};
 use serde_json::{Value, json};
 
-use super::server::Server;
+use super::server::{Server, processor_time};
 use super::{assert_has, eventually};
 use crate::support::{Agent, Route, button};
 
@@ -69,6 +70,24 @@ async fn a_tab_that_crashes_within_a_click_handler_says_that_the_click_may_have_
     eventually("the click lands", || server.site.hits() == ["Pay"]).await;
     server.kill_pages();
     assert_has(&server.reply(call).await, "the tab crashed during the action, which may have landed");
+}
+
+#[tokio::test]
+async fn a_frame_that_crashes_within_a_click_handler_says_so_and_its_page_goes_on() {
+    let mut server = Server::start().await;
+    server.site.page("/frame", "<button onclick=\"hit('Pay'); for (;;);\">Pay</button>");
+    server.open(&format!("{}<iframe src=%other%/frame></iframe>", button("Next"))).await;
+    let call = server.begin("act", json!({ "intent": "click Pay" })).await;
+    eventually("the click lands", || server.site.hits() == ["Pay"]).await;
+    // The frame's process is the one that is spinning.
+    let renderers = server.browser_processes().into_iter().filter(|(_, line)| line.contains("--type=renderer"));
+    let starts: Vec<_> = renderers.map(|(pid, _)| (pid, processor_time(pid))).collect();
+    let spinning = || starts.iter().find(|(pid, start)| processor_time(*pid) > *start + Duration::from_millis(400));
+    eventually("the frame spins", || spinning().is_some()).await;
+    kill_process(spinning().unwrap().0, Signal::KILL).unwrap();
+    assert_has(&server.reply(call).await, "error: the frame crashed during the action, which may have landed");
+    assert_has(&server.act("click Next").await, "done");
+    assert_eq!(server.site.hits(), ["Pay", "Next"]);
 }
 
 #[tokio::test]

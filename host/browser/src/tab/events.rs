@@ -141,20 +141,11 @@ impl Tab {
                 self.observe_loading(state, name, event.read()?);
             }
             ("Inspector", "targetCrashed") if session.is(&self.session) => state.health = Health::Crashed,
-            ("Inspector", "targetCrashed") => self.observe_frame_crash(state, session),
+            ("Inspector", "targetCrashed") => observe_frame_crash(state, session),
             ("Target", _) => self.observe_target(state, session, event)?,
             _ => {}
         }
         Some(())
-    }
-
-    fn observe_frame_crash(&self, state: &mut State, session: &Session) {
-        let acted_in = state.effects.frame.as_ref().and_then(|id| state.frames.get(id));
-        if state.activity.is_acting() && acted_in.is_some_and(|frame| frame.session.is(session)) {
-            self.journal.note(Notice::Note("the frame crashed during the action, which may have landed".into()));
-        }
-        state.frames.remove_worlds(session);
-        state.drop_requests_of(session);
     }
 
     /// Follows the frames and workers that `parent` attaches us to.
@@ -259,6 +250,13 @@ impl Tab {
             _ => {}
         }
     }
+}
+
+fn observe_frame_crash(state: &mut State, session: &Session) {
+    let acted_in = state.effects.frame.as_ref().and_then(|id| state.frames.get(id));
+    state.effects.has_frame_crashed |= acted_in.is_some_and(|frame| frame.session.is(session));
+    state.frames.remove_worlds(session);
+    state.drop_requests_of(session);
 }
 
 /// A frame that is loading counts as one request. Only one that a person's press sent somewhere is waited for in full.
