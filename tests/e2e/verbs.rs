@@ -75,6 +75,19 @@ async fn a_file_input_is_read_back_before_the_page_empties_it() {
 }
 
 #[tokio::test]
+async fn a_modal_blocks_the_file_input_behind_it_but_not_the_hidden_one_that_it_opens() {
+    let (agent, path) = agent_with_files().await;
+    let page =
+        "<label>Photo <input type=file onchange=hit('photo')></label><input id=f type=file hidden onchange=hit('scan')>
+        <dialog id=d><button onclick=f.click()>Add scan</button></dialog><script>d.showModal()</script>";
+    agent.open(page).await;
+    let refusal = agent.act(&format!("upload {} to Photo", path("a.txt"))).await;
+    assert!(refusal.contains("is covered by dialog"), "{refusal}");
+    agent.act(&format!("upload {} to Add scan", path("a.txt"))).await;
+    assert_eq!(agent.site.hits(), ["scan"]);
+}
+
+#[tokio::test]
 async fn files_go_to_inputs_choosers_and_drop_zones() {
     let (agent, path) = agent_with_files().await;
     let report = "onchange=\"hit([...this.files].map((file) => file.name))\"";

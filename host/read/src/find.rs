@@ -212,6 +212,16 @@ mod tests {
     }
 
     #[test]
+    fn a_search_of_a_page_past_the_limit_says_that_it_saw_a_part() {
+        let page = fixture::page_with("<p>Ada", |summary| summary.truncated = true);
+        for (keyword, skip) in [("Ada", 0), ("Ada", 1), ("Grace", 0)] {
+            let reply = keyword.parse::<Keyword>().unwrap().find(&page, &mut Refs::default(), skip, 300);
+            let reply = reply.map_or_else(|error| error.to_string(), |(_, reply)| reply);
+            assert!(reply.ends_with("\n[only the first 250,000 elements are modelled]"), "{reply}");
+        }
+    }
+
+    #[test]
     fn the_keyword_is_literal_and_stays_within_a_block() {
         check(
             "<p>Price (net): $5.00 [*]</p>",
