@@ -108,11 +108,12 @@ impl Tab {
         // A frame's document is asked for in one process and may arrive in another.
         request.session = session.clone();
         request.has_ended = response.is_none();
-        if let Some(Response { status, status_text, mime_type, charset, .. }) = response {
+        if let Some(response @ Response { status, status_text, mime_type, charset, .. }) = response {
             request.exchange.status = Some(*status);
             // A request that no rule could reach has had its answer from the server.
             request.exchange.is_mocked &= status_text == MOCK_PHRASE;
             request.charset.clone_from(charset);
+            request.awaits_body &= response.body().is_some() && request.exchange.method != "HEAD";
             if request.awaits_body && UNREAD_TYPES.iter().any(|start| mime_type.starts_with(start)) {
                 (request.exchange.received, request.awaits_body) = (Some(Body::omitted(mime_type)), false);
             }
@@ -188,7 +189,7 @@ async fn read_body(journal: Arc<Journal>, Logged { session, id, has_ended, chars
         // Chrome has decoded any other text, except raw UTF-16 or ISO-2022-JP, which it takes for ASCII.
         Ok(Content { body, .. }) if body.contains(is_binary) => Some(Body::decode(body.as_bytes(), &charset)),
         Ok(Content { body, .. }) => Some(Body::of(&body)),
-        Err(_) if matches!(exchange.status, Some(204 | 205 | 300..400)) => None,
+        Err(_) if matches!(exchange.status, Some(300..400)) => None,
         Err(_) if has_ended => Some(Body::omitted("the browser has not kept it")),
         Err(_) => Some(Body::omitted("it is still arriving, or the page has not read it")),
     };
