@@ -249,6 +249,7 @@ async fn a_field_that_is_set_in_one_step_is_refused_when_inert_or_behind_a_modal
     for (page, cause) in [
         (format!("<div inert>{fields}</div>"), "is inert"),
         (format!("<div style=interactivity:inert>{fields}</div>"), "is inert"),
+        (fields.replace("<input", "<input inert").replace("<select", "<select inert"), "is inert"),
         (format!("{fields}{dialog}"), "is covered by dialog"),
         (format!("{fields}{dialog}<style>::backdrop {{ display: none }}</style>"), "is covered by dialog"),
         (format!("<main inert>{fields}</main>{floating}"), "is covered by dialog"),

@@ -7,7 +7,7 @@ import { elementOf, nearestSent } from './entries.js';
 import { labelTexts } from './items.js';
 import { contentBox } from './look.js';
 import { armGuard } from './press.js';
-import { reaches } from './reach.js';
+import { isInert, reaches } from './reach.js';
 import { align, boxOf, hasBox, slideClear } from './reveal.js';
 import { pointsOnShape } from './shapes.js';
 import { childrenOf, contentRects, elementAt, isText, isWithin, lineage, parentOf, plain } from './tree.js';
@@ -175,12 +175,7 @@ function armed(point, accepts, element) {
  * @returns {Aim}
  */
 function obstacleTo(element, cover) {
-  const line = lineage(element);
-  // A modal dialog is not inert, whatever is around it.
-  const modalAt = line.findIndex((outer) => plain(outer).matches('dialog:modal'));
-  const isInert = (/** @type {Element} */ outer) =>
-    plain(outer).hasAttribute('inert') || getComputedStyle(outer).getPropertyValue('interactivity') === 'inert';
-  if ((modalAt < 0 ? line : line.slice(0, modalAt + 1)).some(isInert)) return 'inert';
+  if (isInert(element)) return 'inert';
   const id = cover && nearestSent(cover)?.id;
   return id ? { covered: id } : 'outOfReach';
 }

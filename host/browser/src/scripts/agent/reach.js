@@ -10,6 +10,7 @@ const ITEM_ROLES = 'option treeitem menuitem menuitemcheckbox menuitemradio'.spl
 const ROLES = [...'button link checkbox radio switch tab textbox combobox'.split(' '), ...ITEM_ROLES];
 const CONTROL = `a[href], button, input, select, textarea, summary, ${ROLES.map((role) => `[role=${role}]`)}`;
 const TICK = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio]';
+const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]';
 /** A picture with a larger area is content, not an icon. */
 const MAX_ICON_AREA = 48 * 48;
 /** An element that covers this share of another fills it. */
@@ -21,6 +22,8 @@ const FILLING = 0.9;
  * @param {Element} element
  */
 export function reaches(hit, element) {
+  // The label of an inert field can still be hit. An inert box may only show the state of the item around it.
+  if (isField(element) && !element.matches(TICK) && isInert(element)) return false;
   const line = lineage(hit);
   const isOwnPart = (/** @type {Element} */ inner) => {
     if (element instanceof HTMLLabelElement && inner === element.control) return true;
@@ -43,6 +46,19 @@ export function reaches(hit, element) {
     return owner !== undefined && (isPassedOver || isStretched(owner)) && isSoleControl(element, owner);
   }
   return isField(element) && (!owner || isWithin(element, owner)) && isDecorationOf(element, line);
+}
+
+/**
+ * Whether the page has turned off all input to an element. A modal dialog escapes that, whatever is around it.
+ * @param {Element} element
+ */
+export function isInert(element) {
+  for (const outer of lineage(element)) {
+    const own = plain(outer);
+    if (own.hasAttribute('inert') || getComputedStyle(outer).getPropertyValue('interactivity') === 'inert') return true;
+    if (own.matches('dialog:modal')) break;
+  }
+  return false;
 }
 
 /** @param {Element} element */
@@ -155,6 +171,8 @@ function isDecorationOf(field, line) {
   const isSnug = (/** @type {Element} */ part) => plain(part).clientHeight <= field.clientHeight * 2 + 40;
   // What is out of the flow may be far larger than the box that holds it.
   if (!widget || !line.slice(0, line.indexOf(widget) + 1).every(isSnug)) return false;
+  // A small dialog is hit through its backdrop, wherever it stands itself.
+  if (line.slice(0, line.indexOf(widget)).some((part) => plain(part).matches(DIALOG))) return false;
   const isOther = (/** @type {Element} */ other) => other !== field && other.checkVisibility();
   return ![...plain(widget).querySelectorAll('input, select, textarea')].some(isOther);
 }
