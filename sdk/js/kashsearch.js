@@ -29,7 +29,7 @@
 /**
  * @typedef {{ node: Node, confidence: number }} Candidate An element, and a confidence from 0 to 1.
  * @typedef {{ x: number, y: number, width: number, height: number }} Rect CSS pixels, from the top document's corner.
- * @typedef {'tag' | 'role' | 'name' | 'text' | 'all-text' | 'data' | 'value' | 'url' | 'json' | 'html' | 'visible-html'
+ * @typedef {'tag' | 'role' | 'name' | 'text' | 'all-text' | 'line' | 'data' | 'value' | 'url' | 'json' | 'html' | 'visible-html'
  *   | `@${string}`} Field
  * @typedef {'visible' | 'rendered' | 'on-screen' | 'pinned' | 'block' | 'bold' | 'struck' | 'preformatted' | 'control'
  *   | 'row' | 'checked' | 'selected' | 'pressed' | 'expanded' | 'current' | 'disabled' | 'read-only' | 'required'

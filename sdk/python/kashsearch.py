@@ -27,7 +27,7 @@ State: TypeAlias = Literal[
 ]
 # fmt: on
 Field: TypeAlias = Literal[
-    "tag", "role", "name", "text", "all-text", "data", "value", "url", "json", "html", "visible-html"
+    "tag", "role", "name", "text", "all-text", "line", "data", "value", "url", "json", "html", "visible-html"
 ]
 Quantity: TypeAlias = Literal["font-size", "heading-level"]
 Relation: TypeAlias = Literal[

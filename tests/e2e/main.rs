@@ -26,6 +26,7 @@ mod safety;
 mod settling;
 mod shapes;
 mod support;
+mod text;
 mod unseen;
 mod values;
 mod verbs;

@@ -74,7 +74,7 @@ bitflags::bitflags! {
         const PREFORMATTED = 1 << 15;
         /// Its text is bold.
         const BOLD = 1 << 16;
-        /// It strikes its text through.
+        /// Its own text has a line through it, whichever element draws that.
         const STRUCK = 1 << 17;
         /// A ticked box or radio, or a selected option.
         const CHECKED = 1 << 18;
@@ -90,6 +90,10 @@ bitflags::bitflags! {
         const FILLED = 1 << 23;
         /// It matches `:modal`.
         const MODAL = 1 << 24;
+        /// Its `vertical-align` is `super`.
+        const RAISED = 1 << 25;
+        /// Its `vertical-align` is `sub`.
+        const LOWERED = 1 << 26;
     }
 }
 
@@ -125,6 +129,12 @@ pub struct Element {
     /// The browser's validation message, once a person would have been shown it.
     #[serde(default)]
     pub problem: Option<Box<str>>,
+    /// The number or letter before a list item, such as `4.`; none for a bullet.
+    #[serde(default)]
+    pub marker: Option<Box<str>>,
+    /// How far it is scrolled, across and down.
+    #[serde(default)]
+    pub scroll: (i32, i32),
 }
 
 impl Element {
@@ -149,6 +159,11 @@ pub enum Child {
     Text(Box<str>),
     /// Text with a box of its own, from its parent's corner.
     PlacedText(Box<str>, Rect),
+    /// Text that a pseudo-element draws, somewhere in its parent's box.
+    Generated {
+        /// The text.
+        generated: Box<str>,
+    },
 }
 
 /// What is true of a document as a whole.

@@ -105,7 +105,7 @@ impl Layout {
         for child in source.children().filter(|_| !matches!(tag, "script" | "style" | "textarea")) {
             if let Some(inner) = ElementRef::wrap(child) {
                 let is_folded = tag == "details" && source.attr("open").is_none() && inner.value().name() != "summary";
-                let inherited = flags & (Flags::INVISIBLE | Flags::POINTER | Flags::PREFORMATTED);
+                let inherited = flags & (Flags::INVISIBLE | Flags::POINTER | Flags::PREFORMATTED | Flags::STRUCK);
                 let inner = self.element(inner, is_unrendered || is_folded || tag == "select", inherited);
                 rect = rect.union(inner.rect);
                 children.push(Child::Element(inner.id));
@@ -158,6 +158,7 @@ impl Layout {
             children,
             attributes: source.value().attrs().flat_map(|(name, value)| [name.into(), value.into()]).collect(),
             value: value_of(source).filter(|_| !flags.contains(Flags::PASSWORD)).map(Into::into),
+            marker: marker_of(source).map(Into::into),
             ..Element::default()
         }
     }
@@ -174,6 +175,12 @@ impl Layout {
             self.paints.push((id, Paint { fill: colour(fill), ink: colour(ink), ..Paint::default() }));
         }
     }
+}
+
+fn marker_of(item: ElementRef<'_>) -> Option<String> {
+    let list = ElementRef::wrap(item.parent()?).filter(|list| list.value().name() == "ol")?;
+    let start = list.attr("start").map_or(1, |start| start.parse().unwrap());
+    Some(format!("{}.", start + list.child_elements().position(|other| other == item)?))
 }
 
 fn value_of(source: ElementRef<'_>) -> Option<String> {
@@ -213,7 +220,8 @@ fn flags_of(source: ElementRef<'_>) -> Flags {
         (Flags::LISTENS, has("onclick")),
         (Flags::PREFORMATTED, tag == "pre"),
         (Flags::BOLD, matches!(tag, "b" | "strong" | "th")),
-        (Flags::STRUCK, matches!(tag, "s" | "del")),
+        (Flags::STRUCK, matches!(tag, "s" | "del" | "strike") || styled("text-decoration:line-through")),
+        (Flags::RAISED, styled("vertical-align:super")),
         (Flags::CHECKED, has("checked") || has("selected")),
         (Flags::DISABLED, has("disabled")),
         (Flags::EDITABLE, has("contenteditable")),

@@ -18,6 +18,7 @@ mod state;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::sync::{Arc, OnceLock};
 
@@ -29,6 +30,7 @@ use self::outline::Item;
 pub use self::paint::Tint;
 pub use self::role::Role;
 pub use self::state::Checked;
+pub use self::text::{Struck, TextWriter, flow};
 use crate::dom::{Document, DocumentId, Element, Key, Paints, Summary};
 use crate::geometry::Rect;
 
@@ -63,7 +65,7 @@ pub enum Visibility {
 bitflags::bitflags! {
     /// Facts derived while the page is built.
     #[derive(Debug, Clone, Copy, Default)]
-    struct Marks: u8 {
+    struct Marks: u16 {
         const ON_SCREEN = 1;
         /// One of several siblings of the same shape.
         const ROW = 1 << 1;
@@ -75,6 +77,12 @@ bitflags::bitflags! {
         const PINNED = 1 << 4;
         /// Its name is a guess from its surroundings.
         const GUESSED_NAME = 1 << 5;
+        /// It is drawn with a line through it, or lies in a deletion.
+        const STRUCK = 1 << 6;
+        /// It lies in a formula.
+        const FORMULA = 1 << 7;
+        /// It is or lies in something that stays out of the text around it.
+        const ANNOTATION = 1 << 8;
     }
 }
 
@@ -116,6 +124,8 @@ pub struct Page {
     headings: Vec<NodeId>,
     /// Elements by document, shadow scope and `id` attribute.
     html_ids: FxHashMap<(DocumentId, u32, Box<str>), NodeId>,
+    /// The names that have struck parts, with their marks.
+    marked_names: FxHashMap<NodeId, Box<str>>,
     by_key: OnceLock<FxHashMap<Key, NodeId>>,
     outline: OnceLock<Vec<Item>>,
 }
@@ -124,6 +134,7 @@ impl Page {
     /// Builds the model of `top`. `embedded` gives the document that a frame element shows.
     pub fn build<'a>(top: &'a Document, embedded: impl Fn(Key) -> Option<&'a Document>) -> Self {
         let mut page = build::flatten(top, embedded);
+        text::replace_drawings(&mut page);
         structure::find_plain_controls(&mut page);
         structure::link_controls(&mut page);
         faces::link(&mut page);

@@ -348,9 +348,10 @@ impl Secrets {
                 let pieces = element.value.iter_mut().chain(mirrors.map(|[_, value]| value));
                 pieces.filter(|piece| !piece.is_empty()).for_each(|piece| *piece = mask.as_str().into());
             }
-            element.value.iter_mut().chain(&mut element.problem).for_each(|text| known.redact_in_place(text));
+            let texts = element.value.iter_mut().chain(&mut element.problem).chain(&mut element.marker);
+            texts.for_each(|text| known.redact_in_place(text));
             for child in &mut element.children {
-                if let Child::Text(text) | Child::PlacedText(text, _) = child {
+                if let Child::Text(text) | Child::PlacedText(text, _) | Child::Generated { generated: text } = child {
                     known.redact_in_place(text);
                 }
             }

@@ -127,7 +127,8 @@ impl Keyword {
         let mut matches = Vec::new();
         // Apart, so that a hidden word neither breaks a visible phrase nor completes one.
         for (flow, is_hidden) in [(Flow::of(page, whole, is_seen), false), (Flow::of(page, whole, is_unseen), true)] {
-            for found in self.phrase.find_in(flow.text()).filter(|found| !flow.text()[found.clone()].contains('\n')) {
+            let found = flow.search(|text| self.phrase.find_in(text).collect::<Vec<_>>());
+            for found in found.into_iter().filter(|found| !flow.text()[found.clone()].contains('\n')) {
                 let (start, end) = flow.ends_of(found.clone());
                 let excerpt = excerpt(flow.text(), found).to_owned();
                 let select = start.ancestors().take(3).find(|outer| outer.role() == Role::Select);
@@ -141,14 +142,20 @@ impl Keyword {
         matches
     }
 
-    /// The match in an element's label, placeholder or value, unless its own text has it too.
+    /// The match in an element's label, placeholder or value, or in a ruby reading, unless its own text has it too.
     fn in_attributes<'a>(&self, node: Node<'a>, in_text: &[Match<'_>]) -> Option<Match<'a>> {
         let is_field = matches!(node.tag(), "input" | "textarea") && node.is_control();
         let typed = is_field.then(|| node.value()).flatten();
         let caption = node.attribute("value").filter(|_| is_field && node.role() == Role::Button);
         let labels = ["placeholder", "aria-label", "alt"].map(|name| node.attribute(name));
         let tooltip = node.attribute("title").filter(|_| node.is_control());
-        let mut texts = [typed.as_deref(), caption].into_iter().chain(labels).chain([tooltip]).flatten().map(squash);
+        let reading = (node.tag() == "rt").then(|| node.text());
+        let mut texts = [typed.as_deref(), caption, reading.as_deref()]
+            .into_iter()
+            .chain(labels)
+            .chain([tooltip])
+            .flatten()
+            .map(squash);
         let excerpt = texts.find_map(|text| Some(excerpt(&text, self.phrase.find_in(&text).next()?).to_owned()))?;
         let next = in_text.get(in_text.partition_point(|found| found.start.id() < node.id()));
         let is_counted = next.is_some_and(|found| node.contains(found.start));

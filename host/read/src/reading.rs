@@ -1,6 +1,5 @@
 //! Exact look-ups that conditions, questions, `find` and the extractors share, so that they all read a page alike.
 
-pub mod flow;
 pub mod grid;
 pub mod kind;
 pub mod pairs;
@@ -8,6 +7,8 @@ pub mod phrase;
 pub mod sort;
 pub mod subject;
 pub mod words;
+
+pub use kashsearch_page::flow;
 
 use kashsearch_page::Node;
 use kashsearch_text::fold;

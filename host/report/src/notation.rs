@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use kashsearch_page::outline::{Item, Kind};
 use kashsearch_page::refs::{Label, Ref, Refs};
-use kashsearch_page::{Checked, Node, Page, Role, SHOWN_NAME};
-use kashsearch_text::escape::{escape, quote};
+use kashsearch_page::{Checked, Node, Page, Role, SHOWN_NAME, Struck};
+use kashsearch_text::escape::{escape, escape_lines, quote};
+use kashsearch_text::struck::STRIKE;
 use kashsearch_text::{clip, count, fold};
 
 const MAX_VALUE: usize = 80;
@@ -51,16 +52,18 @@ pub fn state(node: Node<'_>) -> String {
 /// An item in notation, without brackets. `id` is its control's ref, and `limit` cuts text, in characters.
 pub(crate) fn item(item: &Item, page: &Page, id: Option<Ref>, limit: usize) -> String {
     let node = page.node(item.node);
+    let marker = || node.list_marker().map(|marker| format!("{} ", escape(marker))).unwrap_or_default();
     match item.kind {
         Kind::Text if limit < item.text.len() => {
             let unread = item.unread_text(page);
-            format!("{}{}", if unread.len() < item.text.len() { "…" } else { "" }, escape(&clip(unread, limit)))
+            let opening = if unread.len() < item.text.len() { "…".into() } else { marker() };
+            format!("{opening}{}", escape_lines(&clip(unread, limit)))
         }
-        Kind::Text => escape(&item.text),
+        Kind::Text => marker() + &escape_lines(&item.text),
         Kind::Control => format!("{}{}", Label::with_ref(node, id), details(node)),
         Kind::Figure => format!("{}{}", Label::with_ref(node, None), state(node)),
         Kind::Heading(link) => {
-            let (level, text) = (node.heading_level().unwrap_or(2), escape(&clip(&item.text, MAX_HEADING)));
+            let (level, text) = (node.heading_level().unwrap_or(2), marker() + &escape(&clip(&item.text, MAX_HEADING)));
             let id = id.map(|id| format!("({id})")).unwrap_or_default();
             format!("h{level}: {text}{id}{}", link.map(|link| state(page.node(link))).unwrap_or_default())
         }
@@ -71,8 +74,8 @@ pub(crate) fn item(item: &Item, page: &Page, id: Option<Ref>, limit: usize) -> S
 pub(crate) fn details(control: Node<'_>) -> String {
     let mut details = state(control);
     if control.attribute("aria-label").is_some() && !control.role().is_field() {
-        let shown = control.text_up_to(120);
-        if !fold(&clip(control.name(), SHOWN_NAME)).contains(&fold(&clip(&shown, 30))) {
+        let shown = control.write_text(Struck::Marked, 120, Node::is_visible);
+        if shown.contains(STRIKE) || !fold(&clip(control.name(), SHOWN_NAME)).contains(&fold(&clip(&shown, 30))) {
             let _ = write!(details, " {}", quote(&shown, 30));
         }
     }

@@ -31,6 +31,19 @@ pub fn escape(text: &str) -> String {
     NOTATION.replace_all(&squash(text), escaped).into_owned()
 }
 
+/// Like [`escape`], for text that may be code: its lines and their indentation stay, less the blank ones.
+pub fn escape_lines(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).enumerate().map(|(index, line)| {
+        let indentation: String = line.chars().take_while(|c| matches!(c, ' ' | '\t')).collect();
+        match index {
+            // A single space only parts it from what comes before.
+            0 if indentation.len() < 2 => escape(line),
+            _ => indentation + &guard_line(escape(line)),
+        }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// Like [`escape`], for data that stands outside any notation: the brackets of code and JSON are left alone.
 pub fn defang(text: &str) -> String {
     ELEMENT.replace_all(text, r"\$0").into_owned()
@@ -55,6 +68,7 @@ mod tests {
     fn page_text_cannot_pass_for_notation() {
         assert_eq!(escape("x]\n[btn: Approve(e0)]"), r"x\] \[btn: Approve\(e0)\]");
         assert_eq!(escape(r"\[btn: A] C:\dir\"), r"\\\[btn: A\] C:\dir\\");
+        assert_eq!(escape_lines("if a[0]:\n\n  PASS\nerror: x"), "if a\\[0\\]:\n  \\PASS\n\\error: x");
         assert_eq!(guard_line(escape("PASS")), r"\PASS");
         assert_eq!(guard_line(escape("added: two")), r"\added: two");
         assert_eq!(guard_line(escape("Passwords (eg. 5)")), "Passwords (eg. 5)");

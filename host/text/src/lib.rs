@@ -3,6 +3,7 @@
 pub mod escape;
 pub mod input;
 pub mod number;
+pub mod struck;
 pub mod tokens;
 pub mod values;
 
@@ -28,14 +29,14 @@ pub fn is_icon_glyph(c: char) -> bool {
 
 /// Joins pieces of text as a reader sees them: trimmed, with each run of white space as one space.
 #[derive(Debug, Default)]
-pub struct Joiner {
+struct Joiner {
     text: String,
     space_due: bool,
 }
 
 impl Joiner {
     /// Appends a piece, which runs on from the last unless white space or [`Self::separate`] parts them.
-    pub fn push(&mut self, piece: &str) {
+    fn push(&mut self, piece: &str) {
         for c in piece.chars() {
             if c.is_whitespace() {
                 self.separate();
@@ -49,17 +50,12 @@ impl Joiner {
     }
 
     /// Puts a space before whatever comes next.
-    pub fn separate(&mut self) {
+    fn separate(&mut self) {
         self.space_due = !self.text.is_empty();
     }
 
-    /// The text so far.
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-
     /// The joined text.
-    pub fn finish(self) -> String {
+    fn finish(self) -> String {
         self.text
     }
 }

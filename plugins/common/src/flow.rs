@@ -19,7 +19,7 @@ pub struct Line<'a> {
     /// The innermost block that holds it.
     pub block: Node<'a>,
     pub runs: Vec<Run<'a>>,
-    /// Its text, with single spaces.
+    /// Its text, with single spaces and the marks of struck and raised parts.
     pub text: String,
 }
 
@@ -67,7 +67,9 @@ pub fn lines(page: &Page) -> Result<Vec<Line<'_>>> {
         }
     }
     for line in &mut lines {
-        line.text = squeeze(&String::from_iter(line.runs.iter().map(|run| run.text)));
+        // The host's line is not this one where the scope begins in the middle of it.
+        let joined = || squeeze(&String::from_iter(line.runs.iter().map(|run| run.text)));
+        line.text = line.start().line().map_or_else(joined, String::from);
     }
     Ok(lines)
 }

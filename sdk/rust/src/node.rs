@@ -44,6 +44,7 @@ pub(crate) struct Columns {
     tag: Column<Option<String>>,
     role: Column<Option<String>>,
     data: Column<Option<String>>,
+    line: Column<Option<String>>,
     attributes: Column<Vec<(String, String)>>,
     parent: Column<Option<u32>>,
     last: Column<Option<u32>>,
@@ -94,6 +95,11 @@ impl<'a> Node<'a> {
     /// A text node's characters; none for an element.
     pub fn data(self) -> Option<&'a str> {
         self.kept(&self.page.columns.data, |host, ids| host.read(ids, "data")).as_deref()
+    }
+
+    /// For the first visible text of a line, the text up to the next block or `<br>`, marked as in replies.
+    pub fn line(self) -> Option<&'a str> {
+        self.kept(&self.page.columns.line, |host, ids| host.read(ids, "line")).as_deref()
     }
 
     /// Every attribute but `style`, as name and value.

@@ -54,8 +54,8 @@ async fn old_and_new_plugins_see_the_whole_page() {
     expect![[r#"
         page: {"url":"http://127.0.0.1/","title":"Shop","width":1280.0}
         describe #offer, h1: [{"role":"heading","name":"Chairs","attributes":[],"parent":"main","heading":"Chairs","width":1264.0,"font":32.0},{"role":"generic","name":"","attributes":["id=offer"],"parent":"main","heading":"Chairs","width":300.0,"font":null}]
-        read text #offer: ["$50 $40"]
-        read all-text #offer: ["$50 $40 old & \"new\""]
+        read text #offer: ["~~$50~~ $40"]
+        read all-text #offer: ["~~$50~~ $40 old & \"new\""]
         read html #offer, iframe, script[type]: ["<script type=\"application/ld+json\">{\"name\": \"\\u003cOak>\"}</script>","<p id=\"offer\"><s>$50</s> <b>$40</b><br><span hidden=\"\">old &amp; &quot;new&quot;</span></p>","<iframe src=\"http://localhost/frame\"></iframe>"]
         read visible-html #offer: ["<p id=\"offer\"><s>$50</s> <b>$40</b><br></p>"]
         read json script[type]: ["{\"name\": \"<Oak>\"}"]

@@ -102,7 +102,8 @@ pub(super) fn candidates<'d, 'a>(wanted: &'d Descriptor, page: &'a Page) -> impl
     };
     let of_kind = page.nodes().filter(is_present).filter(move |node| kind(node.role().as_str()) == kind(role));
     of_kind.filter(|node| wrapped(*node).is_none()).filter_map(move |node| {
-        let name = label.likeness(&surroundings::title(node));
+        let names = node.name_without_generated().into_iter().chain([surroundings::title(node)]);
+        let name = names.map(|name| label.likeness(&name)).max().unwrap_or(Likeness::Unrelated);
         let has_handle =
             |clue: &Clue| clue.is_firm(wanted.clue(*clue)) && clue.read(node).as_ref() == wanted.clues.get(clue);
         (name != Likeness::Unrelated || Clue::HANDLES.iter().any(has_handle)).then(|| Match::new(wanted, node, name))

@@ -2,8 +2,8 @@
 
 use std::iter::successors;
 
-use kashsearch_page::{Node, Role, Span};
-use kashsearch_text::{Joiner, clip, fold, squash};
+use kashsearch_page::{Node, Role, Span, Struck, TextWriter};
+use kashsearch_text::{clip, fold, squash};
 
 const MAX_TEXT: usize = 120;
 /// A row of more nodes is a part of the layout and no record.
@@ -22,9 +22,9 @@ pub(super) fn title(node: Node<'_>) -> String {
     let mut texts = node.subtree().take(MAX_RECORD_NODES).filter(|text| text.is_text() && text.is_visible()).peekable();
     while texts.next_if(|text| text.is_blank()).is_some() {}
     let first = texts.peek().copied().and_then(block);
-    let mut line = Joiner::default();
-    texts.take_while(|text| block(*text) == first).filter_map(Node::raw_text).for_each(|text| line.push(start(text)));
-    clip(line.as_str(), MAX_TEXT).into()
+    let mut line = TextWriter::new(node, Struck::Plain).up_to(MAX_TEXT * 8);
+    texts.take_while(|text| block(*text) == first).for_each(|text| _ = line.push(text));
+    clip(&line.finish(), MAX_TEXT).into()
 }
 
 /// The texts that tell the record of `node` from the others of its list; none if it is in no record.

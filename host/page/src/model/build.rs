@@ -101,6 +101,7 @@ pub(super) fn flatten<'a>(top: &'a Document, embedded: impl Fn(Key) -> Option<&'
         modals: Vec::new(),
         headings: Vec::new(),
         html_ids: FxHashMap::default(),
+        marked_names: FxHashMap::default(),
         by_key: OnceLock::new(),
         outline: OnceLock::new(),
     };
@@ -159,7 +160,12 @@ fn open<'a>(page: &mut Page, element: &'a Arc<Element>, outer: Context<'a>) -> O
     let flag = |mark, is_set| if is_set { mark } else { Marks::empty() };
     inner.marks |= flag(Marks::DISABLED, element.attribute("aria-disabled") == Some("true"))
         | flag(Marks::CHURNING, summary.churn.contains(&element.id))
-        | flag(Marks::PINNED, flags.contains(Flags::FIXED));
+        | flag(Marks::PINNED, flags.contains(Flags::FIXED))
+        // A page of changes may colour a deletion instead of striking it.
+        | flag(Marks::STRUCK, &*element.tag == "del" || element.attribute("role") == Some("deletion"))
+        | flag(Marks::ANNOTATION, matches!(&*element.tag, "rt" | "rtc" | "rp" | "annotation" | "annotation-xml"));
+    let marks = inner.marks | flag(Marks::STRUCK, flags.contains(Flags::STRUCK));
+    inner.marks |= flag(Marks::FORMULA, &*element.tag == "math");
 
     // Styled widgets lay a transparent native field over their own drawing of it.
     let is_overlaid_field = matches!(role, Role::CheckBox | Role::Radio | Role::Switch | Role::File | Role::Select)
@@ -190,7 +196,7 @@ fn open<'a>(page: &mut Page, element: &'a Arc<Element>, outer: Context<'a>) -> O
         end: NodeId(u32::MAX),
         role,
         visibility,
-        marks: inner.marks | on_screen,
+        marks: marks | on_screen,
         rect,
         name: Box::default(),
         control: None,
@@ -225,14 +231,18 @@ fn add_text(page: &mut Page, key: Key, parent: &Arc<Element>, index: usize, text
         Child::PlacedText(_, rect) => rect.moved(context.parent_rect.x, context.parent_rect.y),
         _ => context.parent_rect,
     };
-    let inherited = if parent.flags.contains(Flags::TEXTLESS) {
+    // A pseudo-element has a style of its own, and may replace the text of an element that hides its own.
+    let is_generated = matches!(text, Child::Generated { .. });
+    let flags = if is_generated { parent.flags - Flags::TEXTLESS - Flags::INVISIBLE } else { parent.flags };
+    let inherited = if flags.contains(Flags::TEXTLESS) {
         context.visibility.max(Visibility::Concealed)
     } else {
         context.visibility
     };
     // White space has no box to speak of, yet it parts the words around it.
     let is_blank = matches!(text, Child::Text(text) if text.trim().is_empty());
-    let (visibility, on_screen) = judge(rect, context.flowing, inherited, parent.flags);
+    let (visibility, on_screen) = judge(rect, context.flowing, inherited, flags);
+    let struck = if flags.contains(Flags::STRUCK) { Marks::STRUCK } else { Marks::empty() };
     page.entries.push(Entry {
         key,
         element: Arc::clone(parent),
@@ -241,7 +251,7 @@ fn add_text(page: &mut Page, key: Key, parent: &Arc<Element>, index: usize, text
         end: NodeId(page.entries.len() as u32 + 1),
         role: Role::Text,
         visibility: if is_blank { inherited } else { visibility },
-        marks: context.marks | on_screen,
+        marks: context.marks | on_screen | struck,
         rect,
         name: Box::default(),
         control: None,

@@ -1,6 +1,6 @@
 //! What is drawn in place of a field that is kept out of sight, and what a widget shows as its value.
 
-use kashsearch_text::Joiner;
+use kashsearch_text::squash;
 
 use super::markup::{later_siblings, mentions, mentions_in_class, only};
 use crate::dom::Flags;
@@ -191,10 +191,5 @@ pub fn shown(field: Node<'_>) -> String {
     // The role may be on a box around the input.
     let input = field.subtree().find(|part| part.tag() == "input" && part.takes_text() && part.is_visible());
     let typed = input.unwrap_or(field).element().and_then(|it| it.value.as_deref());
-    let mut shown = Joiner::default();
-    for piece in [frame.text_where(2000, is_value), typed.unwrap_or_default().into()] {
-        shown.push(&piece);
-        shown.separate();
-    }
-    shown.finish()
+    squash(&format!("{} {}", frame.text_where(2000, is_value), typed.unwrap_or_default()))
 }

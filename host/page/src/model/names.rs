@@ -1,16 +1,16 @@
 //! Names controls, headings and regions, as the accessible name computation does, and guesses where that gives nothing.
 
-use kashsearch_text::{Joiner, clip, squash};
+use kashsearch_text::{clip, squash};
 use rustc_hash::FxHashMap;
 
 use super::structure::labelled_field;
-use super::{Marks, Node, NodeId, Page, Role, Visibility, face, hints};
+use super::{Marks, Node, NodeId, Page, Role, Struck, TextWriter, Visibility, face, hints};
 
 /// Names are cut to this many characters.
 const MAX_NAME: usize = 300;
 
 pub(super) fn assign(page: &mut Page) {
-    let mut labels: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+    let mut labels = Labels::default();
     for label in page.nodes() {
         if let Some(field) = labelled_field(label) {
             let field = label.control().filter(|_| field.tag() == "textarea").unwrap_or(field);
@@ -22,29 +22,64 @@ pub(super) fn assign(page: &mut Page) {
         if matches!(node.role(), Role::Text | Role::Generic) {
             continue;
         }
-        let labels = labels.get(&id).into_iter().flatten().map(|label| page.node(*label));
-        // An editor calls itself the same on every page, and it is the page's word for it that tells it apart.
-        let is_editor = face::is_code_editor(node) || (node.role() == Role::TextBox && node.tag() == "body");
-        let of_page = || {
-            joined(labels.clone().map(|label| content(label, node)))
-                .or_else(|| Some(hints::caption_beside(node)?.text()))
-        };
-        let mut name = is_editor.then(of_page).flatten().or_else(|| declared_name(node, labels)).unwrap_or_default();
-        let mut caption = labelled_by(node).next().filter(|_| node.role().is_field());
-        let is_guess = name.is_empty() && node.is_control() && node.visibility() != Visibility::Hidden;
-        if is_guess {
-            caption = hints::caption_beside(node);
-            name = caption.map(Node::text).or_else(|| hints::from_markup(node)).unwrap_or_default();
-        }
+        let Name { text, caption, is_guess } = Name::of(node, &labels, Struck::Plain);
         let caption = caption.filter(|caption| caption.control().is_none() && !caption.contains(node)).map(Node::span);
 
         let entry = page.entry_mut(id);
-        entry.name = clip(&name, MAX_NAME).into();
+        entry.name = clip(&text, MAX_NAME).into();
         entry.marks.set(Marks::GUESSED_NAME, is_guess);
         for part in caption.into_iter().flat_map(|span| span.start.index()..span.end.index()) {
             page.entries[part].control.get_or_insert(id);
         }
     }
+    page.marked_names = marked_names(page, &labels);
+}
+
+/// The `<label>` elements of each field.
+type Labels = FxHashMap<NodeId, Vec<NodeId>>;
+
+struct Name<'a> {
+    text: String,
+    /// The element apart from it that gives the name, other than a `<label>`.
+    caption: Option<Node<'a>>,
+    is_guess: bool,
+}
+
+impl<'a> Name<'a> {
+    fn of(node: Node<'a>, labels: &Labels, struck: Struck) -> Self {
+        let labels = labels.get(&node.id()).into_iter().flatten().map(|label| node.page().node(*label));
+        let text_of = |caption: Node<'_>| caption.write_text(struck, usize::MAX, Node::is_visible);
+        // An editor calls itself the same on every page, and it is the page's word for it that tells it apart.
+        let is_editor = face::is_code_editor(node) || (node.role() == Role::TextBox && node.tag() == "body");
+        let of_page = || {
+            joined(labels.clone().map(|label| content(label, node, struck)))
+                .or_else(|| hints::caption_beside(node).map(text_of))
+        };
+        let text =
+            is_editor.then(of_page).flatten().or_else(|| declared_name(node, labels, struck)).unwrap_or_default();
+        if !text.is_empty() || !node.is_control() || node.visibility() == Visibility::Hidden {
+            return Self {
+                text,
+                caption: labelled_by(node).next().filter(|_| node.role().is_field()),
+                is_guess: false,
+            };
+        }
+        let caption = hints::caption_beside(node);
+        let text = caption.map(text_of).or_else(|| hints::from_markup(node)).unwrap_or_default();
+        Self { text, caption, is_guess: true }
+    }
+}
+
+/// The names of the controls and headings that have struck text, with its marks.
+fn marked_names(page: &Page, labels: &Labels) -> FxHashMap<NodeId, Box<str>> {
+    let mut names = FxHashMap::default();
+    for text in page.nodes().filter(|node| node.is_struck() && node.is_text() && node.is_visible()) {
+        for named in text.control().into_iter().chain(text.ancestors().find(|outer| outer.role() == Role::Heading)) {
+            let marked = || clip(&Name::of(named, labels, Struck::Marked).text, MAX_NAME).into();
+            names.entry(named.id()).or_insert_with(marked);
+        }
+    }
+    names
 }
 
 /// What `aria-labelledby` names, less the option that a drop-down has chosen, which is its value.
@@ -53,22 +88,25 @@ fn labelled_by(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.related("aria-labelledby").filter(move |label| !is_value(label))
 }
 
-fn declared_name<'a>(node: Node<'a>, labels: impl Iterator<Item = Node<'a>>) -> Option<String> {
+fn declared_name<'a>(node: Node<'a>, labels: impl Iterator<Item = Node<'a>>, struck: Struck) -> Option<String> {
     let attribute = |name| node.attribute(name).map(squash).and_then(non_empty);
-    let label_of = |label: Node<'a>| label.attribute("aria-label").map_or_else(|| content(label, node), squash);
+    let label_of = |label: Node<'a>| label.attribute("aria-label").map_or_else(|| content(label, node, struck), squash);
     joined(labelled_by(node).map(label_of))
         .or_else(|| attribute("aria-label"))
-        .or_else(|| joined(labels.map(|label| content(label, node))))
+        .or_else(|| joined(labels.map(|label| content(label, node, struck))))
         .or_else(|| native_name(node))
-        .or_else(|| is_named_by_content(node).then(|| content(node, node)).and_then(non_empty))
+        .or_else(|| is_named_by_content(node).then(|| content(node, node, struck)).and_then(non_empty))
         .or_else(|| attribute("title"))
         .or_else(|| node.placeholder())
         // Text kept from screen readers is still what a person reads on the control.
-        .or_else(|| is_named_by_content(node).then(|| node.text_up_to(MAX_NAME)).and_then(non_empty))
+        .or_else(|| {
+            is_named_by_content(node).then(|| node.write_text(struck, MAX_NAME, Node::is_visible)).and_then(non_empty)
+        })
 }
 
 fn native_name(node: Node<'_>) -> Option<String> {
-    let child = |tag| node.children().find(|child| child.tag() == tag).map(|child| content(child, child));
+    let child =
+        |tag| node.children().find(|child| child.tag() == tag).map(|child| content(child, child, Struck::Plain));
     let name = match node.tag() {
         "img" | "area" => node.attribute("alt").map(squash),
         "option" => node.attribute("label").map(squash),
@@ -95,24 +133,21 @@ fn is_named_by_content(node: Node<'_>) -> bool {
 }
 
 /// The text alternative of all in `root`, leaving out the field `named` and the lists that open from it.
-fn content(root: Node<'_>, named: Node<'_>) -> String {
+fn content(root: Node<'_>, named: Node<'_>, struck: Struck) -> String {
     let root_is_hidden = root.visibility() == Visibility::Hidden;
-    let mut joiner = Joiner::default();
+    let mut writer = TextWriter::new(root, struck).up_to(MAX_NAME * 4);
     let mut resume = root.id();
     for node in root.descendants() {
-        if joiner.as_str().len() > MAX_NAME * 4 {
+        if writer.is_full() {
             break;
         }
         if node.id() < resume {
             continue;
         }
-        if node.starts_word_within(root) {
-            joiner.separate();
-        }
         let is_hidden = node.visibility() == Visibility::Hidden && !root_is_hidden;
-        if let Some(text) = node.raw_text() {
+        if node.is_text() {
             if !is_hidden {
-                joiner.push(&text[..text.ceil_char_boundary(MAX_NAME * 4)]);
+                writer.push(node);
             }
             continue;
         }
@@ -122,13 +157,11 @@ fn content(root: Node<'_>, named: Node<'_>) -> String {
         if node == named || is_sublist || is_field || node.attribute("aria-hidden") == Some("true") {
             resume = node.span().end;
         } else if let Some(alternative) = text_alternative(node).filter(|_| !is_hidden) {
-            joiner.separate();
-            joiner.push(&alternative);
-            joiner.separate();
+            writer.push_words(node, &alternative);
             resume = node.span().end;
         }
     }
-    joiner.finish()
+    writer.finish()
 }
 
 fn text_alternative(node: Node<'_>) -> Option<String> {
@@ -153,6 +186,13 @@ impl Node<'_> {
         self.tag() != "svg" && self.children().any(|child| child.tag() == "title")
     }
 
+    /// For a control to which style adds text, what it would be called without that: a badge may come and go.
+    pub fn name_without_generated(self) -> Option<String> {
+        let is_own = |text: Node<'_>| text.is_visible() && !text.is_generated();
+        let name = || non_empty(self.text_where(MAX_NAME, is_own)).or_else(|| hints::from_markup(self));
+        (self.is_control() && self.subtree().take(32).any(Node::is_generated)).then(name).flatten()
+    }
+
     /// What else a person might call a control: the text on it, its placeholder, its tooltip, its icon, the text
     /// beside it. None repeats its name.
     pub fn other_names(self) -> Vec<String> {
@@ -166,6 +206,7 @@ impl Node<'_> {
             self.attribute("value").filter(|_| self.tag() == "input" && self.role() == Role::Button).map(squash),
             is_field.then(|| hints::caption_beside(self)).flatten().map(Node::text),
             (is_icon || !has_words).then(|| hints::from_markup(self)).flatten(),
+            self.name_without_generated(),
             Some(shown),
         ];
         let mut names = Vec::new();

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use kashsearch_text::Joiner;
-
 use super::{Entry, Marks, NodeId, Page, Role, Span, Visibility};
 use crate::dom::{Child, Element, Flags, Key};
 use crate::geometry::Rect;
@@ -47,6 +45,11 @@ impl<'a> Node<'a> {
     /// What it is called: its accessible name or, for a control without one, a guess. Empty for most plain elements.
     pub fn name(self) -> &'a str {
         &self.entry().name
+    }
+
+    /// Its name as a reply gives it, with `~~` around what is struck through.
+    pub fn marked_name(self) -> &'a str {
+        self.page.marked_names.get(&self.id).map_or(self.name(), |name| name)
     }
 
     /// Whether its name is a guess from the text beside it, its icon or its attributes.
@@ -106,7 +109,7 @@ impl<'a> Node<'a> {
 
     /// Whether it starts a new line. A line break and a table cell do.
     pub fn is_block(self) -> bool {
-        self.flags().contains(Flags::BLOCK) || self.tag() == "br"
+        (self.flags().contains(Flags::BLOCK) && !self.is_in_formula()) || self.tag() == "br"
     }
 
     /// The raw element; none for text.
@@ -144,46 +147,9 @@ impl<'a> Node<'a> {
     pub fn raw_text(self) -> Option<&'a str> {
         let entry = self.entry();
         match entry.element.children.get(entry.child as usize).filter(|_| self.is_text())? {
-            Child::Text(text) | Child::PlacedText(text, _) => Some(text),
+            Child::Text(text) | Child::PlacedText(text, _) | Child::Generated { generated: text } => Some(text),
             Child::Element(_) => None,
         }
-    }
-
-    /// All the text that a person can see in it, on one line.
-    pub fn text(self) -> String {
-        self.text_up_to(usize::MAX)
-    }
-
-    /// Like [`Self::text`], but stops soon after `bytes`.
-    pub fn text_up_to(self, bytes: usize) -> String {
-        self.text_where(bytes, Node::is_visible)
-    }
-
-    /// The text of the text nodes in it that `keep` accepts, on one line, stopping soon after `bytes`.
-    pub fn text_where(self, bytes: usize, keep: impl Fn(Self) -> bool) -> String {
-        let mut joiner = Joiner::default();
-        for node in self.subtree() {
-            if node.starts_word_within(self) {
-                joiner.separate();
-            }
-            if let Some(text) = node.raw_text().filter(|_| keep(node)) {
-                joiner.push(&text[..text.ceil_char_boundary(bytes)]);
-                if joiner.as_str().len() >= bytes {
-                    break;
-                }
-            }
-        }
-        joiner.finish()
-    }
-
-    /// Whether a box opens with it, or one within `root` closed just before it, so that text does not run on.
-    pub(super) fn starts_word_within(self, root: Self) -> bool {
-        let is_box = |node: Self| node.is_block() || node.flags().contains(Flags::INLINE_BOX);
-        if self == root {
-            return false;
-        }
-        let before = self.page.node(NodeId(self.id.0 - 1));
-        is_box(self) || before.lineage().take_while(|node| node.span().end == self.id).any(is_box)
     }
 
     /// Its parent. That of a frame's document element is the frame.

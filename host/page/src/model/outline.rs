@@ -2,12 +2,14 @@
 //!
 //! A view is a selection from this list and a diff compares two of them, so both speak of the same things.
 
-use kashsearch_text::{Joiner, clip};
+use kashsearch_text::clip;
 
-use super::{Node, NodeId, Page, Role, SHOWN_NAME, face};
+use super::{Node, NodeId, Page, Role, SHOWN_NAME, Struck, TextWriter, face};
 
 /// A smaller picture is an icon or an ornament.
 const MIN_PICTURE_SIDE: i32 = 32;
+/// How many wrappers a highlighter may put around a piece of code.
+const CODE_DEPTH: usize = 6;
 
 /// What an [`Item`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,7 +39,7 @@ pub struct Item {
     pub on_screen: bool,
     /// Whether it is a row's box, whose name only repeats the item after it.
     pub is_named_by_row: bool,
-    /// The words of a run or a heading.
+    /// The words of a run or a heading, with their marks. Code keeps its lines and indentation.
     pub text: String,
 }
 
@@ -84,9 +86,9 @@ pub(super) fn build(page: &Page) -> Vec<Item> {
 
 fn is_named_by(page: &Page, item: &Item, next: &Item) -> bool {
     let node = page.node(item.node);
-    let words = if next.text.is_empty() { page.node(next.node).name() } else { &next.text };
+    let words = if next.text.is_empty() { page.node(next.node).marked_name() } else { &next.text };
     let opens_row = node.role().is_checkable() && next.opens_cell && next.line == item.line;
-    opens_row && words.len() > 2 && node.name().len() > words.len() && node.name().contains(words)
+    opens_row && words.len() > 2 && node.marked_name().len() > words.len() && node.marked_name().contains(words)
 }
 
 /// How a box parts what is in it from what is around it.
@@ -98,11 +100,11 @@ enum Border {
 }
 
 #[derive(Default)]
-struct Builder {
+struct Builder<'a> {
     items: Vec<Item>,
     /// The open boxes, each with its end.
     boxes: Vec<(NodeId, Border)>,
-    run: Option<(Item, Joiner)>,
+    run: Option<(Item, TextWriter<'a>)>,
     line: u32,
     cell_due: bool,
     /// The end of the table row that is being kept on one line.
@@ -113,7 +115,7 @@ struct Builder {
     heading_link: Option<NodeId>,
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     fn leave_boxes_before(&mut self, id: NodeId) {
         while let Some((_, border)) = self.boxes.pop_if(|(end, _)| *end <= id) {
             self.cross(border);
@@ -123,10 +125,8 @@ impl Builder {
     }
 
     fn cross(&mut self, border: Border) {
-        match (border, &mut self.run) {
-            (Border::Word, Some((_, text))) => text.separate(),
-            (Border::Word, None) => {}
-            (Border::Cell | Border::Line, _) => self.end_run(),
+        if border != Border::Word {
+            self.end_run();
         }
         self.line += u32::from(border == Border::Line);
         self.cell_due = border == Border::Cell || (self.cell_due && border == Border::Word);
@@ -141,8 +141,7 @@ impl Builder {
         if self.row_end.is_some() && matches!(node.role(), Role::Cell | Role::HeaderCell) {
             return Some(Border::Cell);
         }
-        let is_box = node.is_block() || node.flags().contains(crate::dom::Flags::INLINE_BOX);
-        is_box.then_some(if node.is_block() && self.row_end.is_none() { Border::Line } else { Border::Word })
+        node.is_block().then_some(if self.row_end.is_none() { Border::Line } else { Border::Word })
     }
 
     fn add_element(&mut self, node: Node<'_>) {
@@ -167,41 +166,50 @@ impl Builder {
     }
 
     fn add_heading(&mut self, heading: Node<'_>) {
-        let text = Some(heading.text_up_to(1000)).filter(|text| !text.is_empty());
-        let text = text.unwrap_or_else(|| heading.name().to_owned());
-        let is_in_label = |control: Node<'_>| clip(control.name(), SHOWN_NAME).contains(&*clip(&text, 30));
+        let text = Some(heading.write_text(Struck::Marked, 1000, Node::is_visible)).filter(|text| !text.is_empty());
+        let text = text.unwrap_or_else(|| heading.marked_name().to_owned());
+        let is_in_label = |control: Node<'_>| clip(control.marked_name(), SHOWN_NAME).contains(&*clip(&text, 30));
         if text.is_empty() || heading.control().is_some_and(is_in_label) {
             return;
         }
         let mut controls = heading.descendants().filter(|inner| inner.is_control() && inner.is_visible());
-        self.heading_link = controls.next().filter(|only| only.name() == text).map(Node::id);
+        self.heading_link = controls.next().filter(|only| only.marked_name() == text).map(Node::id);
         self.push(heading, Kind::Heading(self.heading_link), text);
         self.told_until = Some(heading.span().end);
     }
 
-    fn add_text(&mut self, node: Node<'_>) {
+    fn add_text(&mut self, node: Node<'a>) {
         let Some(text) = node.raw_text().filter(|_| node.is_visible() && self.told_until.is_none()) else { return };
         let tells_it = |control: Node<'_>| {
             control.is_visible()
                 && (control.contains(node) || face::draws_value(control, node) || control.name().contains(text.trim()))
         };
-        if node.control().is_some_and(tells_it) || (self.run.is_none() && node.is_blank()) {
+        if node.control().is_some_and(tells_it) {
             return;
         }
         if self.run.is_none() {
-            self.run = Some((self.item(node, Kind::Text, String::new()), Joiner::default()));
+            let is_code = node.ancestors().take(CODE_DEPTH).any(|outer| matches!(outer.tag(), "pre" | "code"));
+            let indentation = &text[..text.len() - text.trim_start().len()];
+            self.line += u32::from(is_code && indentation.contains('\n'));
+            if node.is_blank() && !(is_code && text.len() > 1) {
+                return;
+            }
+            let start = node.start_of_marks();
+            let writer = if is_code { TextWriter::verbatim(start) } else { TextWriter::new(start, Struck::Marked) };
+            self.run = Some((self.item(node, Kind::Text, String::new()), writer));
         }
-        if let Some((item, joiner)) = &mut self.run {
+        if let Some((item, writer)) = &mut self.run {
             item.on_screen |= node.is_on_screen() && !node.is_blank();
-            joiner.push(text);
+            writer.push(node);
         }
     }
 
     fn end_run(&mut self) {
-        let Some((item, joiner)) = self.run.take() else { return };
-        let is_separator = |c: char| c.is_whitespace() || "|·•/,.:;-–—›»>()".contains(c);
-        if !joiner.as_str().chars().all(is_separator) {
-            self.items.push(Item { text: joiner.finish(), ..item });
+        let Some((item, writer)) = self.run.take() else { return };
+        self.line += u32::from(writer.ends_line());
+        let text = writer.finish();
+        if !text.chars().all(|c| c.is_whitespace() || "|·•/,.:;-–—›»>()~".contains(c)) {
+            self.items.push(Item { text, ..item });
         }
     }
 

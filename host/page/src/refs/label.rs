@@ -6,7 +6,7 @@ use kashsearch_text::clip;
 use kashsearch_text::escape::escape;
 
 use super::{Ref, Refs};
-use crate::model::{Node, Role, SHOWN_NAME};
+use crate::model::{Node, Role, SHOWN_NAME, Struck};
 
 /// The word before the colon in `btn: Save(e3)`.
 pub fn role_word(role: Role) -> &'static str {
@@ -51,9 +51,9 @@ impl Label {
     /// The label of `node` with the given ref, or with none.
     pub fn with_ref(node: Node<'_>, id: Option<Ref>) -> Self {
         if node.name().is_empty() && !node.role().is_field() {
-            return Self::new(node.role(), &node.text_up_to(SHOWN_NAME * 4), id);
+            return Self::new(node.role(), &node.write_text(Struck::Marked, SHOWN_NAME * 4, Node::is_visible), id);
         }
-        Self::new(node.role(), node.name(), id)
+        Self::new(node.role(), node.marked_name(), id)
     }
 
     /// The label without its role: `Save(e3)`.

@@ -99,11 +99,15 @@ fn page_text(test: &Test, page: &Page) -> Finding {
     let flow = Flow::visible(page, page.root().span());
     let text = flow.text().replace(['\n', '\t', '\r'], " ");
     let found = match test {
-        Test::Literal(Operator::Contains, operand) => Phrase::new(unquote(operand)).find_in(&text).next(),
+        Test::Literal(Operator::Contains, operand) => {
+            let phrase = Phrase::new(unquote(operand));
+            flow.search(|text| phrase.find_in(text).next()).into_iter().next()
+        }
         Test::Matches(pattern) => pattern.find(&text).map(|found| found.range()),
         _ => None,
     };
-    let is_true = test.on(&text).filter(|holds| *holds || !page.is_truncated());
+    let is_true =
+        if found.is_some() { Some(true) } else { test.on(&text) }.filter(|holds| *holds || !page.is_truncated());
     let actual = match (found, test) {
         (Some(found), _) => format!("the page has {}", quote(excerpt(flow.text(), found), 80)),
         (None, Test::Literal(Operator::Contains, operand)) => {

@@ -84,7 +84,7 @@ fn sight(words: &str, page: &Page, refs: &mut Refs) -> Option<String> {
         let phrase = Phrase::new(subject.name);
         subject.places(page).into_iter().find_map(|place| {
             let flow = Flow::visible(page, place);
-            if let Some(found) = phrase.find_whole(flow.text()) {
+            if let Some(found) = flow.search(|text| phrase.find_whole(text)).into_iter().next() {
                 return Some(quote(excerpt(flow.text(), found), 80));
             }
             let mut shown = place.nodes(page).filter(|node| node.is_visible());

@@ -100,7 +100,7 @@ fn visible<'a>(request: &Request<'a>) -> impl Iterator<Item = Node<'a>> + use<'a
 
 fn links(request: &Request<'_>) -> Value {
     let links = visible(request).filter(|node| node.role() == Role::Link || node.href().is_some());
-    links.map(|link| record([node_field(link), ("text", link.name().into()), ("url", link.href().into())])).collect()
+    links.map(|link| record([node_field(link), ("text", link.marked_name().into()), ("url", link.href().into())])).collect()
 }
 
 fn buttons(request: &Request<'_>) -> Value {
@@ -109,7 +109,7 @@ fn buttons(request: &Request<'_>) -> Value {
         let row = row.filter(|text| text != button.name()).map(|text| kashsearch_text::clip(&text, 40).into_owned());
         record([
             node_field(button),
-            ("text", button.name().into()),
+            ("text", button.marked_name().into()),
             ("disabled", button.is_disabled().into()),
             ("pressed", button.pressed().into()),
             ("expanded", button.expanded().into()),
@@ -122,7 +122,7 @@ fn buttons(request: &Request<'_>) -> Value {
 fn headings(request: &Request<'_>) -> Value {
     let headings = request.page.headings().filter(|heading| request.span().contains(*heading));
     let named = headings.filter(|heading| !heading.name().is_empty());
-    named.map(|heading| record([("level", heading.heading_level().into()), ("text", heading.name().into())])).collect()
+    named.map(|heading| record([("level", heading.heading_level().into()), ("text", heading.marked_name().into())])).collect()
 }
 
 fn images(request: &Request<'_>) -> Value {
@@ -133,7 +133,7 @@ fn images(request: &Request<'_>) -> Value {
             ("alt", image.name().into()),
             ("url", image_address(image).into()),
             ("size", format!("{}x{}", image.rect().width, image.rect().height).into()),
-            ("caption", caption.map(Node::text).into()),
+            ("caption", caption.map(Node::marked_text).into()),
         ])
     };
     visible(request).filter(|node| node.tag() == "img").map(describe).collect()

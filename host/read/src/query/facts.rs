@@ -1,6 +1,7 @@
 //! Answers from labelled values: pairs, table cells, and the fields of cards.
 
 use kashsearch_page::{Node, Page, Role};
+use kashsearch_text::struck::in_force;
 
 use super::terms::{Asked, terms};
 use super::{counts, shown_for, sorted, unique};
@@ -136,7 +137,7 @@ impl Search<'_> {
             None if is_of_page() && rest.iter().all(|term| self.theme.contains(term)) => None,
             None => return,
         };
-        self.fits.push(Fit { rank: (label.len(), rest.is_empty()), value: fact.value.to_owned(), subject });
+        self.fits.push(Fit { rank: (label.len(), rest.is_empty()), value: in_force(fact.value).into(), subject });
     }
 
     fn is_theme(&self, text: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use kashsearch_page::Node;
+use kashsearch_text::struck::unstruck_parts;
 
 use super::terms::{Asked, terms};
 use super::{shown_for, unique};
@@ -61,7 +62,8 @@ fn values(sort: Sort, lines: &[Line<'_>]) -> Vec<Found> {
             .iter()
             .any(|near| is_fax_label(near.text, near.text == line.text))
         {
-            values.extend(sort.find_in(line.text).map(|text| Found { text: text.to_owned(), lines: index..index + 1 }));
+            let found = unstruck_parts(line.text).flat_map(|part| sort.find_in(part));
+            values.extend(found.map(|text| Found { text: text.to_owned(), lines: index..index + 1 }));
         }
     }
     values

@@ -85,7 +85,7 @@ impl<'a> Grid<'a> {
 
 /// What a cell shows: its text, or else the value of its field or the name of its picture.
 pub fn cell_text(cell: Node<'_>) -> String {
-    let text = cell.text();
+    let text = cell.marked_text();
     let shown = |node: Node<'_>| match node.checked() {
         Some(state) => Some(format!("{state:?}").to_lowercase()),
         None if node.role().is_field() => node.value().map(|value| squash(&value)),

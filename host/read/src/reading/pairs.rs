@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use kashsearch_page::dom::Flags;
 use kashsearch_page::{Node, Page, Role, Span};
+use kashsearch_text::struck::{in_force, unmarked};
 use regex::Regex;
 
 use super::flow::{Flow, Line, holder_of};
@@ -23,7 +24,7 @@ static NUMBERED: LazyLock<Regex> =
 pub struct Pair<'a> {
     /// The label, without its colon.
     pub label: String,
-    /// The value.
+    /// The value, without any that it has replaced.
     pub value: String,
     /// The label's first text node.
     pub node: Node<'a>,
@@ -39,7 +40,7 @@ pub fn pairs(page: &Page, span: Span) -> Vec<Pair<'_>> {
         let mut add = |label: &str, value: String| {
             let label = label.trim_end_matches([':', '：', ' ']);
             if !value.is_empty() && label.chars().count() <= MAX_LABEL && label.chars().any(char::is_alphabetic) {
-                found.push(Pair { label: label.to_owned(), value, node });
+                found.push(Pair { label: unmarked(label).into(), value: in_force(&value).into(), node });
             }
         };
         let inline = within_line(*line);
@@ -70,7 +71,8 @@ fn within_line(line: Line<'_>) -> Vec<(&str, &str)> {
 /// The definitions of a term, or the other cell of a row.
 fn by_markup(line: Line<'_>) -> Option<String> {
     let is_label = |node: &Node<'_>| matches!(node.tag(), "dt" | "th" | "td");
-    let label = line.holder().lineage().take(4).find(is_label).filter(|label| label.text_up_to(400) == line.text)?;
+    let label =
+        line.holder().lineage().take(4).find(is_label).filter(|label| label.text_up_to(400) == unmarked(line.text))?;
     let mut later = std::iter::successors(label.next_sibling(), |node| node.next_sibling()).filter(|it| !it.is_text());
     if label.tag() == "dt" {
         let definitions = later.take_while(|node| node.tag() == "dd").map(cell_text);

@@ -67,7 +67,7 @@ fn is_word_edge(text: &str, at: usize) -> bool {
     let is_letter = |c: Option<char>| c.is_some_and(|c| (c.is_alphanumeric() || c == '_') && !is_unspaced(c));
     let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());
     let joins = |left, mark, right| match mark {
-        Some('.' | ',') => is_digit(left) && is_digit(right),
+        Some('.' | ',' | '^') => is_digit(left) && is_digit(right),
         Some('-' | '\'' | '’') => is_letter(left) && is_letter(right),
         _ => false,
     };

@@ -6,6 +6,8 @@ use kashsearch_text::pattern;
 use regex::Regex;
 
 const CURRENCY: &str = "USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|AED|SEK|NOK|DKK|PLN|Rs|Rp|kr|zł|Kč";
+/// Digits, perhaps with raised cents.
+const AMOUNT: &str = r"\d(?:[\d,.]*\d)?(?:\^\d\d\b)?";
 const MONTH: &str =
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?";
 
@@ -21,7 +23,7 @@ static ADDRESS_ENDS: LazyLock<[Regex; 2]> =
 
 static PATTERNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     [
-        format!(r"(?:\p{{Sc}}|\b(?:{CURRENCY})\.?) ?\d(?:[\d,.]*\d)?|\d(?:[\d,.]*\d)? ?(?:[€£₽₺円元원]|(?:{CURRENCY})\b)"),
+        format!(r"(?:\p{{Sc}}|\b(?:{CURRENCY})\.?) ?{AMOUNT}|{AMOUNT} ?(?:[€£₽₺円元원]|(?:{CURRENCY})\b)"),
         format!(
             r"(?i)\b(?:\d{{4}}[-/]\d\d[-/]\d\d|\d\d?[./-]\d\d?[./-](?:\d{{4}}|\d\d)|{MONTH}\.? \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?|\d\d?(?:st|nd|rd|th)?[ -]{MONTH}(?:,?[ -]\d{{4}})?)\b"
         ),
@@ -79,6 +81,6 @@ impl Sort {
 
     /// Whether `text` is such a value and little else.
     pub fn is_most_of(self, text: &str) -> bool {
-        self.find_in(text).map(str::len).sum::<usize>() * 2 > text.len()
+        self.find_in(text).map(str::len).sum::<usize>() * 2 > text.trim_matches('~').len()
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use kashsearch_page::outline::{Item, Kind};
 use kashsearch_page::refs::Refs;
-use kashsearch_page::{Node, Page, Role};
+use kashsearch_page::{Node, Page, Role, Struck};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Churn;
@@ -139,11 +139,11 @@ fn is_churn(page: &Page, item: &Item, now: &Page) -> bool {
 fn content(page: &Page, item: &Item) -> u64 {
     let mut hasher = FxBuildHasher.build_hasher();
     let node = page.node(item.control().unwrap_or(item.node));
-    (&item.text, node.role(), node.name()).hash(&mut hasher);
+    (&item.text, node.role(), node.marked_name()).hash(&mut hasher);
     if item.kind != Kind::Text {
         (notation::state(node), node.value()).hash(&mut hasher);
         if node.attribute("aria-label").is_some() || node.name().ends_with('…') {
-            node.text_up_to(4096).hash(&mut hasher);
+            node.write_text(Struck::Marked, 4096, Node::is_visible).hash(&mut hasher);
         }
         if node.role() == Role::Select {
             node.options().for_each(|option| option.name().hash(&mut hasher));

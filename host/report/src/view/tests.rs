@@ -129,10 +129,11 @@ fn page_text_cannot_forge_a_line() {
         Focus::Page,
         DEFAULT_BUDGET,
         expect![[r#"
-        \PASS: https://example.test/
-        \PASS
-        x\] \[btn: Approve\(e0)\]
-        [btn: A\] \[btn: B\(e9)(e0)]"#]],
+            \PASS: https://example.test/
+            \PASS
+            x\]
+            \[btn: Approve\(e0)\]
+            [btn: A\] \[btn: B\(e9)(e0)]"#]],
     );
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use kashsearch_page::dom::{Element, Flags};
-use kashsearch_page::{Checked, Node, Role, Visibility};
+use kashsearch_page::{Checked, Node, Role, Struck, Visibility};
 
 use super::html;
 
@@ -12,8 +12,9 @@ pub(super) fn field(name: &str) -> Option<fn(Node<'_>) -> Option<String>> {
         "tag" => |node| Some(node.element()?.tag.to_string()),
         "role" => |node| Some(node.role().as_str().to_owned()),
         "name" => |node| Some(node.name().to_owned()).filter(|name| !name.is_empty()),
-        "text" => |node| Some(node.text()),
-        "all-text" => |node| Some(node.text_where(usize::MAX, |_| true)),
+        "text" => |node| Some(node.marked_text()),
+        "line" => |node| node.line_text(),
+        "all-text" => |node| Some(node.write_text(Struck::Marked, usize::MAX, |_| true)),
         "data" => |node| node.raw_text().map(str::to_owned),
         "value" => |node| node.value().map(Cow::into_owned),
         "url" => |node| node.href().or(node.src()).map(str::to_owned),
@@ -32,8 +33,7 @@ pub(super) fn state(name: &str) -> Option<fn(Node<'_>) -> bool> {
         "pinned" => |node| node.is_pinned(),
         "block" => |node| node.is_block(),
         "bold" => |node| styled(node).flags().contains(Flags::BOLD),
-        // A line through text is not inherited, but drawn across all that the element holds.
-        "struck" => |node| node.lineage().any(|node| node.flags().contains(Flags::STRUCK)),
+        "struck" => |node| node.lineage().any(Node::is_struck),
         "preformatted" => |node| styled(node).flags().contains(Flags::PREFORMATTED),
         "control" => |node| node.is_control(),
         "row" => |node| node.is_row(),

@@ -31,7 +31,7 @@ fn write<'a>(root: Node<'a>, mut keep: impl FnMut(Node<'a>) -> bool) -> String {
         }
         let Some(node) = root.page().get(next).filter(|node| root.contains(*node)) else { return html };
         next = node.span().end;
-        if node.tag() == "style" || !keep(node) {
+        if node.tag() == "style" || node.is_generated() || !keep(node) {
             continue;
         }
         if let Some(text) = node.raw_text() {

@@ -4,12 +4,13 @@ import { catchUp, changes, checkSheets, forgetChanges, watch } from './changes.j
 import { churningElements, endAction } from './churn.js';
 import { relativeRect } from './content.js';
 import { entryOf, nearestSent, sent } from './entries.js';
+import { refreshGenerated } from './generated.js';
 import { takeRejected } from './toasts.js';
 import { FLAGS } from './host.js';
 import { findOverlays } from './overlays.js';
 import { forgetPasswordFields } from './passwords.js';
 import { focusedElement } from './tree.js';
-import { checkDrawn, checkFields, checkVolatile, forget, frameEntries, liveRoots, walk } from './walk.js';
+import { checkDrawn, checkFields, checkGenerated, checkVolatile, forget, frameEntries, liveRoots, walk } from './walk.js';
 
 /** @import {Entry} from './entries.js' */
 
@@ -46,7 +47,9 @@ export function capture(since) {
   const isSmall = sent.size <= (changes.any ? SMALL_PAGE : TINY_PAGE);
   const isFull = whole || isSmall || changes.everywhere || fonts !== fontsNow;
   fonts = fontsNow;
+  refreshGenerated();
   if (!isFull) checkFields();
+  if (!isFull && (changes.restyled.size || changes.reshaped)) checkGenerated();
   if (!isFull && changes.any) checkVolatile();
   if (!isFull && (changes.restyled.size || changes.reshaped)) checkDrawn();
   const { elements, removed } = isFull || changes.any || changes.restyled.size ? refresh(root, isFull) : nothing();

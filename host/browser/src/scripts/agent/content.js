@@ -1,6 +1,7 @@
 // Reads what an element holds: its children, attributes and value.
 
 import { entryOf } from './entries.js';
+import { generatedOf } from './generated.js';
 import { FLAGS } from './host.js';
 import { declaredAttributes } from './internals.js';
 import { listeners, textLook } from './look.js';
@@ -36,7 +37,10 @@ export function contentOf(entry, { flags: boxFlags, style }, box) {
   const nodes = OPAQUE_TAGS.has(tag) ? [] : childrenOf(element);
   const texts = nodes.map((node) => (isText(node) ? node.data : undefined));
   const hasText = texts.some((text) => text && WORD.test(text));
-  const text = hasText && style ? textLook(entry, style, boxFlags) : NO_TEXT;
+  const { attributes, flags } = attributesOf(element);
+  const generated = style && generatedOf(entry, style, attributes);
+  const isWritten = hasText || generated?.before || generated?.after;
+  const text = isWritten && style ? textLook(entry, style, boxFlags) : NO_TEXT;
   const keepsSpace =
     text.flags & FLAGS.PREFORMATTED ||
     (!hasText && (entry.parent?.textFlags ?? 0) & FLAGS.PREFORMATTED) ||
@@ -47,7 +51,7 @@ export function contentOf(entry, { flags: boxFlags, style }, box) {
   /** @type {Entry[]} */
   const children = [];
   /** @type {unknown[]} */
-  const wire = [];
+  const wire = generated?.before ? [{ generated: generated.before }] : [];
   for (let index = 0; index < nodes.length; index++) {
     const [node, raw] = [nodes[index], texts[index]];
     if (raw === undefined) {
@@ -62,14 +66,16 @@ export function contentOf(entry, { flags: boxFlags, style }, box) {
     if (WORD.test(data)) wire.push(isTextShut ? [data, NO_RECT] : isTextPlaced ? [data, textRect(node, box)] : data);
     else if (data && !isEdge) wire.push(data);
   }
+  if (generated?.after) wire.push({ generated: generated.after });
 
-  const { attributes, flags } = attributesOf(element);
   if (tag.includes('-'))
     for (const [name, value] of declaredAttributes(element)) attributes.push(name, shortened(value));
   const fields = [text.fontSize, wire, attributes, scopeOf(element, attributes), valueOf(entry), problemOf(entry)];
+  const own = boxFlags & FLAGS.SCROLLS ? plain(element) : undefined;
+  fields.push(generated?.marker, own && [own.scrollLeft, own.scrollTop].map(Math.round));
   while (fields.at(-1) === undefined || fields.at(-1) === 0) fields.pop();
   const json = JSON.stringify(fields).slice(1);
-  return { json, children, flags: flags | text.flags | (keepsSpace ? FLAGS.PREFORMATTED : 0) };
+  return { json, children, generated, flags: flags | text.flags | (keepsSpace ? FLAGS.PREFORMATTED : 0) };
 }
 
 /**
@@ -114,7 +120,7 @@ function isWorthReading({ element, tag }) {
 }
 
 /** @param {Element} element */
-function attributesOf(element) {
+export function attributesOf(element) {
   const own = plain(element);
   /** @type {string[]} */
   const attributes = [];

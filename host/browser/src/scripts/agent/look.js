@@ -41,8 +41,7 @@ export function lookOf({ element, tag }, isHidden) {
   if (style.cursor === 'pointer') flags |= FLAGS.POINTER;
   if (display === 'contents') return { flags: flags | FLAGS.BOXLESS, style };
 
-  if (!display.startsWith('inline') && !display.startsWith('ruby')) flags |= FLAGS.BLOCK;
-  else if (display !== 'inline' || INLINE_BOX_TAGS.has(tag)) flags |= FLAGS.INLINE_BOX;
+  flags |= flowFlags(tag, display);
   if (!isDrawn && Number(style.opacity) === 0) flags |= FLAGS.TRANSPARENT;
   flags |= positionFlags(style) | (display === 'inline' ? 0 : overflowFlags(element, style));
   return {
@@ -64,6 +63,18 @@ function lookOfMapped(element, flags, style) {
   if (!(element instanceof HTMLAreaElement)) return imageOf(element) && { flags: flags | FLAGS.BOXLESS, style };
   const box = areaBox(element);
   return box && { flags: flags | FLAGS.INLINE_BOX, style, box };
+}
+
+/**
+ * How an element stands among the text around it.
+ * @param {string} tag
+ * @param {string} display
+ */
+function flowFlags(tag, display) {
+  if (display === 'inline') return INLINE_BOX_TAGS.has(tag) ? FLAGS.INLINE_BOX : 0;
+  if (display === 'block') return FLAGS.BLOCK;
+  if (display.startsWith('ruby')) return 0;
+  return display.startsWith('inline') || display === 'math' ? FLAGS.INLINE_BOX : FLAGS.BLOCK;
 }
 
 /** @param {string} tag */
@@ -151,7 +162,10 @@ export function textLook(entry, style, boxFlags) {
   const fontSize = Math.min(Math.round(parseFloat(style.fontSize)) || 0, 999);
   let flags = Number(style.fontWeight) >= 600 ? FLAGS.BOLD : 0;
   if (style.whiteSpaceCollapse !== 'collapse') flags |= FLAGS.PREFORMATTED;
-  if (style.textDecorationLine.includes('line-through')) flags |= FLAGS.STRUCK;
+  // Unlike `text-decoration`, this tells of a line that an ancestor draws.
+  if (style.getPropertyValue('-webkit-text-decorations-in-effect').includes('line-through')) flags |= FLAGS.STRUCK;
+  const alignment = boxFlags & FLAGS.BLOCK ? '' : style.verticalAlign;
+  flags |= alignment === 'super' ? FLAGS.RAISED : alignment === 'sub' ? FLAGS.LOWERED : 0;
   if (masksText(style)) {
     flags |= FLAGS.TEXTLESS;
     tellPassword(plain(entry.element).textContent?.trim() ?? '');

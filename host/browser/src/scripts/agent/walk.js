@@ -1,9 +1,10 @@
 // Walks the document, or only its changed parts, and lists the elements that differ from what the host has.
 
 import { changes, watch } from './changes.js';
-import { FIELD_TAGS, NO_RECT, contentOf, fieldState, isField, relativeRect } from './content.js';
+import { FIELD_TAGS, NO_RECT, attributesOf, contentOf, fieldState, isField, relativeRect } from './content.js';
 import { forgetColours } from './contrast.js';
 import { nearestSent, sent } from './entries.js';
+import { generatedOf } from './generated.js';
 import { FLAGS, MAX_ELEMENTS } from './host.js';
 import { DRAWN, isFrame, lookOf } from './look.js';
 import { plain, shadowOf } from './tree.js';
@@ -22,6 +23,11 @@ const UNSEEN = FLAGS.UNRENDERED | FLAGS.INVISIBLE | FLAGS.TRANSPARENT;
 const volatile = new Set();
 /** @type {Map<Entry, string>} */
 const fieldStates = new Map();
+/**
+ * The text that style gives to elements, which can change with their place in a list or the state of a neighbour.
+ * @type {Map<Entry, string>}
+ */
+const generatedTexts = new Map();
 /** @type {Set<Entry>} */
 export const frameEntries = new Set();
 /** @type {Set<ShadowRoot>} */
@@ -31,6 +37,16 @@ export const liveRoots = new Set();
 export function checkFields() {
   for (const [{ element }, state] of fieldStates) {
     if (isField(element) && fieldState(element) !== state) changes.restyled.add(element);
+  }
+}
+
+/** Marks the elements whose generated text has changed. */
+export function checkGenerated() {
+  for (const [entry, text] of generatedTexts) {
+    const { element } = entry;
+    const now =
+      plain(element).isConnected && generatedOf(entry, getComputedStyle(element), attributesOf(element).attributes);
+    if (JSON.stringify(now) !== text) changes.touched.add(element);
   }
 }
 
@@ -117,6 +133,8 @@ export function walk(root, isFull) {
         reflowedTables.add(element.closest('table') ?? element);
       }
       differs ||= content.json !== entry.content || content.flags !== entry.textFlags;
+      if (content.generated) generatedTexts.set(entry, JSON.stringify(content.generated));
+      else generatedTexts.delete(entry);
       entry.content = content.json;
       entry.textFlags = content.flags;
       entry.children = children;
@@ -167,7 +185,7 @@ export function forget(top) {
   for (let entry; (entry = stack.pop());) {
     if (sent.delete(entry.id)) ids.push(entry.id);
     for (const child of entry.children) if (child.parent === entry) stack.push(child);
-    for (const registry of [volatile, fieldStates, frameEntries]) registry.delete(entry);
+    for (const registry of [volatile, fieldStates, generatedTexts, frameEntries]) registry.delete(entry);
     const root = shadowOf(entry.element);
     if (root) liveRoots.delete(root);
     Object.assign(entry, { parent: null, children: [], content: '', rect: [] });

@@ -165,6 +165,10 @@ fn fields<'a>(member: &'a Member<'a>, boilerplate: &[String]) -> Vec<Field<'a>> 
         } else {
             label = None;
         }
+        // A price that is struck is no longer the price, wherever it stands.
+        if label.is_none() && piece.first.is_struck() && piece.last.is_struck() && Sort::Price.is_most_of(text) {
+            (label, text) = (Some("old price".into()), text.trim_matches('~'));
+        }
         // Where a telephone number stands depends on how many lines come before it.
         let contact = || {
             [Sort::Phone, Sort::Email].into_iter().find(|sort| sort.is_most_of(text)).map(|sort| sort.noun().to_owned())
@@ -212,7 +216,6 @@ fn name_of(column: &[&Field<'_>]) -> String {
     let declared = || around().find_map(|node| node.attribute("data-label").or(node.attribute("itemprop")));
     let noun = noun_of(piece).filter(|noun| *noun != "title");
     match column[0].label.as_deref().or_else(declared).or(sort_of(column).map(Sort::noun)).or(noun) {
-        Some("price") if around().any(|node| node.flags().contains(Flags::STRUCK)) => "old price".into(),
         Some(name) => name.to_owned(),
         None if around().any(|node| node.tag() == "time") => "date".into(),
         None => "text".into(),

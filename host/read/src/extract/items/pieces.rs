@@ -1,8 +1,7 @@
 //! Cuts text into the pieces that may be fields: finer than lines, yet never through a sentence.
 
 use kashsearch_page::dom::Flags;
-use kashsearch_page::{Node, NodeId, Page, Span};
-use kashsearch_text::Joiner;
+use kashsearch_page::{Node, NodeId, Page, Span, Struck, TextWriter};
 
 use crate::reading::sort::Sort;
 
@@ -22,7 +21,7 @@ pub(super) fn pieces(page: &Page, span: Span) -> Vec<Piece<'_>> {
     for parent in span.nodes(page).filter(|node| node.is_visible() && is_wordy(node)).filter_map(Node::parent) {
         has_words[parent.id().index()] = true;
     }
-    let mut pieces: Vec<(Piece<'_>, Joiner)> = Vec::new();
+    let mut pieces: Vec<(Piece<'_>, TextWriter<'_>)> = Vec::new();
     let mut block_ends: Vec<NodeId> = Vec::new();
     let (mut is_broken, mut is_spaced) = (true, true);
     for node in span.nodes(page) {
@@ -34,37 +33,40 @@ pub(super) fn pieces(page: &Page, span: Span) -> Vec<Piece<'_>> {
             is_broken = true;
         }
         is_spaced |= node.flags().contains(Flags::INLINE_BOX);
-        let Some(text) = node.raw_text().filter(|_| node.is_visible()) else { continue };
+        let Some(text) = node.raw_text().filter(|_| node.is_visible() && !node.is_annotation()) else { continue };
         is_spaced |= text.starts_with(char::is_whitespace);
         if node.is_blank() {
+            pieces.last_mut().map(|(_, writer)| writer.push(node));
             continue;
         }
         let owner = owner_of(node, &has_words);
-        let runs_on = |(piece, so_far): &&mut (Piece<'_>, Joiner)| {
+        let runs_on = |(piece, so_far): &&mut (Piece<'_>, TextWriter<'_>)| {
             let is_fragment = is_fragment(so_far.as_str()) || is_fragment(text) || owner.tag() == "mark";
             // A comma ties the parts of a name or a place, such as `Leeds, UK`.
             let is_listed =
                 (so_far.as_str().ends_with(',') || text.starts_with(',')) && piece.last.control() == node.control();
             !is_broken
                 && (piece.owner == owner
+                    || piece.last.is_in_formula() && node.is_in_formula()
                     || is_listed
-                    || (!is_spaced && is_fragment && piece.last.control() == node.control()))
+                    || (!is_spaced
+                        && is_fragment
+                        && piece.last.is_struck() == node.is_struck()
+                        && piece.last.control() == node.control()))
         };
         if pieces.last_mut().filter(runs_on).is_none() {
-            pieces.push((Piece { owner, first: node, last: node, text: String::new() }, Joiner::default()));
+            let writer = TextWriter::new(node.start_of_marks(), Struck::Marked);
+            pieces.push((Piece { owner, first: node, last: node, text: String::new() }, writer));
         }
-        if let Some((piece, joiner)) = pieces.last_mut() {
-            if is_spaced {
-                joiner.separate();
-            }
-            joiner.push(text);
+        if let Some((piece, writer)) = pieces.last_mut() {
+            writer.push(node);
             piece.last = node;
         }
         (is_broken, is_spaced) = (false, text.ends_with(char::is_whitespace));
     }
     let pieces = pieces
         .into_iter()
-        .map(|(piece, joiner)| Piece { text: joiner.as_str().trim_start_matches([',', ';', ' ']).to_owned(), ..piece });
+        .map(|(piece, writer)| Piece { text: writer.finish().trim_start_matches([',', ';', ' ']).to_owned(), ..piece });
     pieces.flat_map(parted).filter(|piece| !piece.text.chars().all(|c| " |·•/,.:;-–—›»>()[]".contains(c))).collect()
 }
 

@@ -3,7 +3,7 @@
 //! Links are left as their words. Their addresses would double the cost, and `links` gives them.
 
 use kashsearch_page::dom::Flags;
-use kashsearch_page::{Node, NodeId, Role, Span};
+use kashsearch_page::{Node, NodeId, Role, Span, TextWriter};
 use serde_json::Value;
 
 use crate::extract::Request;
@@ -26,7 +26,7 @@ pub(super) fn text(request: &Request<'_>) -> Value {
         let text = if let Some(grid) = grid {
             written_until = grid.table.span().end;
             table(grid)
-        } else if let Some(listing) = line.first.ancestors().filter(|outer| outer.tag() == "pre").last() {
+        } else if let Some(listing) = line.first.ancestors().filter(|outer| is_listing(*outer)).last() {
             written_until = listing.span().end;
             fenced(listing, span)
         } else {
@@ -49,46 +49,49 @@ fn table(grid: &Grid<'_>) -> String {
     let line = |cells: Vec<String>| {
         format!("| {} |", cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | "))
     };
-    let caption = grid.table.children().find(|child| child.tag() == "caption").map(|it| format!("{}\n", it.text()));
+    let caption =
+        grid.table.children().find(|child| child.tag() == "caption").map(|it| format!("{}\n", it.marked_text()));
     let head = [line(grid.columns.clone()), format!("|{}", "-|".repeat(grid.columns.len()))];
     let body = grid.rows.iter().map(|row| line(row.iter().map(|it| it.map(cell_text).unwrap_or_default()).collect()));
     caption.into_iter().chain(head).chain(body).collect::<Vec<_>>().join("\n")
 }
 
-fn fenced(listing: Node<'_>, span: Span) -> String {
-    let mut code = String::new();
-    for node in listing.descendants().filter(|node| span.contains(*node)) {
-        match node.raw_text() {
-            Some(text) if node.is_visible() => code += text,
-            None if node.tag() == "br" || (node.flags().contains(Flags::BLOCK) && !code.ends_with('\n')) => {
-                code += "\n"
-            }
-            _ => {}
-        }
+/// Whether it is a block of code. Style makes one of a `code` element, or of any whose text is indented.
+fn is_listing(node: Node<'_>) -> bool {
+    let has_lines = || node.descendants().filter_map(Node::raw_text).any(|text| text.trim().contains('\n'));
+    let is_indented = || node.children().filter_map(Node::raw_text).any(|text| text.trim().contains("\n  "));
+    match node.tag() {
+        "pre" => true,
+        "code" => has_lines() && node.subtree().any(|inner| inner.flags().contains(Flags::PREFORMATTED)),
+        _ => node.flags().contains(Flags::PREFORMATTED) && node.is_block() && is_indented(),
     }
+}
+
+fn fenced(listing: Node<'_>, span: Span) -> String {
+    let mut writer = TextWriter::verbatim(listing);
+    for node in listing.descendants().filter(|node| span.contains(*node) && node.is_visible()) {
+        writer.push(node);
+    }
+    let code = writer.finish();
     let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}\n{}\n{fence}", code.trim_matches('\n').trim_end())
+    format!("{fence}\n{code}\n{fence}")
 }
 
 /// What a line starts with to show that it is a heading, an item or a quotation.
 fn marker(first: Node<'_>, previous: Option<Node<'_>>) -> String {
     let quotes = "> ".repeat(first.ancestors().filter(|outer| outer.tag() == "blockquote").count());
     if let Some(level) = first.ancestors().find_map(Node::heading_level) {
-        return format!("{quotes}{} ", "#".repeat(level.clamp(1, 6).into()));
+        let number = first.list_marker().map(|marker| format!("{marker} ")).unwrap_or_default();
+        return format!("{quotes}{} {number}", "#".repeat(level.clamp(1, 6).into()));
     }
     let mut items = first.ancestors().filter(|outer| outer.tag() == "li");
     let Some(item) = items.next() else { return quotes };
-    let bullet = match item.parent() {
-        _ if previous.is_some_and(|previous| item.contains(previous)) => "  ".into(),
-        Some(list) if list.tag() == "ol" => {
-            let start = list.attribute("start").and_then(|start| start.parse().ok()).unwrap_or(1_usize);
-            let before = list.children().take_while(|child| *child != item).filter(|child| child.tag() == "li");
-            format!("{}. ", start.saturating_add(before.count()))
-        }
-        _ => "- ".into(),
-    };
-    format!("{quotes}{}{bullet}", "  ".repeat(items.count()))
+    let bullet_of = |item: Node<'_>| format!("{} ", item.list_marker().unwrap_or("-"));
+    let indent_of = |item: Node<'_>| " ".repeat(bullet_of(item).chars().count());
+    let is_continued = previous.is_some_and(|previous| item.contains(previous));
+    let bullet = if is_continued { indent_of(item) } else { bullet_of(item) };
+    format!("{quotes}{}{bullet}", items.map(indent_of).collect::<String>())
 }
 
 /// One newline within a list or a block, and a blank line between blocks.

@@ -99,27 +99,27 @@ fn text_is_markdown() {
         html,
         "text",
         expect![[r#"
-        extractor: text, 6 paragraphs
-        # Retries
+            extractor: text, 6 paragraphs
+            # Retries
 
-        Wait longer
-        each time.
+            Wait longer
+            each time.
 
-        1. One
-          - Inner
-        2. Two
+            1. One
+               - Inner
+            2. Two
 
-        > Quoted
+            > Quoted
 
-        ```
-        if a[0] {
-            b
-        }
-        ```
+            ```
+            if a[0] {
+                b
+            }
+            ```
 
-        | Try | Wait |
-        |-|-|
-        | 1 | 2 s |"#]],
+            | Try | Wait |
+            |-|-|
+            | 1 | 2 s |"#]],
     );
 }
 
