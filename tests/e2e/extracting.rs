@@ -43,7 +43,7 @@ async fn one_call_collects_every_page_and_skip_pages_the_result() {
     assert_eq!(titles, hats(61));
     expect![[r#"
         extractor: items, 61 records; saved to HOME/out/list.json
-        note: stopped after 3 repeats of next: its target is not on this page"#]]
+        note: stopped after 3 repeats of next: its target is not on this page; left out 3 repeats of a record with the same address"#]]
     .assert_eq(&reply);
     expect![[r#"
         extractor: items, 60-61 of 61 records
@@ -142,4 +142,56 @@ async fn the_console_and_the_requests_are_data_without_passwords() {
         POST | /login | 401 | sent: user=ada&password=*** | body: {"error":"wrong"}
         GET | / | 200"#]]
     .assert_eq(&[console, requests].join("\n"));
+}
+
+/// A table of `names`, five to a page, whose Next button runs `turn` and then has to call `draw`.
+pub fn pager(names: &[String], turn: &str) -> String {
+    format!(
+        "<table><thead><tr><th>title<th>Amount<tbody id=rows></table><button id=next onclick=\"page++; {turn}\">Next</button>
+        <script>const names = {}; let page = 0; function draw() {{
+            next.disabled = page * 5 + 5 >= names.length;
+            rows.innerHTML = names.slice(page * 5, page * 5 + 5).map((name) => `<tr><td>${{name}}<td>$2`).join('');
+        }} draw()</script>",
+        json!(names)
+    )
+}
+
+#[tokio::test]
+async fn equal_rows_are_all_kept_and_a_loading_row_is_none() {
+    let (agent, names) = (writer().await, (0..14).map(|n| format!("Shop {}", n % 3)).collect::<Vec<_>>());
+    agent.open(&pager(&names, "rows.innerHTML = '<tr><td colspan=2>Loading…'; setTimeout(draw, 1500)")).await;
+    let (titles, reply) = saved_titles(&agent, json!({ "what": "tables", "next": "click Next" })).await;
+    assert_eq!(titles, names, "{reply}");
+}
+
+#[tokio::test]
+async fn rows_that_a_long_scroll_jumps_over_are_fetched_though_they_are_equal_and_tick() {
+    let agent = writer().await;
+    let page = "<div id=pane style='height: 700px; overflow: auto; position: relative'>
+        <div style='position: absolute; top: 2999px; width: 1px; height: 1px'></div></div>
+        <script>const slots = Array.from({length: 15}, () => pane.appendChild(document.createElement('div')));
+        let ticks = 0; function draw() {
+            const first = Math.min(Math.floor(pane.scrollTop / 50), 45);
+            for (let n = first; n < first + 15; n++) Object.assign(slots[n % 15], {className: 'row',
+                style: `position: absolute; height: 50px; top: ${n * 50}px`, innerHTML: `<b>Hat ${n % 2}</b> <i>${ticks} views</i>`});
+        } draw(); pane.onscroll = draw; setInterval(() => draw(ticks++), 300)</script>";
+    for next in ["scroll down 2 screens", "scroll to bottom"] {
+        agent.open(page).await;
+        let (titles, reply) = saved_titles(&agent, json!({ "what": "items", "next": next })).await;
+        assert_eq!(titles, (0..60).map(|n| format!("Hat {}", n % 2)).collect::<Vec<_>>(), "{reply}");
+        assert!(reply.contains("\nnote: stopped") && reply.ends_with("no new records came"), "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn a_page_that_the_server_refuses_makes_the_list_incomplete() {
+    let agent = writer().await;
+    agent.site.page("/", &format!("<ul>{}</ul><a href=/2>Next</a>", repeat(3, card)));
+    agent.site.route("/2", Route::text(503, "Try later"));
+    agent.navigate("/").await;
+    expect![[r#"
+        extractor: items, 3 records; saved to HOME/out/list.json
+        incomplete: stopped after 1 repeat of next: no new records came
+        HTTP 503"#]]
+    .assert_eq(&saved_titles(&agent, json!({ "what": "items", "next": "click Next" })).await.1);
 }

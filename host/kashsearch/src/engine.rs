@@ -151,6 +151,7 @@ impl Session {
         self.extensions.refresh().await;
         self.attach().await?;
         self.admit_secrets_in_command(&command, values).await?;
+        self.collected.take_if(|_| !extract::keeps_data(&command));
         match self.bind(command, values) {
             Command::Navigate { url } => self.navigate(&url).await,
             Command::Act { intent, values } => self.act(&intent, &values).await,

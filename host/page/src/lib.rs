@@ -13,6 +13,6 @@ pub mod refs;
 pub mod secrets;
 
 pub use self::model::{
-    Checked, MAX_ELEMENTS, Node, NodeId, Omission, Page, Role, SHOWN_NAME, Span, Struck, TextWriter, Tint, Visibility, face,
-    flow, markup, outline,
+    Checked, MAX_ELEMENTS, Node, NodeId, Omission, Page, Role, SHOWN_NAME, Span, Struck, TextWriter, Tint, Visibility,
+    face, flow, markup, outline,
 };

@@ -15,10 +15,10 @@ mod write;
 use std::sync::Arc;
 
 use kashsearch_page::evaluator::{BoxFuture, Evaluator};
-use kashsearch_page::{Page, Span};
+use kashsearch_page::{Node, Page, Span};
 use serde_json::Value;
 
-pub use self::collection::Collection;
+pub use self::collection::{Collection, End, Next, Step};
 pub use self::dispatch::{Choice, choose};
 pub use self::kinds::BuiltIn;
 pub use self::paging::Data;
@@ -28,6 +28,9 @@ pub use self::write::Format;
 ///
 /// It becomes `ref` in the records that a reply shows, so that no ref is spent on the others. Files leave it out.
 pub const NODE_FIELD: &str = "$node";
+
+/// The field by which a member of a list names its row or card, as a node id, while the list is being collected.
+const ROW_FIELD: &str = "$row";
 
 /// Where an extractor comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,6 +69,11 @@ impl<'a> Request<'a> {
     /// The same request, for more of the list that began in `span` of `page`.
     pub fn continuing(self, page: &'a Page, span: Span) -> Self {
         Self { first: Some((page, span)), ..self }
+    }
+
+    /// The field that ties a record to `row`, if a list is being collected.
+    fn row_field(&self, row: Node<'_>) -> Option<(String, Value)> {
+        self.first.map(|_| (ROW_FIELD.to_owned(), row.id().0.into()))
     }
 
     /// The scope, or else the whole page.

@@ -118,6 +118,8 @@ pub enum Notice {
     },
     /// Time ran out while this was still going on.
     Pending(String),
+    /// The data lacks a part of the list that was asked for. The reason is already fit to show.
+    Incomplete(String),
     /// A remark of KashSearch's own, already fit to show.
     Note(String),
 }
@@ -133,6 +135,7 @@ impl Notice {
             | Self::Alert(text)
             | Self::Uncaught(text)
             | Self::Pending(text)
+            | Self::Incomplete(text)
             | Self::Note(text)
             | Self::Invalid { message: text, .. }
             | Self::Dialog(Dialog { message: text, .. })
@@ -199,6 +202,7 @@ impl fmt::Display for Notice {
                 write!(f, "console: {}", parts.join(", "))
             }
             Self::Pending(what) => write!(f, "pending: {}", short(what)),
+            Self::Incomplete(reason) => write!(f, "incomplete: {reason}"),
             Self::Note(text) => write!(f, "note: {text}"),
         }
     }

@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::Shell;
+use crate::support::{Route, repeat};
 
 #[tokio::test]
 async fn data_stands_alone_on_stdout_and_a_scale_is_told() {
@@ -17,6 +18,25 @@ async fn data_stands_alone_on_stdout_and_a_scale_is_told() {
 
     let text = shell.ok("screenshot 'full page' --output page.png").await;
     assert!(text.starts_with("$PWD/page.png\n") && text.contains("at scale 0.4"), "{text}");
+    shell.ok("close").await;
+}
+
+#[tokio::test]
+async fn a_program_gets_all_the_data_or_an_exit_code() {
+    let shell = Shell::new().await;
+    let rows = repeat(1000, |number| format!("<tr><td>Order {number}<td>$5"));
+    shell.site.page("/", &format!("<table><tr><th>Order<th>Total{rows}</table><a href=/2>Next</a>"));
+    shell.site.route("/2", Route::text(503, ""));
+    let run = async |line: &str| {
+        let output = shell.command(line).output().await.unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    let (code, csv) = run("extract tables --format csv --url localhost:3000").await;
+    assert_eq!((code, csv.lines().count()), (0, 1001));
+    let json: Value = serde_json::from_str(&run("extract tables --json --skip 100").await.1).unwrap();
+    assert_eq!(json["data"]["answer"]["data"]["value"].as_array().unwrap().len(), 900);
+    let (code, csv) = run("extract tables --format csv --next 'click Next' --limit 5000").await;
+    assert_eq!((code, csv.lines().count()), (2, 1001));
     shell.ok("close").await;
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::server::{Server, processor_time};
 use super::{assert_has, eventually};
+use crate::extracting::pager;
 use crate::support::{Agent, Route, button};
 
 /// A click on Pay is still settling for seconds after the site has heard of it.
@@ -41,6 +42,32 @@ async fn a_browser_that_dies_during_an_action_is_restarted_and_the_action_is_not
     eventually("the browser is gone", || server.browser_processes().is_empty()).await;
     assert_has(&server.act("click Alive").await, "nothing was done");
     assert_it_works(&mut server, &["Pay", "Alive"]).await;
+}
+
+/// A list of four pages is being saved, and the site has heard of the click for the third, which is slow.
+async fn collecting(server: &mut Server, file: &str) -> (Value, u64) {
+    let names: Vec<_> = (0..20).map(|number| format!("Shop {number}")).collect();
+    server.site.route("/slow", Route::text(200, "").after(2000));
+    server.open(&pager(&names, "page === 2 ? (hit('third'), fetch('/slow').then(draw)) : draw()")).await;
+    let (arguments, hits) = (json!({ "what": "tables", "next": "click Next", "save": file }), server.site.hits().len());
+    let call = server.begin("extract", arguments.clone()).await;
+    eventually("the third page was asked for", || server.site.hits().len() > hits).await;
+    (arguments, call)
+}
+
+#[tokio::test]
+async fn a_cancelled_collection_goes_on_and_a_broken_one_spares_the_whole_file() {
+    let mut server = Server::configured(|command, _| _ = command.args(["--allow-dir", "."])).await;
+    let (arguments, call) = collecting(&mut server, "shops.csv").await;
+    server.cancel(call).await;
+    assert_has(&server.call("extract", arguments).await, "extractor: tables, 20 records; saved to");
+
+    let (_, call) = collecting(&mut server, "shops.csv").await;
+    server.signal_browser(Signal::KILL);
+    let reply = server.reply(call).await;
+    assert_has(&reply, "shops.csv is as it was\nincomplete: stopped after 1 repeat of next: the browser died");
+    let rows = |name| std::fs::read_to_string(server.path(name)).unwrap().lines().count() - 1;
+    assert_eq!([rows("shops.csv"), rows("shops.partial.csv")], [20, 10]);
 }
 
 #[tokio::test]

@@ -11,14 +11,26 @@ use super::init::InitError;
 use super::plugin::PluginError;
 use crate::{Answer, Engine, Error, Outcome, Reply, Result};
 
-/// How a command ended. Each value is the exit code.
+/// How a command ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Status {
     #[default]
-    Success = 0,
+    Success,
     /// It ran, and what it checked does not hold.
-    Failed = 1,
-    Error = 2,
+    Failed,
+    /// It gave data, which is not all that was asked for.
+    Incomplete,
+    Error,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(match status {
+            Status::Success => 0,
+            Status::Failed => 1,
+            Status::Incomplete | Status::Error => 2,
+        })
+    }
 }
 
 /// The result of a command, ready to print.
@@ -76,7 +88,7 @@ impl Report {
         let _ = asides.iter().try_for_each(|aside| writeln!(io::stderr(), "{aside}"));
         // A reader such as `head` may leave early.
         let is_lost = printed.is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe);
-        ExitCode::from(if is_lost { Status::Error } else { status } as u8)
+        ExitCode::from(if is_lost { Status::Error } else { status })
     }
 }
 
@@ -127,7 +139,7 @@ mod tests {
 
         let mut kinds = [Error::VARIANTS, Fault::VARIANTS].concat();
         kinds.retain(|wrapper| !["step", "resolve", "engine"].contains(wrapper));
-        kinds.extend(["ambiguous", "stale_ref", "not_found", "assertion", "doctor"]);
+        kinds.extend(["ambiguous", "stale_ref", "not_found", "assertion", "incomplete", "doctor"]);
         kinds.sort_unstable();
         kinds.dedup();
         listed.sort_unstable();

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::report::Report;
+use super::report::{Report, Status};
 use crate::engine::Caller;
-use crate::{Answer, Command, Config, Engine, Error, Extraction, Format, Outcome};
+use crate::{Answer, Command, Config, Engine, Error, Extraction, Format, Notice, Outcome};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct ToolRequest {
@@ -39,25 +40,54 @@ impl ToolRequest {
         }
         let result = engine.run_for(Caller::User, &self.directory, self.command.clone()).await;
         let mut report = Report::of(engine, &result, matches!(self.command, Command::Watch { .. }));
-        let is_for_a_program = matches!(
-            self.command,
-            Command::Extract(Extraction { format: Some(Format::Json | Format::Csv), save: None, .. })
-        );
         match result {
             Err(Error::Replay(_)) if self.pictures_failure => {
                 report.picture = engine.reply(&engine.run(Command::Screenshot { region: None }).await).image;
             }
-            Ok(outcome) if is_for_a_program && self.sets_data_apart => set_data_apart(engine, outcome, &mut report),
-            _ => {}
+            Ok(outcome) => {
+                if let Command::Extract(extraction) = &self.command {
+                    give_whole(engine, extraction, outcome, self.sets_data_apart, &mut report).await;
+                }
+            }
+            Err(_) => {}
         }
         report
     }
 }
 
-/// Leaves the data as the report's text, and makes its heading and the notices an aside.
-fn set_data_apart(engine: &Engine, mut outcome: Outcome, report: &mut Report) {
-    let Some(Answer::Data { text, .. }) = &mut outcome.answer else { return };
-    let data = text.split_off(text.find('\n').unwrap_or(text.len()));
-    report.text = engine.secrets().redact(data.trim_start_matches('\n')).into();
-    report.asides.push(engine.reply(&Ok(outcome)).text);
+/// Gives a program all the data, where a reply holds a part, and fails the command if that is not the whole list.
+///
+/// JSON and CSV that are `set_apart` become the report's text, with their heading and the notices as an aside.
+async fn give_whole(
+    engine: &Engine,
+    extraction: &Extraction,
+    mut outcome: Outcome,
+    set_apart: bool,
+    report: &mut Report,
+) {
+    if outcome.notices.iter().any(|notice| matches!(notice, Notice::Incomplete(_))) {
+        (report.status, report.kind) = (Status::Incomplete, Some("incomplete".into()));
+    }
+    let Some(data) = engine.extracted().await.filter(|_| extraction.save.is_none()) else { return };
+    let skip = extraction.skip.unwrap_or(0);
+    let wanted = skip..skip.saturating_add(extraction.limit.unwrap_or(usize::MAX));
+    let Some(Answer::Data { text, value, .. }) = &mut outcome.answer else { return };
+    match extraction.format {
+        Some(format @ (Format::Json | Format::Csv)) if set_apart => {
+            report.text = match format {
+                Format::Json => data.value(wanted.clone()).to_string(),
+                _ => data.file(format, wanted.clone()),
+            };
+            *text = data.summary(wanted);
+            report.asides.push(engine.reply(&Ok(outcome)).text);
+        }
+        _ if !set_apart => {
+            let (whole, length) = (data.value(wanted), |value: &Value| value.as_array().map(Vec::len));
+            // A reply that holds all the records also has their refs.
+            if length(&whole).is_none() || length(&whole) != length(value) {
+                report.data["answer"]["data"]["value"] = whole;
+            }
+        }
+        _ => {}
+    }
 }

@@ -2,10 +2,11 @@
 
 mod collect;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use kashsearch_browser::Tab;
-use kashsearch_core::intent::{Batch, Values};
+use kashsearch_core::intent::Values;
 use kashsearch_core::resolve;
 use kashsearch_page::evaluator::BoxFuture;
 use kashsearch_page::{Page, Span};
@@ -14,68 +15,116 @@ use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Body;
 use serde_json::{Value, json};
 
+use self::collect::{Repeat, Run};
 use super::scope::is_whole_page;
 use super::session::Session;
-use crate::{Answer, Extraction, Outcome, Result};
+use crate::{Answer, Command, Engine, Extraction, Outcome, Result};
 
 /// How many characters of a request's body a reply shows. A file gets all that was kept.
 const SHOWN_BODY: usize = 1000;
 
-/// A list that was collected across pages, kept so that `skip` can page it without turning those pages again.
-pub(super) struct Collected {
-    what: String,
-    data: Data,
-    /// The page that the agent knew. Once it has been told of another, the list is history.
-    known: Option<Arc<Page>>,
+/// What `extract` last gave.
+pub(super) enum Collected {
+    /// One reading of a page.
+    Reading(Data),
+    /// A list across pages. It is kept so that `skip` can page it, and so that a call which was cut off can go on.
+    List(Arc<Run>),
+}
+
+impl Collected {
+    fn data(&self) -> Data {
+        match self {
+            Self::Reading(data) => data.clone(),
+            Self::List(run) => run.data(),
+        }
+    }
+}
+
+/// Whether a command leaves the page where a list that was collected ended.
+pub(super) fn keeps_data(command: &Command) -> bool {
+    use Command::*;
+    matches!(
+        command,
+        Extract(_) | Query { .. } | Assert { .. } | Watch { .. } | Diff {} | Reorient {} | Tabs {} | Screenshot { .. }
+    )
+}
+
+impl Engine {
+    /// All that the last `extract` gave, of which its reply may have held a part.
+    pub(crate) async fn extracted(&self) -> Option<Data> {
+        self.session.lock().await.collected.as_ref().map(Collected::data)
+    }
 }
 
 /// What to read, and where.
-struct Job<'a> {
+struct Job {
     extractor: Arc<dyn Extractor>,
-    what: &'a str,
+    what: String,
     /// The words for its region.
-    region: Option<&'a str>,
+    region: Option<String>,
 }
 
 impl Session {
     pub(super) async fn extract(&mut self, extraction: Extraction, values: &Values) -> Result<Outcome> {
         let Extraction { what, format, skip, save, next, limit } = extraction;
-        let next = next.map(|intent| Batch::parse(&intent, values)).transpose()?;
+        let next = next.map(|intent| Repeat::parse(intent, values)).transpose()?;
         let file = save.map(|path| self.folders.writable(path)).transpose()?;
-        let (skip, page) = (skip.unwrap_or(0), self.look().await?);
+        let skip = skip.unwrap_or(0);
+        let kept = match &self.collected {
+            Some(Collected::List(run)) if run.job.what == what => Some(Arc::clone(run)),
+            _ => None,
+        };
 
-        let known = self.sent.clone();
-        let is_current = |kept: &Collected| kept.known.as_ref().map(Arc::as_ptr) == known.as_ref().map(Arc::as_ptr);
-        let kept = self.collected.take().filter(|kept| skip > 0 && kept.what == what && is_current(kept));
-        let is_collected = kept.is_some() || next.is_some();
-        let data = match kept {
-            Some(kept) => kept.data,
-            None => {
-                let job = self.job(&what, file.is_some()).await?;
-                let value = match next {
-                    Some(next) => {
-                        let (all, stop) = self.collect(&job, &page, &next, limit).await?;
-                        self.notices.insert(0, Notice::Note(stop.to_string()));
-                        all
-                    }
-                    None => self.read(&job, &page, None).await?.0,
+        let (data, page, stop) = match (kept, next) {
+            (Some(run), _) if skip > 0 => (run.data(), Arc::clone(&run.first), None),
+            (kept, Some(next)) => {
+                let run = match kept.filter(|run| run.can_resume(&next)) {
+                    Some(run) => run,
+                    None => self.begin_collecting(&what, file.is_some(), next).await?,
                 };
-                Data::new(job.extractor.name(), value)
+                self.collected = Some(Collected::List(Arc::clone(&run)));
+                let stop = self.collect(&run, limit).await;
+                (run.data(), Arc::clone(&run.first), Some(stop))
+            }
+            (_, None) => {
+                let (page, job) = (self.look().await?, self.job(&what, file.is_some()).await?);
+                let data = Data::new(job.extractor.name(), self.read(&job, &page, None).await?);
+                self.collected = Some(Collected::Reading(data.clone()));
+                (data, page, None)
             }
         };
-        self.collected = is_collected.then(|| Collected { what, data: data.clone(), known });
-        let limit = limit.unwrap_or(usize::MAX);
 
-        let (text, value) = match &file {
+        let mut outcome = Outcome::default();
+        match (self.add_notices(&mut outcome).await, stop) {
+            // The records outlive a browser that died, and the reason for stopping tells of that.
+            (_, Some(stop)) => outcome.notices.insert(0, stop.into_notice(&outcome.notices)),
+            (Err(error), None) if skip == 0 => return Err(error),
+            (_, None) => {}
+        }
+        let limit = limit.unwrap_or(usize::MAX);
+        outcome.answer = Some(match file {
             Some(path) => {
-                self.folders.write(path, data.file(format.unwrap_or(Format::of_file(path)), limit).as_bytes())?;
-                (format!("{}; saved to {}", data.summary(limit), path.display()), Value::Null)
+                let is_incomplete = matches!(outcome.notices.first(), Some(Notice::Incomplete(_)));
+                self.save(&data, &path, format, limit, is_incomplete)?
             }
-            None => data.reply(format.unwrap_or_default(), skip..skip.saturating_add(limit), &page, &mut self.refs)?,
-        };
-        let mut outcome = Answer::Data { text, value, file }.into();
-        self.add_notices(&mut outcome).await?;
+            None => {
+                let wanted = skip..skip.saturating_add(limit);
+                let (text, value) = data.reply(format.unwrap_or_default(), wanted, &page, &mut self.refs)?;
+                Answer::Data { text, value, file: None }
+            }
+        });
         Ok(outcome)
+    }
+
+    /// Writes the first `limit` records. A part of a list goes beside an earlier file, which may hold all of it.
+    fn save(&self, data: &Data, path: &Path, format: Option<Format>, limit: usize, is_part: bool) -> Result<Answer> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let beside = (is_part && path.exists()).then(|| path.with_extension(format!("partial.{extension}")));
+        let content = data.file(format.unwrap_or(Format::of_file(path)), 0..limit);
+        let file = self.folders.write(beside.as_deref().unwrap_or(path), content.as_bytes())?;
+        let kept = beside.map(|_| format!(", and {} is as it was", path.display())).unwrap_or_default();
+        let text = format!("{}; saved to {}{kept}", data.summary(0..limit), file.display());
+        Ok(Answer::Data { text, value: Value::Null, file: Some(file) })
     }
 
     /// All the data as JSON, for a program, which has no budget of tokens.
@@ -83,30 +132,34 @@ impl Session {
         self.extensions.refresh().await;
         self.attach().await?;
         let (page, job) = (self.look().await?, self.job(&what, true).await?);
-        Ok(Data::new(job.extractor.name(), self.read(&job, &page, None).await?.0).file(Format::Json, usize::MAX))
+        Ok(Data::new(job.extractor.name(), self.read(&job, &page, None).await?).file(Format::Json, 0..usize::MAX))
     }
 
-    async fn job<'a>(&mut self, what: &'a str, is_for_file: bool) -> Result<Job<'a>> {
+    async fn job(&mut self, what: &str, is_for_file: bool) -> Result<Job> {
         let mut extractors = self.extensions.extractors();
         extractors.extend(kinds_of_tab(self.tab().await?, if is_for_file { Body::MAX } else { SHOWN_BODY }));
         let choice = extract::choose(&extractors, what).map_err(|error| self.extensions.explain(error))?;
-        Ok(Job { extractor: choice.extractor, what, region: choice.region })
+        Ok(Job { extractor: choice.extractor, what: what.into(), region: choice.region.map(String::from) })
     }
 
-    /// One reading of `page`, and the part of it that was read. `first` is where a list that is being collected began.
-    async fn read(&mut self, job: &Job<'_>, page: &Arc<Page>, first: Option<(&Page, Span)>) -> Result<(Value, Span)> {
-        let scope = match job.region {
+    /// The part of `page` that `job` keeps to; none for all of it.
+    fn scope_of(&mut self, job: &Job, page: &Arc<Page>) -> Result<Option<Span>> {
+        Ok(match job.region.as_deref() {
             Some(words) if is_whole_page(words) => None,
             Some(words) => Some(resolve::region(page, &mut self.refs, words)?.section()),
             None => self.scope_in(page),
-        };
-        let evaluator = self.evaluator(page);
-        let request = Request::new(page, &evaluator, job.what, scope);
+        })
+    }
+
+    /// One reading of `page`. `first` is where a list that is being collected began.
+    async fn read(&mut self, job: &Job, page: &Arc<Page>, first: Option<(&Page, Span)>) -> Result<Value> {
+        let (scope, evaluator) = (self.scope_of(job, page)?, self.evaluator(page));
+        let request = Request::new(page, &evaluator, &job.what, scope);
         let request = first.map_or(request, |(page, span)| request.continuing(page, span));
         let mut value = job.extractor.extract(&request).await?;
         self.secrets.scrub_json(&mut value);
         self.notices.extend(page.omission().map(Notice::from));
-        Ok((value, request.span()))
+        Ok(value)
     }
 }
 

@@ -57,7 +57,7 @@ pub(super) struct Session {
     pub step_deadline: Option<Instant>,
     /// Whether the step after the one under way picks from the suggestions that this one brings up.
     pub next_step_picks: bool,
-    /// The list that `extract` last collected across pages.
+    /// What `extract` last gave, or is still collecting.
     pub collected: Option<Collected>,
 }
 

@@ -4,6 +4,7 @@
 //! A last page with one card would otherwise yield the site's menu.
 
 mod fields;
+mod kin;
 mod list;
 mod pieces;
 #[cfg(test)]
@@ -13,7 +14,9 @@ use kashsearch_page::{Node, Page, Role, Span};
 use serde_json::{Map, Value};
 
 use self::fields::Layout;
+use self::kin::Build;
 pub(crate) use self::list::List;
+use self::list::Member;
 use super::kinds::add_field;
 use super::{NODE_FIELD, Request};
 use crate::reading::grid::Grid;
@@ -28,19 +31,35 @@ pub(super) fn items(request: &Request<'_>) -> Value {
         return list.map(|list| records(&list, &list)).unwrap_or_default().into();
     };
     let first = List::best(first_page, first_span, request.what);
-    first.map(|first| records(&first.continued_in(page, span), &first)).unwrap_or_default().into()
+    let rows = first.map(|first| rows(&first.continued_in(page, span), &first)).unwrap_or_default();
+    let with_row = |(row, mut record): (Node<'_>, Map<_, _>)| {
+        record.extend(request.row_field(row));
+        record
+    };
+    rows.into_iter().map(with_row).collect()
 }
 
 /// The members of `list` as records, with their fields named as those of `model` are.
 pub(crate) fn records(list: &List<'_>, model: &List<'_>) -> Vec<Map<String, Value>> {
+    rows(list, model).into_iter().map(|(_, record)| record).collect()
+}
+
+/// A record with its element.
+type Row<'a> = (Node<'a>, Map<String, Value>);
+
+fn rows<'a>(list: &List<'a>, model: &List<'_>) -> Vec<Row<'a>> {
     table_rows(list).unwrap_or_else(|| {
-        let layout = Layout::of(model).extended_by(list);
-        list.members.iter().map(|member| layout.record(member)).collect()
+        // Cards of another build, such as featured ones, have their title and price in other places.
+        let usual = Build::usual_in(model);
+        let layouts = [true, false]
+            .map(|is_usual| Layout::of(&usual.select(model, is_usual)).extended_by(&usual.select(list, is_usual)));
+        let row = |member: &Member<'a>| (member.root, layouts[usize::from(!usual.fit(member))].record(member));
+        list.members.iter().map(row).collect()
     })
 }
 
 /// The records of a list that is the rows of tables with named columns.
-fn table_rows(list: &List<'_>) -> Option<Vec<Map<String, Value>>> {
+fn table_rows<'a>(list: &List<'a>) -> Option<Vec<Row<'a>>> {
     let first = list.members.first()?.root;
     let grids = (first.role() == Role::Row).then(|| Grid::all_in(first.page(), first.page().root().span()))?;
     let tables = grids.iter().filter(|grid| list.members.iter().any(|member| grid.table.contains(member.root)));
@@ -52,7 +71,7 @@ fn table_rows(list: &List<'_>) -> Option<Vec<Map<String, Value>>> {
     let is_in_span = |row: &[Option<Node<'_>>]| row.iter().flatten().any(|cell| list.span.contains(*cell));
     // One cell across all columns is a subheading or a pager.
     let rows = rows.filter(|(_, row)| is_in_span(row) && (row.len() == 1 || row.first() != row.last()));
-    let records = rows.map(|(grid, row)| {
+    let records = rows.filter_map(|(grid, row)| {
         let link = row.iter().flatten().find_map(|cell| links(first.page(), cell.span()).next());
         let mut record = Map::from_iter(link.map(|link| (NODE_FIELD.to_owned(), link.id().0.into())));
         let cells = grid.named_cells(row).zip(&grid.columns);
@@ -60,9 +79,9 @@ fn table_rows(list: &List<'_>) -> Option<Vec<Map<String, Value>>> {
             add_field(&mut record, &name, text);
         }
         link.and_then(Node::href).into_iter().for_each(|url| add_field(&mut record, "url", url.to_owned()));
-        record
+        Some((Grid::element_of(row)?, record))
     });
-    Some(records.filter(|record| record.values().any(|value| value != "")).collect())
+    Some(records.filter(|(_, record)| record.values().any(|value| value != "")).collect())
 }
 
 /// The visible links in `span` that lead somewhere.

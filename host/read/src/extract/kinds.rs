@@ -14,7 +14,7 @@ use kashsearch_report::data::record;
 use serde_json::{Map, Value};
 
 pub(crate) use self::metadata::metadata;
-use super::{ExtractError, Extractor, NODE_FIELD, Origin, Request, items};
+use super::{ExtractError, Extractor, NODE_FIELD, Origin, ROW_FIELD, Request, items};
 use crate::reading::grid::Grid;
 
 type Read = dyn Fn(&Request<'_>) -> BoxFuture<'static, Value> + Send + Sync;
@@ -100,7 +100,9 @@ fn visible<'a>(request: &Request<'a>) -> impl Iterator<Item = Node<'a>> + use<'a
 
 fn links(request: &Request<'_>) -> Value {
     let links = visible(request).filter(|node| node.role() == Role::Link || node.href().is_some());
-    links.map(|link| record([node_field(link), ("text", link.marked_name().into()), ("url", link.href().into())])).collect()
+    links
+        .map(|link| record([node_field(link), ("text", link.marked_name().into()), ("url", link.href().into())]))
+        .collect()
 }
 
 fn buttons(request: &Request<'_>) -> Value {
@@ -122,7 +124,9 @@ fn buttons(request: &Request<'_>) -> Value {
 fn headings(request: &Request<'_>) -> Value {
     let headings = request.page.headings().filter(|heading| request.span().contains(*heading));
     let named = headings.filter(|heading| !heading.name().is_empty());
-    named.map(|heading| record([("level", heading.heading_level().into()), ("text", heading.marked_name().into())])).collect()
+    named
+        .map(|heading| record([("level", heading.heading_level().into()), ("text", heading.marked_name().into())]))
+        .collect()
 }
 
 fn images(request: &Request<'_>) -> Value {
@@ -158,6 +162,7 @@ fn tables(request: &Request<'_>) -> Value {
         rows.extend(grid.rows.iter().map(|row| {
             let mut record: Map<_, _> = title.iter().map(|title| ("table".to_owned(), title.as_str().into())).collect();
             grid.named_cells(row).for_each(|(name, text)| add_field(&mut record, &name, text));
+            record.extend(Grid::element_of(row).and_then(|row| request.row_field(row)));
             Value::Object(record)
         }));
     }
@@ -168,6 +173,6 @@ fn tables(request: &Request<'_>) -> Value {
 pub(super) fn add_field(record: &mut Map<String, Value>, name: &str, text: String) {
     let numbered = (2..).map(|number| format!("{name} {number}"));
     let mut names = std::iter::once(name.to_owned()).chain(numbered);
-    let free = names.find(|name| !record.contains_key(name) && name != NODE_FIELD);
+    let free = names.find(|name| !record.contains_key(name) && name != NODE_FIELD && name != ROW_FIELD);
     record.extend(free.map(|name| (name, text.into())));
 }

@@ -58,14 +58,19 @@ impl Data {
         Self { extractor: extractor.to_owned(), fields, paged_field, parts }
     }
 
-    /// The contents of a file with the first `limit` records or paragraphs.
-    pub fn file(&self, format: Format, limit: usize) -> String {
-        write::file(&self.part(0..self.total().min(limit), REF_FIELD, &mut |_| None), format)
+    /// The contents of a file with the `wanted` records or paragraphs.
+    pub fn file(&self, format: Format, wanted: Range<usize>) -> String {
+        write::file(&self.value(wanted), format)
+    }
+
+    /// The `wanted` records or paragraphs, however many, without refs.
+    pub fn value(&self, wanted: Range<usize>) -> Value {
+        self.part(self.clamped(wanted), REF_FIELD, &mut |_| None)
     }
 
     /// The extractor's name and how much of its data such a file holds: `extractor: links, 12 records`.
-    pub fn summary(&self, limit: usize) -> String {
-        self.heading(0..self.total().min(limit))
+    pub fn summary(&self, wanted: Range<usize>) -> String {
+        self.heading(self.clamped(wanted))
     }
 
     /// As many of the `wanted` records or paragraphs as fit a reply, as text and as data.
@@ -100,6 +105,10 @@ impl Data {
         let text = write(skip..end, limit, &mut |node| refs.of(node));
         let part = self.part(skip..end, REF_FIELD, &mut |id| page.get(id).map(|node| refs.of(node)));
         Ok((tokens::truncate(&text, BUDGET + 50).to_owned(), part))
+    }
+
+    fn clamped(&self, wanted: Range<usize>) -> Range<usize> {
+        wanted.start.min(self.total())..wanted.end.min(self.total())
     }
 
     fn total(&self) -> usize {

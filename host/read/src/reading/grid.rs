@@ -76,6 +76,12 @@ impl<'a> Grid<'a> {
         })
     }
 
+    /// The element of one of its rows. A cell that reaches down into the row begins before it.
+    pub fn element_of(row: &[Option<Node<'a>>]) -> Option<Node<'a>> {
+        let own = row.iter().flatten().max_by_key(|cell| cell.id())?;
+        own.ancestors().find(|outer| outer.role() == Role::Row || outer.tag() == "tr")
+    }
+
     /// The table's caption, or else the heading above it.
     pub fn title(&self) -> &'a str {
         let heading = || self.table.section_heading().map_or("", Node::name);

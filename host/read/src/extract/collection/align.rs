@@ -17,7 +17,8 @@ pub(super) fn in_order(new: usize, old: usize) -> Pairs {
 
 /// Pairs the rows that stand at one place in what was scrolled. None if content shows that the list has moved.
 pub(super) fn by_position(old: &[Row], new: &[Row]) -> Option<Pairs> {
-    let mut places: Vec<_> = old.iter().zip(0..).map(|(row, index)| Some((row.place?.rect, index))).collect::<Option<_>>()?;
+    let mut places: Vec<_> =
+        old.iter().zip(0..).map(|(row, index)| Some((row.place?.rect, index))).collect::<Option<_>>()?;
     places.sort_by_key(|(rect, _)| rect.y);
     let counterpart = |place: Place| {
         let (rect, slack) = (place.rect, place.rect.height / 2);
@@ -26,18 +27,26 @@ pub(super) fn by_position(old: &[Row], new: &[Row]) -> Option<Pairs> {
         level.find(|(other, _)| (other.x - rect.x).abs() * 2 <= rect.width).map(|(_, index)| *index)
     };
     let pairs: Pairs = new.iter().map(|row| row.place.map(counterpart)).collect::<Option<_>>()?;
-    let (ties, paired) = (ties(old, new), pairs.iter().flatten().count());
-    if paired > 0 && matching(&pairs, old, new).all(|(old, new)| old.digest == new.digest) {
+    let paired = pairs.iter().flatten().count();
+    let all =
+        |holds: fn(&Row, &Row) -> bool| paired > 0 && matching(&pairs, old, new).all(|(old, new)| holds(old, new));
+    if all(|old, new| old.digest == new.digest) {
         return Some(pairs);
     }
+    let ties = ties(old, new);
     let agreeing = ties.iter().filter(|tie| pairs[tie.new] == Some(tie.old)).count();
-    let (_, most_agreeing) = best_shift(&ties).unwrap_or_default();
-    if paired == 0 {
-        // Equal rows in two windows that do not meet tie by chance, but not many of them in step.
-        return (most_agreeing < 3 * new[0].fields.len()).then_some(pairs);
+    let (shift, most_agreeing) = best_shift(&ties).unwrap_or_default();
+    // Equal rows and ticking values tie by chance, but not for most of an overlap.
+    let overlap = shifted(new.len(), old.len(), shift);
+    let equal = matching(&overlap, old, new).filter(|(old, new)| old.digest == new.digest).count();
+    let has_moved =
+        most_agreeing > 2 && most_agreeing > agreeing * 2 && equal * 3 > overlap.iter().flatten().count() * 2;
+    let is_untouched = old.len() == new.len() && all(|old, new| old.key() == new.key());
+    if all(differs_in_one_number) && (is_untouched || !has_moved) {
+        Some(pairs)
+    } else {
+        (!has_moved && (paired == 0 || agreeing > 0)).then(|| mended(pairs, old, new))
     }
-    let is_plausible = agreeing > 0 || matching(&pairs, old, new).all(|(old, new)| differs_in_one_number(old, new));
-    (is_plausible && agreeing * 2 >= most_agreeing).then(|| mended(pairs, old, new))
 }
 
 /// Pairs the rows of two windows onto one list by what they say. None if they do not overlap.
@@ -69,13 +78,23 @@ pub(super) fn on_one_page(old: &[Row], new: &[Row]) -> Option<Pairs> {
 }
 
 /// Whether two runs of one length look like the same rows: all are equal, or most have kept a name of their own.
-pub(super) fn are_alike(old: &[Row], new: &[Row]) -> bool {
+fn are_alike(old: &[Row], new: &[Row]) -> bool {
     let mut named: Vec<_> =
         ties(old, new).into_iter().filter(|tie| tie.is_name && tie.old == tie.new).map(|tie| tie.new).collect();
     named.sort_unstable();
     named.dedup();
     let is_named = named.len() > 1 && named.len() * 3 >= new.len() * 2;
     is_named || old.iter().zip(new).all(|(old, new)| old.digest == new.digest)
+}
+
+/// Whether `new` looks like the start of `old`, with no row under another name.
+pub(super) fn repeats(old: &[Row], new: &[Row]) -> bool {
+    let Some(old) = old.get(..new.len()) else { return false };
+    let is_steady =
+        |column: usize| old.iter().zip(new).all(|(old, new)| old.fields.get(column) == new.fields.get(column));
+    let is_varied = |column: usize| new.iter().any(|row| row.fields.get(column) != new[0].fields.get(column));
+    let has_names = (0..new[0].fields.len()).any(|column| is_steady(column) && is_varied(column));
+    old.iter().zip(new).all(|(old, new)| old.digest == new.digest) || (has_names && are_alike(old, new))
 }
 
 /// Whether most rows say something else than those of the same number did.

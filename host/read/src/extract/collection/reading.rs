@@ -67,6 +67,8 @@ pub(super) struct Reading {
     pub placeholders: usize,
     /// Whether anything on screen says that the page is loading.
     pub is_loading: bool,
+    /// Whether the end of the page is missing.
+    pub is_cut: bool,
     /// A digest of the address and of whatever says which page of the list this is.
     pub page_number: u64,
     /// What scrolls the list, and how far it has.
@@ -83,7 +85,8 @@ impl Reading {
             Value::Null => Vec::new(),
             single => vec![single],
         };
-        let mut reading = Self { is_loading: page.nodes().any(shows_loading), ..Self::default() };
+        let mut reading =
+            Self { is_loading: page.nodes().any(shows_loading), is_cut: page.omission().is_some(), ..Self::default() };
         let (mut elements, mut is_placed_freely, total) = (Vec::new(), true, records.len());
         for (order, mut record) in records.into_iter().enumerate() {
             // A node id means nothing once its page has been left.
@@ -93,7 +96,8 @@ impl Reading {
             if row.is_placeholder(member, total == 1) {
                 // One at the end only says that more can be had.
                 let is_sentinel = order + 1 == total && order > 0;
-                reading.placeholders += usize::from(!is_sentinel && member.is_some_and(Node::is_on_screen) && total > 1);
+                reading.placeholders +=
+                    usize::from(!is_sentinel && member.is_some_and(Node::is_on_screen) && total > 1);
                 continue;
             }
             let is_footer = member.and_then(Node::parent).is_some_and(|parent| parent.tag() == "tfoot");
@@ -175,7 +179,8 @@ impl Row {
         let mut values = self.fields.iter().map(|(_, value)| value).filter(|value| !value.is_empty());
         let Some(first) = values.next() else { return member.is_some() };
         let is_banner = || member.is_some_and(|row| row.children().filter(|cell| !cell.is_text()).count() == 1);
-        let is_message = LOADING.is_match(first) || (is_alone && self.is_tabular && self.fields.len() > 1 && is_banner());
+        let is_message =
+            LOADING.is_match(first) || (is_alone && self.is_tabular && self.fields.len() > 1 && is_banner());
         (is_message && values.all(|value| value == first)) || member.is_some_and(is_busy)
     }
 }
@@ -223,7 +228,10 @@ fn shows_loading(node: Node<'_>) -> bool {
 /// `members` are the elements of the list's records, whose own text says nothing of the page.
 fn page_number(page: &Page, members: &[Node<'_>]) -> u64 {
     let is_outside = |node: &Node<'_>| {
-        members.first().zip(members.last()).is_none_or(|(first, last)| !(first.id()..last.span().end).contains(&node.id()))
+        members
+            .first()
+            .zip(members.last())
+            .is_none_or(|(first, last)| !(first.id()..last.span().end).contains(&node.id()))
     };
     let signs = page.nodes().filter(|node| node.is_visible() && is_outside(node)).filter_map(|node| {
         let is_counter = |text: &&str| text.len() < 80 && PAGE_NUMBER.is_match(text);

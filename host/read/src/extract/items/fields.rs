@@ -179,7 +179,7 @@ fn fields<'a>(member: &'a Member<'a>, boilerplate: &[String]) -> Vec<Field<'a>> 
     fields
 }
 
-fn place_of(piece: &Piece<'_>, member: &Member<'_>) -> String {
+pub(super) fn place_of(piece: &Piece<'_>, member: &Member<'_>) -> String {
     let within = piece.owner.lineage().take_while(|node| node.id() > member.root.id());
     // Emphasis comes and goes from member to member.
     let steps = within.filter(|node| !matches!(node.tag(), "em" | "i" | "u" | "font" | "mark")).map(|node| {

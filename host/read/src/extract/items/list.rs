@@ -8,7 +8,7 @@ use kashsearch_text::{fold, same_noun};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::pieces::{Piece, pieces};
-use super::{MEMBER_NOUNS, links};
+use super::{MEMBER_NOUNS, kin, links};
 use crate::reading::markup;
 
 /// Classes that tell the members of one list apart.
@@ -66,7 +66,7 @@ impl<'a> List<'a> {
         let (_, roots) = scored
             .filter(|(score, _)| *score > 0.0)
             .max_by(|(a, roots), (b, others)| a.total_cmp(b).then(others[0].id().cmp(&roots[0].id())))?;
-        Some(Self::of(roots, &pieces, span))
+        Some(Self::of(roots.clone(), &pieces, span))
     }
 
     /// The words that it goes by.
@@ -76,29 +76,28 @@ impl<'a> List<'a> {
 
     /// The same list on another page, or on this one later.
     pub fn continued_in<'b>(&self, page: &'b Page, span: Span) -> List<'b> {
-        let Some(model) = self.members.first().map(|member| member.root) else { return List::of(&[], &[], span) };
-        let shared = |level: usize| -> Vec<_> {
-            let of = |member: &Member<'a>| member.root.lineage().nth(level).into_iter().flat_map(classes);
-            let is_shared = |class: &&str| self.members.iter().all(|member| of(member).any(|other| other == *class));
-            of(&self.members[0]).filter(is_shared).take(1).collect()
-        };
-        let (own, parents) = (shared(0), shared(1));
-        let has = |node: Node<'_>, wanted: &[&str]| wanted.iter().all(|class| classes(node).any(|it| it == *class));
-        let is_alike = |node: &Node<'_>| {
-            node.lineage().map(Node::tag).eq(model.lineage().map(Node::tag))
-                && has(*node, &own)
-                && node.parent().is_some_and(|parent| has(parent, &parents))
-        };
-        let mut roots: Vec<_> = span.nodes(page).filter(|node| can_be_member(*node)).filter(is_alike).collect();
-        let (path, paths) = (paths(model.page())[model.id().index()], paths(page));
-        if roots.iter().any(|root| paths[root.id().index()] == path) {
-            roots.retain(|root| paths[root.id().index()] == path);
+        let Some(first) = self.members.first() else { return List::of(Vec::new(), &[], span) };
+        let (own_paths, paths) = (paths(first.root.page()), paths(page));
+        let mut builds: FxHashMap<u64, Vec<Node<'_>>> = FxHashMap::default();
+        for member in &self.members {
+            builds.entry(own_paths[member.root.id().index()]).or_default().push(member.root);
         }
-        List::of(&roots, &pieces(page, span), span)
+        let mut roots = Vec::new();
+        for (path, models) in builds {
+            let mut alike = alike(&models, page, span);
+            if alike.iter().any(|root| paths[root.id().index()] == path) {
+                alike.retain(|root| paths[root.id().index()] == path);
+            }
+            roots.extend(alike);
+        }
+        List::of(roots, &pieces(page, span), span)
     }
 
-    fn of(roots: &[Node<'a>], pieces: &[Piece<'a>], span: Span) -> Self {
-        let members = stretches(roots, pieces).into_iter();
+    fn of(mut roots: Vec<Node<'a>>, pieces: &[Piece<'a>], span: Span) -> Self {
+        roots.extend(kin::beside(&roots, pieces).into_iter().filter(|node| span.contains(*node)));
+        roots.sort_by_key(|root| root.id());
+        roots.dedup_by(|inner, outer| outer.contains(*inner));
+        let members = stretches(&roots, pieces).into_iter();
         let mut members: Vec<_> =
             members.map(|(root, span, pieces)| Member { root, span, pieces: pieces.into() }).collect();
         // One cell across a table is a subheading or a pager.
@@ -115,13 +114,33 @@ impl<'a> List<'a> {
     }
 }
 
+/// The elements in `span` of `page` that have the tags and the shared classes of `models`, which are of one build.
+fn alike<'a>(models: &[Node<'_>], page: &'a Page, span: Span) -> Vec<Node<'a>> {
+    let shared =
+        |level: usize| shared_classes(models.iter().filter_map(move |model| model.lineage().nth(level))).next();
+    let (own, parents) = (shared(0), shared(1));
+    let has = |node: Node<'_>, wanted: Option<&str>| wanted.is_none_or(|class| classes(node).any(|it| it == class));
+    let is_alike = |node: &Node<'_>| {
+        node.lineage().map(Node::tag).eq(models[0].lineage().map(Node::tag))
+            && has(*node, own)
+            && node.parent().is_some_and(|parent| has(parent, parents))
+    };
+    span.nodes(page).filter(|node| can_be_member(*node)).filter(is_alike).collect()
+}
+
+/// The classes that all of `nodes` have.
+pub(super) fn shared_classes<'a>(nodes: impl Iterator<Item = Node<'a>> + Clone) -> impl Iterator<Item = &'a str> {
+    let first = nodes.clone().next().into_iter().flat_map(classes);
+    first.filter(move |class| nodes.clone().all(|node| classes(node).any(|other| other == *class)))
+}
+
 /// The classes of `node` that say what it is, not which one or in what state.
 pub(super) fn classes(node: Node<'_>) -> impl Iterator<Item = &str> {
     let is_state = |class: &str| class.rsplit(['-', '_']).next().is_some_and(|end| STATE_CLASSES.contains(&end));
     node.attribute("class").unwrap_or_default().split_whitespace().filter(move |class| !is_state(class))
 }
 
-fn can_be_member(node: Node<'_>) -> bool {
+pub(super) fn can_be_member(node: Node<'_>) -> bool {
     node.is_visible() && !node.is_text() && !matches!(node.role(), Role::Option | Role::HeaderCell)
 }
 

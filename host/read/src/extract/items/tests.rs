@@ -39,6 +39,32 @@ fn cards_outweigh_the_menu_and_the_rows_of_their_grid() {
 }
 
 #[test]
+fn featured_cards_belong_to_the_list_and_an_advert_does_not() {
+    let plain = |n| format!("<div class=card><h3>Hat {n}</h3><p>${n}</p></div>");
+    let featured = |class, n| {
+        format!("<article class='{class}'><span>Sale</span><h2>Hat {n}</h2><div><b>${n}</b></div></article>")
+    };
+    let cards = [featured("card hot", 1), plain(2), plain(3), featured("pick", 4), plain(5), plain(6), plain(7)];
+    let wrapped: String = cards.iter().map(|card| format!("<li>{card}")).collect();
+    let others = "<aside><h2>Free delivery</h2><p>Sign up today</p></aside><div class=pager><a href=/2>Next</a></div>";
+    for list in [format!("<div><h2>Hats</h2>{}{others}</div>", cards.concat()), format!("<ul>{wrapped}</ul>")] {
+        check(
+            &list,
+            expect![[r#"
+            extractor: items, 7 records
+            title | price
+            Hat 1 | $1 | text: Sale
+            Hat 2 | $2
+            Hat 3 | $3
+            Hat 4 | $4 | text: Sale
+            Hat 5 | $5
+            Hat 6 | $6
+            Hat 7 | $7"#]],
+        );
+    }
+}
+
+#[test]
 fn rows_of_a_table_go_by_its_columns() {
     check(
         "<table><tr><th>Name<th>Role<tr><td><a href=/ada>Ada</a><td>Admin<tr><td>Bo<td>Guest</table>",
@@ -69,7 +95,7 @@ fn a_last_page_with_one_card_continues_the_list() {
     };
     let (first, last, evaluator) = (page(&[1, 3]), page(&[2]), Arc::new(NoBrowser) as Arc<dyn Evaluator>);
     let request = Request::new(&last, &evaluator, "items", None).continuing(&first, first.root().span());
-    expect![[r#"[{"$node":24,"title":"Hat 2","price":"$2.50","Colour":"red 2","stock":"Sold out","url":"https://example.test/p/2"}]"#]].assert_eq(&super::items(&request).to_string());
+    expect![[r#"[{"$node":24,"title":"Hat 2","price":"$2.50","Colour":"red 2","stock":"Sold out","url":"https://example.test/p/2","$row":22}]"#]].assert_eq(&super::items(&request).to_string());
 }
 
 #[test]
