@@ -5,7 +5,7 @@ import { nextFrame } from './idle.js';
 import { childrenOf, isText, parentOf, plain } from './tree.js';
 
 const CONCEALED = 'kashsearch-concealed';
-const BLACK_TEXT = `::highlight(${CONCEALED}) { color: #000 !important; background: #000 !important; text-shadow: none !important }`;
+const BLACK_TEXT = `::highlight(${CONCEALED}) { color: transparent !important; background: #000 !important; text-shadow: none !important }`;
 const BLACK_BOX = { filter: 'brightness(0)', backgroundColor: '#000', color: 'transparent' };
 
 /** @type {(() => void)[]} */
