@@ -128,7 +128,7 @@ impl Notice {
     /// Takes the secrets out of what it quotes of the page.
     pub fn scrub(&mut self, secrets: &Secrets) {
         if let Self::FailedRequest { url: text, .. } | Self::Pending(text) = self {
-            *text = crate::traffic::mask_passwords(text);
+            *text = crate::traffic::mask_credentials(text);
         }
         match self {
             Self::Toast(text)

@@ -210,7 +210,7 @@ impl Body {
 
     /// What is kept of `text`.
     pub fn of(text: &str) -> Self {
-        let start = mask_passwords(&text[..text.char_indices().nth(Self::MAX).map_or(text.len(), |(at, _)| at)]);
+        let start = mask_credentials(&text[..text.char_indices().nth(Self::MAX).map_or(text.len(), |(at, _)| at)]);
         let is_cut = text.chars().nth(Self::MAX).is_some();
         Self { characters: if is_cut { text } else { &start }.chars().count(), start }
     }
@@ -294,7 +294,7 @@ pub fn listing(exchanges: &[Exchange], page_url: &str) -> String {
 }
 
 /// `text` with `***` for the value of each parameter that is named like a password, a key or a token.
-pub fn mask_passwords(text: &str) -> String {
+pub fn mask_credentials(text: &str) -> String {
     CREDENTIAL.replace_all(text, "$1$2$3$4$5$6***").into_owned()
 }
 
@@ -335,25 +335,28 @@ mod tests {
     #[test]
     fn passwords_are_masked_in_every_encoding() {
         assert_eq!(
-            mask_passwords("user%5Bpassword%5D=a+b&passengers=2&pw=c"),
+            mask_credentials("user%5Bpassword%5D=a+b&passengers=2&pw=c"),
             "user%5Bpassword%5D=***&passengers=2&pw=***"
         );
-        assert_eq!(mask_passwords(r#"{"newPassword": "a\"b","name":"Ada"}"#), r#"{"newPassword": "***","name":"Ada"}"#);
-        assert_eq!(mask_passwords("name=\"pass\"\r\n\r\na b\r\n--"), "name=\"pass\"\r\n\r\n***\r\n--");
+        assert_eq!(
+            mask_credentials(r#"{"newPassword": "a\"b","name":"Ada"}"#),
+            r#"{"newPassword": "***","name":"Ada"}"#
+        );
+        assert_eq!(mask_credentials("name=\"pass\"\r\n\r\na b\r\n--"), "name=\"pass\"\r\n\r\n***\r\n--");
     }
 
     #[test]
     fn tokens_and_keys_are_masked_and_the_facts_about_them_are_not() {
         assert_eq!(
-            mask_passwords("/a?api_key=k&page_token=2#access_token=t"),
+            mask_credentials("/a?api_key=k&page_token=2#access_token=t"),
             "/a?api_key=***&page_token=2#access_token=***"
         );
         assert_eq!(
-            mask_passwords(r#"{"refreshToken":"r","token_type":"bearer","pin":4711,"data":"{\"token\":\"t\"}"}"#),
+            mask_credentials(r#"{"refreshToken":"r","token_type":"bearer","pin":4711,"data":"{\"token\":\"t\"}"}"#),
             r#"{"refreshToken":"***","token_type":"bearer","pin":***,"data":"{\"token\":\"***\"}"}"#
         );
         assert_eq!(
-            mask_passwords("<a:Password>p</a:Password> eyJhbGci.eyJzdWIi.c2ln"),
+            mask_credentials("<a:Password>p</a:Password> eyJhbGci.eyJzdWIi.c2ln"),
             "<a:Password>***</a:Password> ***"
         );
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use kashsearch_report::traffic::mask_passwords;
+use kashsearch_report::traffic::mask_credentials;
 use kashsearch_text::clip;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -149,7 +149,7 @@ impl Console {
             self.messages.pop_front();
             self.dropped += 1;
         }
-        self.messages.push_back(Message { level, text: mask_passwords(&clip(&text, MAX_TEXT)), source });
+        self.messages.push_back(Message { level, text: mask_credentials(&clip(&text, MAX_TEXT)), source });
         if (self.messages.len() + self.dropped).is_multiple_of(RELEASE_EVERY) {
             session.post("Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
         }

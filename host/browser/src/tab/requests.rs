@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use futures::StreamExt;
 use kashsearch_report::notice::Notice;
-use kashsearch_report::traffic::{Body, Exchange, Pattern, Treatment, mask_passwords};
+use kashsearch_report::traffic::{Body, Exchange, Pattern, Treatment, mask_credentials};
 use kashsearch_text::clip;
 use mime::{CHARSET, Mime};
 use serde::Deserialize;
@@ -67,7 +67,7 @@ impl Tab {
             tell(&self.journal, hop);
         }
         let url = sent.url().filter(|url| url.has_host() && kind != "Preflight")?;
-        let shown = |text: &str| mask_passwords(&clip(text, MAX_URL));
+        let shown = |text: &str| mask_credentials(&clip(text, MAX_URL));
         let treatment = traffic.rules.treatment_of(url.as_str());
         let exchange = Exchange {
             method: request.method.clone(),
