@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use kashsearch_text::fold_char;
+use kashsearch_text::{fold_char, is_invisible};
 
 /// How much of a secret is hidden when an ellipsis cuts it off.
 const MIN_CLIPPED: usize = 4;
@@ -117,6 +117,9 @@ impl Needle {
         let step = |matched: usize, c: char| (c != ' ' && self.wanted.get(matched) == Some(&c)).then_some(matched + 1);
         if !self.is_folded {
             return step(matched, read);
+        }
+        if matched == self.wanted.len() && is_invisible(read) {
+            return None;
         }
         // An accent folds to nothing, and belongs to the match only after its first character.
         fold_char(read).try_fold(matched, step).filter(|matched| *matched > 0)

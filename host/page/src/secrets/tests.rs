@@ -137,3 +137,8 @@ fn a_secret_is_hidden_in_base64_wherever_it_begins() {
         ["{{secret KEY, in Base64}}w", "YTp{{secret KEY, in Base64}}", "YWRhOn{{secret KEY, in Base64}}c"]
     );
 }
+
+#[test]
+fn an_invisible_mark_is_hidden_within_a_secret_and_kept_around_it() {
+    assert_eq!(secret("plum-77").redact("\u{2063}pl\u{200b}um-77\u{2063}"), "\u{2063}{{secret KEY}}\u{2063}");
+}
