@@ -105,8 +105,10 @@ fn answer(request: &Asked, status: u16, body: &str, may_run: bool) -> Value {
         _ => "text/plain",
     };
     let content_type = format!("{media_type}; charset=utf-8");
+    let length = body.len().to_string();
     let headers = [
         ("Content-Type", Some(&*content_type)),
+        ("Content-Length", Some(&*length)),
         ("Content-Security-Policy", (!may_run).then_some("script-src 'none'")),
         ("X-Content-Type-Options", (!may_run).then_some("nosniff")),
         ("Access-Control-Allow-Origin", request.headers.get("Origin")),
