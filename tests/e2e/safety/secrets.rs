@@ -161,11 +161,12 @@ async fn a_password_that_the_agent_did_not_type_is_never_shown() {
 
 #[tokio::test]
 async fn a_picture_is_the_same_whatever_the_secret() {
-    let page = "<style>* { font: 16px monospace; caret-color: transparent }</style><p>Welcome<input aria-label=Key id=key>
+    let page = "<style>* { font: 16px monospace; caret-color: transparent } #badge::after { content: attr(title) }</style>
+        <p id=badge>User</p><p>Welcome<input aria-label=Key id=key>
         <input id=revealed type=password><select><option id=option></select><p id=line style=width:20px;white-space:nowrap>
         <p><b id=head></b><i id=tail></i><p id=host><svg><text id=drawn y=20></svg><iframe src=%other%/frame></iframe>
         <script>async function echo(text) {
-          key.value = option.text = line.textContent = drawn.textContent = text;
+          badge.title = key.value = option.text = line.textContent = drawn.textContent = text;
           [head.textContent, tail.textContent] = [text.slice(0, 3), text.slice(3)];
           revealed.value = [...text].reverse().join('');
           revealed.type = 'text';

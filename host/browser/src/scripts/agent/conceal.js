@@ -24,7 +24,7 @@ export async function conceal(texts, boxes) {
   for (const element of texts.flatMap((id) => elementOf(id) ?? [])) {
     const nodes = [...childrenOf(element)].filter(isText);
     // Generated text and the text of a drawing take no highlight.
-    if (!nodes.length || !(element instanceof HTMLElement)) blackOut(element);
+    if (!nodes.length || hasGeneratedText(element) || !(element instanceof HTMLElement)) blackOut(element);
     for (const node of nodes) {
       const range = new Range();
       range.selectNodeContents(node);
@@ -42,6 +42,11 @@ export async function conceal(texts, boxes) {
   // A frame in another process is pictured as it last drew itself.
   await nextFrame();
   await nextFrame();
+}
+
+/** @param {Element} element */
+function hasGeneratedText(element) {
+  return ['::before', '::after'].some((part) => /".*\w.*"|attr\(/.test(getComputedStyle(element, part).content));
 }
 
 /** @param {Element} element */
