@@ -10,7 +10,16 @@ import { FLAGS } from './host.js';
 import { findOverlays } from './overlays.js';
 import { forgetPasswordFields } from './passwords.js';
 import { focusedElement } from './tree.js';
-import { checkDrawn, checkFields, checkGenerated, checkVolatile, forget, frameEntries, liveRoots, walk } from './walk.js';
+import {
+  checkDrawn,
+  checkFields,
+  checkGenerated,
+  checkVolatile,
+  forget,
+  frameEntries,
+  liveRoots,
+  walk,
+} from './walk.js';
 
 /** @import {Entry} from './entries.js' */
 
