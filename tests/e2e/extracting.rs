@@ -66,9 +66,12 @@ async fn a_virtual_list_is_collected_to_its_end() {
             })()</script>",
         )
         .await;
-    let (titles, reply) = saved_titles(&agent, json!({ "what": "items", "next": "scroll down" })).await;
-    assert_eq!(titles, hats(80));
-    assert!(reply.ends_with("no new records came"), "{reply}");
+    for next in ["scroll down", "press PageDown"] {
+        agent.inject("pane.scrollTop = 0; pane.onscroll(); pane.tabIndex = 0; pane.focus()").await;
+        let (titles, reply) = saved_titles(&agent, json!({ "what": "items", "next": next })).await;
+        assert_eq!(titles, hats(80));
+        assert!(reply.ends_with("no new records came"), "{reply}");
+    }
 }
 
 #[tokio::test]

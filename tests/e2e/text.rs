@@ -17,6 +17,7 @@ async fn raised_and_struck_text_is_marked_however_it_is_styled() {
         <p style='font-size: 28px'>$26<span style='position: relative; top: -.75em; font-size: 13px'>95</span>
         <p style='font-size: 28px'>$27<span style='vertical-align: top; font-size: 13px'>95</span>
         <p style='font-size: 28px'>$28<small style='font-size: 13px'>95</small>
+        <div style='display: flex'><b style='font-size: 28px'>$29</b> <b style='font-size: 13px'>95</b></div>
         <p>101<span style='vertical-align: sub'>2</span>
         <p><span style='text-decoration: line-through'><b><i>$140</i></b></span><span>$95</span>
         <p>Fee <del style='text-decoration: none; background: pink'>29</del><ins>92</ins> euros
@@ -30,6 +31,7 @@ async fn raised_and_struck_text_is_marked_however_it_is_styled() {
         $26^95
         $27^95
         $28 95
+        $29^95
         101_2
         ~~$140~~ $95
         Fee ~~29~~ 92 euros

@@ -105,6 +105,8 @@ struct Builder<'a> {
     /// The open boxes, each with its end.
     boxes: Vec<(NodeId, Border)>,
     run: Option<(Item, TextWriter<'a>)>,
+    /// Whether a box has ended the run, unless the next text belongs to its last figure.
+    is_run_over: bool,
     line: u32,
     cell_due: bool,
     /// The end of the table row that is being kept on one line.
@@ -125,9 +127,7 @@ impl<'a> Builder<'a> {
     }
 
     fn cross(&mut self, border: Border) {
-        if border != Border::Word {
-            self.end_run();
-        }
+        self.is_run_over |= border != Border::Word;
         self.line += u32::from(border == Border::Line);
         self.cell_due = border == Border::Cell || (self.cell_due && border == Border::Word);
     }
@@ -187,7 +187,14 @@ impl<'a> Builder<'a> {
         if node.control().is_some_and(tells_it) {
             return;
         }
+        if self.is_run_over && !self.run.as_ref().is_some_and(|(_, writer)| writer.has_cents_in(node)) {
+            if text == " " {
+                return;
+            }
+            self.end_run();
+        }
         if self.run.is_none() {
+            self.is_run_over = false;
             let is_code = node.ancestors().take(CODE_DEPTH).any(|outer| matches!(outer.tag(), "pre" | "code"));
             let indentation = &text[..text.len() - text.trim_start().len()];
             self.line += u32::from(is_code && indentation.contains('\n'));

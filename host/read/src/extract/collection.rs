@@ -95,6 +95,8 @@ pub struct Collection {
     place: (u64, Option<i32>),
     /// The latest pages, if they equal earlier ones: where their records begin, and how many pages they are.
     repeated: Option<(usize, usize)>,
+    /// Whether a [`Step::Key`] has scrolled the list.
+    key_scrolls: bool,
     progress: Progress,
     doubts: Doubts,
 }
@@ -145,6 +147,7 @@ impl Collection {
             pages: FxHashSet::default(),
             place: (0, None),
             repeated: None,
+            key_scrolls: false,
             progress: Progress::after(Step::Key, 0),
             doubts: Doubts::default(),
         };
@@ -167,12 +170,7 @@ impl Collection {
     pub fn read(&mut self, page: &Page, records: Value, waited: Duration) -> Next {
         let reading = Reading::of(page, records);
         self.progress.note(&reading);
-        let step = match self.progress.step {
-            Step::Key if reading.scroll != self.place.1 && reading.page_number == self.place.0 => {
-                Step::Scroll { has_moved: true }
-            }
-            step => step,
-        };
+        let step = self.effect_of_step(&reading);
         if reading.placeholders > 0 && waited < LOADING_LIMIT {
             return Next::Wait(LOADING_LIMIT);
         }
@@ -252,6 +250,16 @@ impl Collection {
             (equal_pages, format!("kept {} that equalled an earlier one", count(equal_pages, "page"))),
         ];
         remarks.into_iter().filter(|(number, _)| *number > 0).map(|(_, remark)| remark).collect()
+    }
+
+    /// What the last step amounts to. A key that has scrolled the list once is at its end when it moves nothing.
+    fn effect_of_step(&mut self, reading: &Reading) -> Step {
+        if self.progress.step != Step::Key {
+            return self.progress.step;
+        }
+        let has_moved = reading.scroll.is_some() && reading.scroll != self.place.1;
+        self.key_scrolls |= has_moved && reading.page_number == self.place.0;
+        if self.key_scrolls { Step::Scroll { has_moved } } else { Step::Key }
     }
 
     /// Decides on a step that has brought nothing new in all its time.

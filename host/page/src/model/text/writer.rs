@@ -126,6 +126,11 @@ impl<'a> TextWriter<'a> {
         self.space.contains('\n')
     }
 
+    /// Whether `node` is the raised cents of the figure before it, and so goes with it whatever box it lies in.
+    pub fn has_cents_in(&self, node: Node<'_>) -> bool {
+        !node.is_in_formula() && self.last.is_some_and(|last| Script::is_drawn_raised(last, node))
+    }
+
     /// Appends a text node. If that gives any characters, says where they start, with their marks.
     pub fn push(&mut self, node: Node<'a>) -> Option<usize> {
         let text = node.raw_text().filter(|_| !node.is_annotation() || self.start.is_annotation())?;
@@ -183,8 +188,8 @@ impl<'a> TextWriter<'a> {
         if !node.is_struck() || (self.spacing != Spacing::OneLine && self.gap >= Gap::Break) {
             self.end_strike(first);
         }
-        let is_raised = !node.is_in_formula() && Script::is_drawn_raised(last, node);
-        let drawn = is_raised.then(|| (node.span().end, Script::Raised.affix(node, &self.text, Gap::None)));
+        let drawn =
+            self.has_cents_in(node).then(|| (node.span().end, Script::Raised.affix(node, &self.text, Gap::None)));
         self.open(node, first, drawn.into_iter().collect())
     }
 
