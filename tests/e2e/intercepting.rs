@@ -127,3 +127,13 @@ async fn a_block_holds_for_workers_of_every_kind_and_for_prefetches() {
     hits.sort();
     assert_eq!(hits, ["dedicated", "left", "service", "shared"]);
 }
+
+#[tokio::test]
+async fn a_sign_in_is_asked_for_while_a_block_is_in_force() {
+    let agent = Agent::new().await;
+    agent.site.route("/", Route::html("<script>hit('in')</script>").behind("Basic YWRhOnB3"));
+    agent.call("intercept", json!({ "pattern": "/api/", "action": "block" })).await;
+    agent.navigate("/").await;
+    agent.act("accept dialog with ada and pw").await;
+    assert_eq!(agent.site.hits(), ["in"]);
+}

@@ -1,5 +1,6 @@
 //! One Chrome, launched or attached to, and the contexts in it.
 
+mod holding;
 mod router;
 
 use std::sync::Arc;
@@ -10,12 +11,14 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Mutex;
 
+pub(crate) use self::holding::Holding;
 use self::router::Router;
 use crate::cdp::{Done, Session};
 use crate::guard::Probe;
+use crate::interception::Paused;
 use crate::launch::Process;
 use crate::target::{self, auto_attach};
-use crate::{Context, Error, FileGuard, Numbering, Options, Result};
+use crate::{Context, Error, Numbering, Options, Result};
 
 /// How long a browser may take to start.
 pub(crate) const START_LIMIT: Duration = Duration::from_secs(30);
@@ -25,6 +28,7 @@ pub struct Browser {
     session: Session,
     options: Arc<Options>,
     router: Arc<Router>,
+    holding: Arc<Holding>,
     /// What has yet to prove that its proxy flags are in force.
     probe: Mutex<Option<Probe>>,
     _connection: tokio_util::sync::DropGuard,
@@ -44,22 +48,24 @@ impl Browser {
         let router = Arc::new(Router::default());
         let routes = Arc::clone(&router);
         let files = options.files.clone().filter(|_| process.is_some());
-        let guards_files = files.is_some();
-        session.listen(move |session, event| match &files {
-            Some(files) if event.method == "Fetch.requestPaused" => _ = files.decide(session, event),
-            _ => routes.route(session, event),
+        let holding = Arc::new(Holding::new(session.clone(), files.is_some()));
+        session.listen(move |session, event| match Paused::of(event) {
+            Some(paused) if files.as_ref().is_some_and(|files| !files.admits(paused.url())) => paused.block(session),
+            Some(paused) => routes.route_request(session, &paused),
+            None => routes.route(session, event),
         });
 
         let set_up = async {
             let targets = auto_attach(&["page", "shared_worker", "service_worker"]);
             session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", targets).await?;
-            if guards_files { FileGuard::enforce(&session).await } else { Ok(()) }
+            holding.begin().await
         };
         match (set_up.await, process) {
             (Ok(()), process) => Ok(Self {
                 session,
                 options: options.into(),
                 router,
+                holding,
                 probe: probe.into(),
                 _connection: connection,
                 process,
@@ -76,7 +82,7 @@ impl Browser {
         }
         let is_first = earlier.is_unused();
         let context = self.open(self.add_context(None, earlier, secrets)).await?;
-        let mut open = target::all(&self.session, "page").await?;
+        let mut open = target::all_tabs(&self.session).await?;
         open.retain(|tab| self.router.owner_of(tab).is_some_and(|owner| Arc::ptr_eq(&owner, &context)));
         // One that has closed meanwhile cannot be attached to.
         futures::future::join_all(open.iter().map(|tab| target::attach(&self.session, &tab.target_id))).await;
@@ -124,7 +130,9 @@ impl Browser {
     }
 
     fn add_context(&self, id: Option<String>, earlier: Numbering, secrets: &Secrets) -> Arc<Context> {
-        let context = Arc::new(Context::new(self.session.clone(), id, Arc::clone(&self.options), earlier, secrets));
+        let holding = Arc::clone(&self.holding);
+        let context =
+            Arc::new(Context::new(self.session.clone(), id, Arc::clone(&self.options), earlier, secrets, holding));
         self.router.add(&context);
         context
     }

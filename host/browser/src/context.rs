@@ -18,11 +18,10 @@ use serde_json::{Value, json};
 
 pub use self::roster::Numbering;
 use self::roster::Roster;
-use crate::browser::START_LIMIT;
+use crate::browser::{Holding, START_LIMIT};
 use crate::cdp::{CALL_LIMIT, Done, Event, Session};
 use crate::downloads::{Decision, Downloads, Progress};
 use crate::journal::Journal;
-use crate::worker::Worker;
 use crate::{Error, Options, Result, Tab};
 
 /// How long a tab or a download that a page asked for has to appear. The browser may have refused it.
@@ -37,8 +36,9 @@ pub struct Context {
     journal: Arc<Journal>,
     roster: Mutex<Roster>,
     downloads: Mutex<Downloads>,
-    /// The service workers that are held to the rules of interception, by target.
-    service_workers: Mutex<FxHashMap<String, Arc<Worker>>>,
+    /// The origin of each shared and service worker that has run in it, by target.
+    worker_origins: Mutex<FxHashMap<String, String>>,
+    holding: Arc<Holding>,
 }
 
 impl Context {
@@ -48,12 +48,14 @@ impl Context {
         options: Arc<Options>,
         numbering: Numbering,
         secrets: &Secrets,
+        holding: Arc<Holding>,
     ) -> Self {
         Self {
             browser,
             id,
             journal: Arc::new(Journal::new(secrets.clone())),
-            service_workers: Mutex::default(),
+            worker_origins: Mutex::default(),
+            holding,
             roster: Mutex::new(Roster { numbering, ..Roster::default() }),
             downloads: Mutex::new(Downloads::new(&options, secrets.clone())),
             options,
@@ -155,7 +157,8 @@ impl Context {
     pub async fn change_rules<T>(&self, change: impl FnOnce(&mut Rules) -> T) -> T {
         let outcome = change(&mut self.journal.traffic.lock().rules);
         futures::future::join_all(self.tabs().iter().filter(|tab| tab.is_driven()).map(|tab| tab.follow_rules())).await;
-        self.have_workers_follow_rules().await;
+        let interferes = self.journal.traffic.lock().rules.interferes();
+        self.holding.update(self.id(), interferes).await;
         outcome
     }
 
@@ -254,6 +257,7 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
+        drop(self.holding.update(self.id(), false));
         if self.id.is_some() {
             self.roster.lock().all().for_each(|tab| tab.mark_closed());
             self.browser.post("Target.disposeBrowserContext", self.scoped(json!({})));

@@ -11,12 +11,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::json;
 use url::{Host, Url};
 
 pub(crate) use self::probe::Probe;
-use crate::cdp::{Done, Event, Session};
-use crate::interception::Paused;
 use crate::proxy::PROXY_LOOPBACK;
 use crate::{Options, Proxy, Result};
 
@@ -108,25 +105,10 @@ impl FileGuard {
         Self(Arc::new(admits))
     }
 
-    /// Has the browser hold every request for a file until [`Self::decide`] has seen it.
-    pub(crate) async fn enforce(browser: &Session) -> Result<()> {
-        browser.call::<Done>("Fetch.enable", json!({ "patterns": [{ "urlPattern": "file:*" }] })).await.map(drop)
-    }
-
     /// Whether a page may load `url`, as it may any that is no file.
     pub(crate) fn admits(&self, url: &str) -> bool {
         let path = || Url::parse(url).ok()?.to_file_path().ok();
         !url.starts_with("file:") || path().is_some_and(|path| self.0(&path))
-    }
-
-    pub(crate) fn decide(&self, browser: &Session, event: &Event<'_>) -> Option<()> {
-        let paused: Paused = event.read()?;
-        if self.admits(paused.url()) {
-            paused.resume(browser)
-        } else {
-            paused.block(browser)
-        }
-        Some(())
     }
 }
 

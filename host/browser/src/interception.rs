@@ -10,13 +10,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::cdp::{Done, Session};
+use crate::cdp::{Done, Event, Session};
 use crate::journal::Journal;
 use crate::tab::Asked;
 use crate::{Options, WrongSite};
 
 /// How long a new rule waits to be in force in a tab or a worker. One that is busy takes it when it is free.
 pub(crate) const RULE_LIMIT: Duration = Duration::from_secs(2);
+/// A pattern that matches no request.
+pub(crate) const NO_ADDRESS: &str = "none:";
 /// The status text of a mock's answer, by which it is told from a server's.
 pub(crate) const MOCK_PHRASE: &str = "Mocked";
 
@@ -27,9 +29,17 @@ pub(crate) struct Paused {
     request_id: String,
     request: Asked,
     resource_type: String,
+    /// The frame that made it or, for a shared or service worker, that worker's target.
+    #[serde(default)]
+    pub frame_id: String,
 }
 
 impl Paused {
+    /// None if `event` is about something else.
+    pub fn of(event: &Event<'_>) -> Option<Self> {
+        if event.method == "Fetch.requestPaused" { event.read() } else { None }
+    }
+
     pub fn url(&self) -> &str {
         &self.request.url
     }

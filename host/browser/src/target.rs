@@ -39,14 +39,14 @@ pub(crate) fn auto_attach(kinds: &[&str]) -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter })
 }
 
-/// The browser's targets of one kind, in all its contexts.
-pub(crate) async fn all(browser: &Session, kind: &str) -> Result<Vec<TargetInfo>> {
+/// The browser's tabs, in all its contexts.
+pub(crate) async fn all_tabs(browser: &Session) -> Result<Vec<TargetInfo>> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Reply {
         target_infos: Vec<TargetInfo>,
     }
-    let Reply { target_infos } = browser.call("Target.getTargets", json!({ "filter": [{ "type": kind }] })).await?;
+    let Reply { target_infos } = browser.call("Target.getTargets", json!({ "filter": [{ "type": "page" }] })).await?;
     Ok(target_infos)
 }
 

@@ -10,14 +10,12 @@ use url::Url;
 
 use crate::Error;
 use crate::cdp::{Done, Event, Session};
-use crate::interception::RULE_LIMIT;
+use crate::interception::{NO_ADDRESS, RULE_LIMIT};
 use crate::target::{TargetInfo, auto_attach};
 use crate::traffic::network_buffers;
 
 /// Resolves after the tasks that the worker has queued, such as a message from the page.
 const NEXT_TASK: &str = "new Promise((resolve) => setTimeout(resolve))";
-/// A pattern that matches no request.
-const NO_ADDRESS: &str = "none:";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WorkerKind {
@@ -54,8 +52,8 @@ impl Worker {
         self.is_running.load(Ordering::Relaxed)
     }
 
-    /// Has it report its requests to `listener`, and lets it run. If it `holds_requests`, `listener` decides on each.
-    pub fn start(self: &Arc<Self>, holds_requests: bool, listener: impl Fn(&Self, &Event<'_>) + Send + Sync + 'static) {
+    /// Has it report its requests to `listener`, and lets it run.
+    pub fn start(self: &Arc<Self>, listener: impl Fn(&Self, &Event<'_>) + Send + Sync + 'static) {
         let worker = Arc::clone(self);
         self.session.listen(move |session, event| {
             match event.method {
@@ -71,17 +69,15 @@ impl Worker {
         if self.kind == WorkerKind::Dedicated {
             self.session.post("Target.setAutoAttach", auto_attach(&["worker"]));
         }
-        // A shared worker's requests can be held later only if this is set up before it runs.
-        drop(self.hold_requests(holds_requests));
         self.session.resume();
     }
 
-    /// Says at once whether its requests are to wait for a decision, and resolves when that is in force. Those of a
-    /// dedicated worker are held by its page.
+    /// Says at once whether a service worker's requests are to wait for a decision, and resolves when that is in force.
+    /// This reaches one that was running before we came to the browser.
     pub fn hold_requests(&self, holds: bool) -> impl Future<Output = ()> + use<> {
         let params = json!({ "patterns": [{ "urlPattern": if holds { "*" } else { NO_ADDRESS } }] });
-        let has_own_network = self.kind != WorkerKind::Dedicated;
-        let reply = has_own_network.then(|| self.session.call_within::<Done>(RULE_LIMIT, "Fetch.enable", params));
+        let is_service = self.kind == WorkerKind::Service;
+        let reply = is_service.then(|| self.session.call_within::<Done>(RULE_LIMIT, "Fetch.enable", params));
         async move { drop(OptionFuture::from(reply).await) }
     }
 

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::Context;
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
+use crate::interception::Paused;
 use crate::target::{Attached, Detached, TargetInfo};
 use crate::worker::Worker;
 
@@ -56,6 +57,14 @@ impl Router {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Has the context whose worker made a request decide on it. A tab decides on its own.
+    pub fn route_request(&self, browser: &Session, paused: &Paused) {
+        match self.find(|context| context.rules_worker(&paused.frame_id)) {
+            Some(owner) => owner.decide_for_worker(paused),
+            None => paused.resume(browser),
         }
     }
 

@@ -125,9 +125,8 @@ impl Context {
         }
     }
 
-    /// Lets go of a tab or a worker that has ended, if it is one of this context's.
+    /// Lets go of a tab or a shared worker that has ended, if it is one of this context's.
     pub(crate) fn release(&self, session: &Session) {
-        self.service_workers.lock().retain(|_, worker| !worker.session.is(session));
         self.journal.shared_workers.lock().retain(|worker| !worker.session.is(session));
         let mut roster = self.roster.lock();
         let Some(closed) = roster.all().find(|tab| tab.has_session(session)).cloned() else { return };

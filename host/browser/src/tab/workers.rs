@@ -46,8 +46,10 @@ impl Tab {
 
     pub(super) fn add_worker(self: &Arc<Self>, state: &mut State, parent: &Session, worker: Arc<Worker>) {
         let tab = Arc::downgrade(self);
-        let interferes = self.journal.traffic.lock().rules.interferes();
-        worker.start(interferes, move |worker, event| match tab.upgrade() {
+        if self.journal.traffic.lock().rules.interferes() {
+            drop(worker.hold_requests(true));
+        }
+        worker.start(move |worker, event| match tab.upgrade() {
             Some(tab) if event.method == "Fetch.requestPaused" => _ = tab.decide_request(&worker.session, event),
             Some(tab) => tab.observe_worker(worker, event),
             None => {}
