@@ -16,8 +16,11 @@ const ATTRIBUTES: [&str; 8] = [
     "data-automationid",
 ];
 
-/// The confidence in an id that has the target's words, but is spelled another way.
+/// The confidence in an id that is the target spelled another way: `save_draft` for `save-draft`.
 const RESPELLED: f64 = 0.9;
+/// The confidence in an id that has the words of a label, which is too low to act on. `Close` is not the label of a
+/// button that reads "Close account", whatever its id.
+const SAME_WORDS: f64 = 0.5;
 
 struct TestIds;
 
@@ -36,7 +39,7 @@ impl Stage for TestIds {
             if ids().any(|id| id == target) && (is_identifier || is_visible_control(node)) {
                 verbatim.push(Candidate::new(node, 1.0));
             } else if ids().any(|id| words(id) == wanted) && is_visible_control(node) {
-                respelled.push(Candidate::new(node, RESPELLED));
+                respelled.push(Candidate::new(node, if is_identifier { RESPELLED } else { SAME_WORDS }));
             }
         }
         Ok(if verbatim.is_empty() { respelled } else { verbatim })
