@@ -4,11 +4,14 @@ mod page;
 
 use std::hint::black_box;
 
-use kashsearch_core::intent::{Batch, MAX_STEPS, Values};
-use kashsearch_core::resolve;
+use kashsearch_language::condition::Condition;
+use kashsearch_language::intent::{Batch, MAX_STEPS};
+use kashsearch_language::question::Question;
 use kashsearch_page::refs::Refs;
-use kashsearch_read::condition::Condition;
-use kashsearch_read::query::Question;
+use kashsearch_read::query;
+use kashsearch_resolve::parse::next_step;
+use kashsearch_resolve::{Finder, Focus, Proposals};
+use kashsearch_text::values::Values;
 
 use self::page::PAGE;
 
@@ -23,30 +26,33 @@ fn intent(text: &str) {
     values.insert("name", "Ada, then click \"Delete\" {{name}}");
     let mut batch = match Batch::parse(text, &values) {
         Ok(batch) => batch,
-        Err(error) => match Batch::of_prose(text, &error) {
-            Some(prose) => prose,
-            None => return drop(black_box(error.to_string())),
-        },
+        Err(error) => return drop(black_box(error.to_string())),
     };
     assert!(batch.remaining().len() <= MAX_STEPS);
     let mut refs = Refs::default();
     while !batch.is_done() {
-        let step = batch.next_step(&PAGE).expect("a batch that is not done has a step");
+        let step;
+        (step, batch) = next_step(&batch, &PAGE).expect("a batch that is not done has a step");
         for (target, purpose) in step.action.targets() {
-            let resolved = resolve::element(&PAGE, &mut refs, target, purpose, None);
+            let resolved = kashsearch_resolve::element(&PAGE, &mut refs, target, purpose, Focus::default());
             black_box(resolved.map_or_else(|error| Some(error.to_string()), |resolved| resolved.note()));
         }
     }
 }
 
 fn condition(text: &str) {
-    let verdict = text.parse().and_then(|condition: Condition| condition.evaluate(&PAGE, &mut Refs::default()));
+    let judge = |condition| with_finder(|finder| kashsearch_read::condition::evaluate(&condition, finder));
+    let verdict = Condition::parse(text, &Values::default()).and_then(judge);
     black_box(verdict.map_or_else(|error| error.to_string(), |verdict| verdict.to_string()));
 }
 
 fn question(text: &str) {
-    let answer = text.parse().map(|question: Question| question.answer(&PAGE, &mut Refs::default()));
+    let answer = text.parse().map(|question: Question| with_finder(|finder| query::answer(&question, finder)));
     black_box(answer.map_err(|error| error.to_string()).ok());
+}
+
+fn with_finder<T>(read: impl FnOnce(&mut Finder<'_, '_>) -> T) -> T {
+    read(&mut Finder::new(&PAGE, &mut Refs::default(), &Proposals::default()))
 }
 
 #[cfg(test)]

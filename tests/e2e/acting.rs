@@ -118,32 +118,3 @@ async fn scrolling_to_a_target_does_not_shift_the_page_sideways() {
     let agent = Agent::on(&format!("<div style='overflow:hidden'>{}{far}</div>", button("Apply"))).await;
     assert_eq!(agent.act("click Far").await, "done: click Far(e1)\nno change");
 }
-
-#[tokio::test]
-async fn a_colour_is_read_from_the_page_as_it_is_now() {
-    let painted = |name: &str, colour: &str| {
-        format!("<button id={name} style='background:{colour};color:#fff' onclick=\"hit('{name}')\">{name}</button>")
-    };
-    let agent =
-        Agent::on(&(painted("Go", "oklch(55% 0.15 150)") + &painted("Halt", "linear-gradient(#d22, #a00)"))).await;
-    let reply = agent.act("click the green button").await;
-    assert!(reply.starts_with("done: click Go(e0) (semantic 0."), "{reply}");
-    agent.act("click the red button").await;
-    agent.call("inject", json!({ "js": "Halt.style.background = 'navy'" })).await;
-    agent.act("click the blue button").await;
-    assert!(agent.act("click the red button").await.starts_with("error"));
-    assert_eq!(agent.site.hits(), ["Go", "Halt", "Halt"]);
-}
-
-#[tokio::test]
-async fn prose_is_a_request_only_if_the_page_bears_it_out() {
-    let agent = Agent::on(&(button("Print") + &button("Share"))).await;
-    expect![[r#"
-        done: click Print(e0) (semantic 0.90)
-        no change"#]]
-    .assert_eq(&agent.act("I need a printout of this page").await);
-    for intent in ["I need the annual report", "frobnicate Share", "Is the Share button there?"] {
-        assert!(agent.act(intent).await.contains("is no verb; use click"), "{intent}");
-    }
-    assert_eq!(agent.site.hits(), ["Print"]);
-}

@@ -39,14 +39,16 @@ async fn a_button_that_is_no_list_is_clicked_once() {
     let page = "<button onclick=\"hit('archive'); mail.firstChild.remove()\">Archive</button>
         <ul id=mail><li>First<li>Second<li>Third</ul>";
     let agent = Agent::on(page).await;
-    let reply = agent.act("select All from Archive").await;
+    let refusal = agent.act("select All from Archive").await;
+    assert!(refusal.ends_with("closest: btn: Archive(e0) (shows no options; click it)"), "{refusal}");
+    let reply = agent.act("select All from e0").await;
     assert!(reply.starts_with("error: btn: Archive(e0) opened no list"), "{reply}");
     assert_eq!(agent.site.hits(), ["archive"]);
 }
 
 #[tokio::test]
 async fn a_list_that_was_open_without_a_sign_is_opened_again() {
-    let page = "<button onclick='list.hidden = !list.hidden'>Sort</button>
+    let page = "<button onclick='list.hidden = !list.hidden'>Sort ▾</button>
         <ul id=list onclick=hit(event.target.textContent)><li>Newest</li><li>Oldest</li></ul>";
     let agent = Agent::on(page).await;
     let reply = agent.act("select Oldest from Sort").await;

@@ -136,11 +136,12 @@ async fn a_parameter_may_name_the_target() {
 }
 
 #[tokio::test]
-async fn a_step_in_loose_wording_is_replayed() {
-    let agent =
-        Agent::having_recorded(&(button("Share") + &button("Print")), "I want a printout of this page", &[]).await;
+async fn a_step_that_is_itself_a_label_is_replayed_with_its_assertion() {
+    let page = button("Share") + &button("Log out");
+    let agent = Agent::having_recorded(&page, "log out, assert Share is visible", &[]).await;
     let reply = agent.replay("flow", &[]).await;
-    assert_eq!(agent.site.hits(), ["Print", "Print"], "{reply}");
+    assert_eq!(agent.site.hits(), ["Log out", "Log out"], "{reply}");
+    assert!(agent.record("show flow").await.contains("Share is visible"));
 }
 
 #[tokio::test]

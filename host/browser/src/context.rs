@@ -138,6 +138,11 @@ impl Context {
         self.roster.lock().recent.iter().any(|tab| tab.shows(document))
     }
 
+    /// The notices that [`Self::take_notices`] would give, which are kept for it.
+    pub fn pending_notices(&self) -> Vec<Notice> {
+        self.journal.peek()
+    }
+
     /// What has happened since this was last called.
     pub fn take_notices(&self) -> Vec<Notice> {
         self.journal.take()

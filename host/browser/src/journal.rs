@@ -72,6 +72,11 @@ impl Journal {
         self.entries.lock().failed_requests += 1;
     }
 
+    /// The notices so far, which are kept.
+    pub fn peek(&self) -> Vec<Notice> {
+        self.entries.lock().notices.clone()
+    }
+
     /// Everything so far, which is then forgotten.
     pub fn take(&self) -> Vec<Notice> {
         let Entries { mut notices, errors, failed_requests } = std::mem::take(&mut *self.entries.lock());

@@ -54,7 +54,6 @@ const MODULES: &[&str] = &[
     include_str!("scripts/agent/overlays.js"),
     include_str!("scripts/agent/walk.js"),
     include_str!("scripts/agent/capture.js"),
-    include_str!("scripts/agent/paint.js"),
     include_str!("scripts/agent/idle.js"),
     include_str!("scripts/agent/items.js"),
     include_str!("scripts/agent/reach.js"),

@@ -31,7 +31,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use kashsearch_page::dom::DocumentId;
-use kashsearch_report::notice::Glimpse;
+use kashsearch_report::notice::LiveMessage;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -121,7 +121,7 @@ struct State {
     /// What the browser carries in a drag that the page has just handed to it.
     dragged: Option<Value>,
     /// Messages that were seen since the last capture.
-    glimpses: Vec<Glimpse>,
+    live_messages: Vec<LiveMessage>,
     /// Whether the page has changed since the last capture.
     has_changed: bool,
     has_shown_a_page: bool,
@@ -194,7 +194,7 @@ impl Tab {
             chooser: None,
             held_files: None,
             dragged: None,
-            glimpses: Vec::new(),
+            live_messages: Vec::new(),
             has_changed: true,
             has_shown_a_page: false,
             download: None,

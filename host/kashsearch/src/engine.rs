@@ -1,12 +1,12 @@
 //! Runs commands, one at a time, against one agent's tabs.
 
-mod acquaintance;
 mod act;
 mod admission;
 mod builder;
 mod extract;
 mod inject;
 mod intercept;
+mod lookup;
 mod navigate;
 mod observe;
 mod plugins;
@@ -16,6 +16,7 @@ mod recovery;
 mod scope;
 mod screenshot;
 mod secret_sites;
+mod seen;
 mod session;
 mod shared;
 mod tabs;

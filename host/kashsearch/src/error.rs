@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use kashsearch_core::intent::field::FieldError;
-use kashsearch_core::intent::{IntentError, MAX_VALUE_BYTES};
-use kashsearch_core::recording::Lost;
-use kashsearch_core::resolve::ResolveError;
+use kashsearch_language::condition::ConditionError;
+use kashsearch_language::field::FieldError;
+use kashsearch_language::intent::IntentError;
 use kashsearch_page::refs::Label;
 use kashsearch_page::secrets::Secrets;
-use kashsearch_read::condition::ConditionError;
 use kashsearch_read::extract::ExtractError;
 use kashsearch_read::find::{BadLength, FindError};
+use kashsearch_recording::Lost;
 use kashsearch_report::traffic::RuleError;
+use kashsearch_resolve::ResolveError;
 use kashsearch_text::list;
-use kashsearch_text::values::ValueError;
+use kashsearch_text::values::{MAX_VALUE_BYTES, ValueError};
 
 use crate::{Outcome, RecordingError, ReplayFailure};
 
@@ -287,6 +287,18 @@ pub enum ActError {
         /// Those like it, quoted.
         options: Vec<String>,
     },
+    /// The condition of an `assert` step does not hold.
+    #[error("the assertion does not hold: {0}")]
+    Untrue(String),
+    /// The page cut a value short or made another number of it, and other steps were to follow.
+    #[error("the page did not keep the value as it was given")]
+    ValueLost,
+    /// The browser refused to submit a form, and other steps were to follow.
+    #[error("the browser refused to send the form")]
+    FormRefused,
+    /// A request that was to change something on the page's own site failed, and other steps were to follow.
+    #[error("a request to change something on the site failed")]
+    WriteFailed,
     /// It was read back, and is not as asked.
     #[error("{target} did not take it; it is {actual}")]
     DidNotTake {

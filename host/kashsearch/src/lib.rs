@@ -34,11 +34,11 @@ mod outcome;
 mod replay;
 
 pub use kashsearch_browser::{Viewport, WrongSite};
-pub use kashsearch_core::recording::Lost;
 pub use kashsearch_page::refs::Label;
 pub use kashsearch_page::secrets::Secrets;
 pub use kashsearch_read::condition::Verdict;
 pub use kashsearch_read::extract::Format;
+pub use kashsearch_recording::Lost;
 pub use kashsearch_report::diff::Diff;
 pub use kashsearch_report::notice::Notice;
 pub use kashsearch_report::view::View;
@@ -66,5 +66,5 @@ pub mod extract {
 
 /// What it takes to write a resolver stage. Add one with [`Builder::stage`].
 pub mod resolve {
-    pub use kashsearch_core::resolve::{Builtin, Candidate, Placement, Request, ResolveError, Stage, StageError};
+    pub use kashsearch_resolve::{Builtin, Candidate, Placement, Request, ResolveError, Stage, StageError};
 }

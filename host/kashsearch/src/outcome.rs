@@ -146,19 +146,38 @@ pub struct Done {
     pub targets: Vec<Label>,
     /// How they were found if not exactly, and whatever else is worth knowing.
     pub remarks: Vec<String>,
+    #[serde(skip)]
+    pub(crate) effect: Effect,
+}
+
+/// What a step came to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Acted,
+    /// It scrolled in a direction, unless there was nowhere to go.
+    Scrolled {
+        has_moved: bool,
+    },
+    /// It turned the wheel over something that a script scrolls.
+    Wheeled,
+    /// It scrolled an element into view.
+    ScrolledTo,
+    /// It was to run only if its target was present.
+    Skipped,
 }
 
 impl Done {
-    const SKIPPED: &str = "skipped: not present";
-
-    /// A step that was to run only if its target was present.
     pub(crate) fn skipped(verb: &'static str) -> Self {
-        Self { verb, targets: Vec::new(), remarks: vec![Self::SKIPPED.into()] }
+        Self { verb, targets: Vec::new(), remarks: vec!["skipped: not present".into()], effect: Effect::Skipped }
     }
 
     /// Whether it ended in `if present`, and its target was not there.
     pub fn is_skipped(&self) -> bool {
-        self.remarks == [Self::SKIPPED]
+        self.effect == Effect::Skipped
+    }
+
+    pub(crate) fn is_scroll(&self) -> bool {
+        matches!(self.effect, Effect::Scrolled { .. } | Effect::Wheeled | Effect::ScrolledTo)
     }
 }
 

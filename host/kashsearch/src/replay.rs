@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use kashsearch_core::recording::FormatError;
+use kashsearch_recording::FormatError;
 use kashsearch_text::{count, list};
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer};
 
-use crate::colour::Paint;
 use crate::geometry::Rect;
 
 /// Identifies a document. No two documents of one engine share an id, whatever their tab or frame.
@@ -215,16 +214,12 @@ pub struct Document {
     id: DocumentId,
     summary: Summary,
     elements: FxHashMap<ElementId, Arc<Element>>,
-    paints: Paints,
 }
-
-/// The colours of a document's elements.
-pub(crate) type Paints = Arc<FxHashMap<ElementId, Paint>>;
 
 impl Document {
     /// A document of which nothing is known yet.
     pub fn new(id: DocumentId) -> Self {
-        Self { id, summary: Summary::default(), elements: FxHashMap::default(), paints: Paints::default() }
+        Self { id, summary: Summary::default(), elements: FxHashMap::default() }
     }
 
     /// Brings the copy up to date, and says whether anything changed.
@@ -242,15 +237,6 @@ impl Document {
         self.elements.extend(capture.elements.into_iter().map(|element| (element.id, Arc::new(element))));
         self.summary = capture.summary;
         changed
-    }
-
-    /// Takes the colours of its elements, which captures do not carry or keep current.
-    pub fn paint(&mut self, paints: impl IntoIterator<Item = (ElementId, Paint)>) {
-        self.paints = Arc::new(paints.into_iter().collect());
-    }
-
-    pub(crate) fn paints(&self) -> &Paints {
-        &self.paints
     }
 
     /// A capture that would make this copy anew.

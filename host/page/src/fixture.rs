@@ -2,15 +2,14 @@
 //!
 //! Blocks stack in lines of 20 px, a character is 8 px wide, cells are 200 px wide, and the screen is 1280x720.
 //! `data-box="x,y,width,height"` places an element anywhere. `data-key="7"` fixes its identity across pages; without
-//! one, identity follows document order. `data-paint="0d6efd,ffffff"` gives an element's background and text colour.
+//! one, identity follows document order.
 //! Of CSS, only a few declarations in `style` attributes are understood.
 
 #![allow(clippy::unwrap_used, reason = "a malformed fixture should fail its test")]
 
 use scraper::{ElementRef, Html};
 
-use crate::colour::{Colour, Paint};
-use crate::dom::{Capture, Child, Document, DocumentId, Element, ElementId, Flags, Summary};
+use crate::dom::{Capture, Child, Document, DocumentId, Element, Flags, Summary};
 use crate::geometry::Rect;
 use crate::model::Page;
 
@@ -37,7 +36,7 @@ pub fn document(id: DocumentId, html: &str, adjust: impl FnOnce(&mut Summary)) -
     layout.summary.url = "https://example.test/".into();
     layout.summary.content_type = "text/html".into();
     let root = layout.element(parsed.root_element(), false, Flags::empty());
-    let Layout { mut summary, mut elements, lowest, paints, .. } = layout;
+    let Layout { mut summary, mut elements, lowest, .. } = layout;
     summary.root = root.id;
     summary.viewport = Rect::new(0, 0, WIDTH, 720);
     summary.extent = Rect::new(0, 0, WIDTH, lowest.max(720));
@@ -45,7 +44,6 @@ pub fn document(id: DocumentId, html: &str, adjust: impl FnOnce(&mut Summary)) -
     elements.push(root);
     let mut document = Document::new(id);
     document.apply(Capture { whole: true, summary, elements, removed: Vec::new() });
-    document.paint(paints);
     document
 }
 
@@ -53,7 +51,6 @@ pub fn document(id: DocumentId, html: &str, adjust: impl FnOnce(&mut Summary)) -
 struct Layout {
     summary: Summary,
     elements: Vec<Element>,
-    paints: Vec<(ElementId, Paint)>,
     next_id: u32,
     left: i32,
     x: i32,
@@ -169,10 +166,6 @@ impl Layout {
         }
         if source.attr("autofocus").is_some() {
             self.summary.focus = Some(id);
-        }
-        if let Some((fill, ink)) = source.attr("data-paint").and_then(|paint| paint.split_once(',')) {
-            let colour = |hex| u32::from_str_radix(hex, 16).map_or(Colour::default(), |rgb| Colour(rgb << 8 | 0xff));
-            self.paints.push((id, Paint { fill: colour(fill), ink: colour(ink), ..Paint::default() }));
         }
     }
 }

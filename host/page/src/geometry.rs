@@ -76,11 +76,6 @@ impl Rect {
         i64::from(self.width) * i64::from(self.height)
     }
 
-    /// Whether it is about as wide as it is high.
-    pub fn is_squat(self) -> bool {
-        self.width.max(self.height) * 2 <= self.width.min(self.height) * 3
-    }
-
     /// Its middle.
     pub fn center(self) -> Point {
         Point {

@@ -2,7 +2,6 @@
 //!
 //! Invariant: this crate does no I/O and knows neither tokio, CDP nor wasmtime, so its tests need no browser.
 
-pub mod colour;
 pub mod dom;
 pub mod evaluator;
 #[cfg(any(test, feature = "fixture"))]
@@ -13,6 +12,6 @@ pub mod refs;
 pub mod secrets;
 
 pub use self::model::{
-    Checked, MAX_ELEMENTS, Node, NodeId, Omission, Page, Role, SHOWN_NAME, Span, Struck, TextWriter, Tint, Visibility,
-    face, flow, markup, outline,
+    Checked, MAX_ELEMENTS, Node, NodeId, Omission, Page, Role, SHOWN_NAME, Span, Struck, TextWriter, Visibility, face,
+    flow, markup, outline,
 };

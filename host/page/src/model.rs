@@ -7,12 +7,12 @@ mod build;
 pub mod face;
 mod faces;
 mod hints;
+mod link;
 pub mod markup;
 mod names;
 mod node;
 mod omission;
 pub mod outline;
-mod paint;
 mod role;
 mod state;
 mod structure;
@@ -27,11 +27,10 @@ use rustc_hash::FxHashMap;
 pub use self::node::Node;
 pub use self::omission::Omission;
 use self::outline::Item;
-pub use self::paint::Tint;
 pub use self::role::Role;
 pub use self::state::Checked;
 pub use self::text::{Struck, TextWriter, flow};
-use crate::dom::{Document, DocumentId, Element, Key, Paints, Summary};
+use crate::dom::{Document, DocumentId, Element, Key, Summary};
 use crate::geometry::Rect;
 
 /// The most elements of one document that are modelled.
@@ -113,8 +112,6 @@ pub struct Page {
     entries: Vec<Entry>,
     summary: Summary,
     documents: Vec<DocumentId>,
-    /// Those of each of the `documents`.
-    paints: Vec<Paints>,
     truncated: bool,
     omission: Option<Omission>,
     focus: Option<NodeId>,

@@ -1,37 +1,25 @@
-//! The one language of `assert`, `watch` and `wait for`.
+//! Judges the conditions of `assert`, `watch` and `wait for`.
 //!
 //! Invariant: nothing passes by default. A clause is true, false or undecided, and an undecided one, such as the
 //! state of a control that is not there, fails whether it is negated or not.
 
-mod check;
-mod parse;
 mod presence;
 mod state;
 #[cfg(test)]
 mod tests;
+mod text;
+mod value;
 
 use std::fmt;
-use std::str::FromStr;
 
-use kashsearch_page::Page;
-use kashsearch_page::refs::Refs;
-use kashsearch_page::secrets::Secrets;
-use kashsearch_text::input::MAX_INPUT;
-use kashsearch_text::squash;
-use kashsearch_text::values::Text;
-use regex::Regex;
+use kashsearch_language::condition::{Claim, Clause, Condition, ConditionError, Source};
+use kashsearch_resolve::Finder;
+use kashsearch_text::list;
 
-pub(crate) use self::presence::number_of;
-pub(crate) use self::state::State;
-use crate::reading::words::FENCE;
+pub(crate) use self::presence::{lookalike, number_of};
 
-/// Something that is true of a page or not, such as `title contains Inbox and Send is enabled`.
-#[derive(Debug, Clone)]
-pub struct Condition {
-    source: String,
-    /// Alternatives, each of clauses that must all hold.
-    any_of: Vec<Vec<Clause>>,
-}
+/// How many elements a verdict names.
+const MAX_LISTED: usize = 3;
 
 /// Whether a condition holds.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
@@ -42,93 +30,18 @@ pub struct Verdict {
     pub actual: String,
 }
 
-/// Why text is no condition.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ConditionError {
-    /// It fits no form of the language.
-    #[error(
-        "{0:?} is not a condition; write it like: Saved visible | Send is enabled | Alerts is checked | \
-         Email is a@b.test | title contains Inbox | url matches /orders/\\d+ | at least 3 rows; with not, and, or"
-    )]
-    NotUnderstood(String),
-    /// What follows `matches` is no regular expression.
-    #[error("{pattern:?} is no regular expression ({cause}); use contains for literal text")]
-    BadPattern {
-        /// The pattern.
-        pattern: String,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// The page has a number that can be read two ways.
-    #[error("{text} {cause}, and the page's language does not settle which; compare the text with is or contains")]
-    AmbiguousNumber {
-        /// The text, in quotes.
-        text: String,
-        /// Its two readings.
-        cause: String,
-    },
-    /// It is past the limit.
-    #[error("a condition holds at most {MAX_INPUT} characters; check a shorter part of the text")]
-    TooLong,
-}
-
-#[derive(Debug, Clone)]
-struct Clause {
-    is_negated: bool,
-    claim: Claim,
-}
-
-/// Subjects stay as the caller's words, since the page decides which reading of them is meant.
-#[derive(Debug, Clone)]
-enum Claim {
-    Visible(String),
-    State(String, State),
-    Text(Source, Test),
-    Count(String, Comparison),
-}
-
-#[derive(Debug, Clone)]
-enum Source {
-    Title,
-    Url,
-    Page,
-    /// A field's value, or the value beside a label.
-    Value(String),
-}
-
-#[derive(Debug, Clone)]
-enum Test {
-    Literal(Operator, String),
-    Matches(Regex),
-    Number(Comparison),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Operator {
-    Is,
-    Contains,
-    StartsWith,
-    EndsWith,
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Comparison {
-    accepts: fn(&f64, &f64) -> bool,
-    number: f64,
-}
-
-impl Comparison {
-    fn holds_for(self, actual: f64) -> bool {
-        (self.accepts)(&actual, &self.number)
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.holds { f.write_str("PASS") } else { write!(f, "FAIL: {}", self.actual) }
     }
 }
 
 /// What a page says of a claim.
-struct Finding {
+#[derive(Clone)]
+pub(crate) struct Finding {
     /// None if the page does not decide it.
-    is_true: Option<bool>,
-    actual: String,
+    pub(crate) is_true: Option<bool>,
+    pub(crate) actual: String,
 }
 
 impl Finding {
@@ -139,68 +52,54 @@ impl Finding {
     fn undecided(actual: String) -> Self {
         Self { is_true: None, actual }
     }
-}
 
-impl Condition {
-    /// The condition that `text` states of a page whose model hides `secrets`.
-    ///
-    /// A value is literal text or a number: never a keyword, a quote, a ref or a pattern.
-    pub fn new(text: &Text, secrets: &Secrets) -> Result<Self, ConditionError> {
-        if text.value().chars().nth(MAX_INPUT).is_some() {
-            return Err(ConditionError::TooLong);
+    fn negated_if(self, is_negated: bool) -> Self {
+        Self { is_true: self.is_true.map(|is_true| is_true != is_negated), ..self }
+    }
+
+    /// The finding that all of several elements of one name agree on. None if there is no element.
+    fn unanimous(findings: Vec<Self>) -> Option<Self> {
+        let first = findings.first()?.clone();
+        if findings.iter().all(|finding| finding.is_true == first.is_true) {
+            return Some(first);
         }
-        let values = text.map_values(|value| match squash(value) {
-            number if !number.is_empty() && number.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c)) => number,
-            words => format!("{FENCE}{words}{FENCE}"),
-        });
-        let fenced = Text::filled(&squash(text.template()), &values);
-        let source = secrets.redact(fenced.value());
-        Ok(Self { any_of: parse::condition(&source)?, source: squash(&source) })
+        let listed = list(findings.into_iter().map(|finding| finding.actual), MAX_LISTED, "other");
+        Some(Self::undecided(format!("several have that name: {listed}; name one by its ref or row")))
     }
+}
 
-    /// Judges `page`. The elements that the verdict names get refs.
-    pub fn evaluate(&self, page: &Page, refs: &mut Refs) -> Result<Verdict, ConditionError> {
-        let mut faults = Vec::new();
-        for all_of in &self.any_of {
-            let fault = all_of.iter().find_map(|clause| match check::claim(&clause.claim, page, refs) {
-                Ok(finding) => (finding.is_true != Some(!clause.is_negated)).then_some(Ok(finding.actual)),
-                Err(error) => Some(Err(error)),
-            });
-            match fault {
-                Some(actual) => faults.push(actual?),
-                None => return Ok(Verdict { holds: true, actual: String::new() }),
-            }
+/// Judges the page of `finder`. The elements that the verdict names get refs.
+pub fn evaluate(condition: &Condition, finder: &mut Finder<'_, '_>) -> Result<Verdict, ConditionError> {
+    let mut faults = Vec::new();
+    for all_of in &condition.any_of {
+        let mut findings = all_of.iter().map(|clause| judge(clause, finder));
+        match findings.find(|finding| !matches!(finding, Ok(Finding { is_true: Some(true), .. }))) {
+            Some(finding) => faults.push(finding?.actual),
+            None => return Ok(Verdict { holds: true, actual: String::new() }),
         }
-        faults.dedup();
-        faults.truncate(3);
-        Ok(Verdict { holds: false, actual: faults.join("; ") })
     }
-
-    /// Yes or no and the reason, for a single clause that `page` decides.
-    pub(crate) fn decide(&self, page: &Page, refs: &mut Refs) -> Option<(bool, String)> {
-        let [all_of] = &self.any_of[..] else { return None };
-        let [clause] = &all_of[..] else { return None };
-        let finding = check::claim(&clause.claim, page, refs).ok()?;
-        Some((finding.is_true? != clause.is_negated, finding.actual))
-    }
+    faults.dedup();
+    faults.truncate(MAX_LISTED);
+    Ok(Verdict { holds: false, actual: faults.join("; ") })
 }
 
-impl FromStr for Condition {
-    type Err = ConditionError;
-
-    fn from_str(text: &str) -> Result<Self, ConditionError> {
-        Self::new(&text.to_owned().into(), &Secrets::default())
-    }
+pub(crate) fn judge(clause: &Clause, finder: &mut Finder<'_, '_>) -> Result<Finding, ConditionError> {
+    let settled = clause.as_value.as_ref().map(|claim| value::settle(claim, clause, finder)).transpose()?.flatten();
+    let finding = match settled {
+        Some(finding) => finding,
+        None => check(&clause.claim, finder)?.negated_if(clause.denies),
+    };
+    Ok(finding.negated_if(clause.is_negated))
 }
 
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.source)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.holds { f.write_str("PASS") } else { write!(f, "FAIL: {}", self.actual) }
+pub(crate) fn check(claim: &Claim, finder: &mut Finder<'_, '_>) -> Result<Finding, ConditionError> {
+    match claim {
+        Claim::Visible(target) => presence::visible(target, finder),
+        Claim::Count(things, comparison) => Ok(presence::counted(things, *comparison, finder)),
+        Claim::State(target, state) => state::check(target, *state, finder),
+        Claim::Text(Source::Value(target), test) => value::check(target, test, finder),
+        Claim::Text(Source::Title, test) => text::title(test, finder.page()),
+        Claim::Text(Source::Url, test) => Ok(text::url(test, finder.page())),
+        Claim::Text(Source::Page, test) => Ok(text::page(test, finder.page())),
     }
 }

@@ -11,7 +11,6 @@ use kashsearch_text::{clip, squash};
 
 use crate::reading::flow::{Flow, excerpt, holder_of};
 use crate::reading::phrase::Phrase;
-use crate::reading::subject::is_shown;
 
 /// How many of the later matches a reply places.
 const MAX_NEXT: usize = 3;
@@ -121,7 +120,7 @@ impl Keyword {
     /// Every occurrence, in the page's order.
     fn matches<'a>(&self, page: &'a Page) -> Vec<Match<'a>> {
         let is_seen =
-            |node: Node<'_>| is_shown(node) || node.parent().is_some_and(|it| it.tag() == "option" && is_shown(it));
+            |node: Node<'_>| node.is_shown() || node.parent().is_some_and(|it| it.tag() == "option" && it.is_shown());
         let is_unseen = |node: Node<'_>| !(is_seen(node) || (node.is_text() && is_code(node)));
         let whole = page.root().span();
         let mut matches = Vec::new();

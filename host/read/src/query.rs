@@ -3,42 +3,35 @@
 //! Invariant: a bare answer is given only when every word of the question is accounted for and one value fits. All
 //! else gets the closest passages, marked as such.
 
+mod asked;
 mod counts;
 mod facts;
-mod looks;
 mod passages;
 mod sorted;
-mod terms;
+mod style;
 #[cfg(test)]
 mod tests;
 
-use std::str::FromStr;
-
+use kashsearch_language::condition::{Claim, Condition, Countable};
+use kashsearch_language::question::{Aspect, Query, Question};
+use kashsearch_language::target::{Kind, Target};
 use kashsearch_page::dom::Key;
-use kashsearch_page::refs::{Label, Ref, Refs};
-use kashsearch_page::{Node, Page, Role};
+use kashsearch_page::refs::Label;
+use kashsearch_page::{Checked, Node, Page, Role};
 use kashsearch_report::notation;
+use kashsearch_resolve::Finder;
 use kashsearch_text::escape::{escape, guard_line, quote};
-pub use kashsearch_text::input::{BadLength, MAX_INPUT};
 use kashsearch_text::{clip, list};
 
-use self::terms::Asked;
-use crate::condition::{Condition, number_of};
+use self::asked::Asked;
+use crate::condition::{self, Finding, lookalike, number_of};
 use crate::extract::kinds::metadata;
-use crate::reading::kind::Kind;
-use crate::reading::subject::{controls, lookalike, value_of};
-use crate::reading::words::{after, around, before, gaps, is_one_of, quoted, without_article};
+use crate::reading::value_of;
 
 /// The most characters in an answer.
 const MAX_ANSWER: usize = 400;
-const ON_THE_PAGE: &str = "on the page|on this page|in the page|in this page|of the page|of this page|of the current page|\
-    does the page have|does this page have|here";
 
-/// Something asked about a page, such as `what is the balance?`.
-#[derive(Debug, Clone)]
-pub struct Question(String);
-
-/// What a [`Question`] leads to.
+/// What a question leads to.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Answer {
     /// The answer alone, or the closest passages.
@@ -52,39 +45,28 @@ pub enum Answer {
     },
 }
 
-impl FromStr for Question {
-    type Err = BadLength;
-
-    fn from_str(text: &str) -> Result<Self, BadLength> {
-        let text = kashsearch_text::input::checked(text, "question")?;
-        let text = text.trim_end_matches(['?', '？', '.', ' ']);
-        let text = after(text, "please").unwrap_or(text);
-        Ok(Self(before(text, ON_THE_PAGE).filter(|rest| !rest.is_empty()).unwrap_or(text).to_owned()))
-    }
-}
-
-impl Question {
-    /// Answers from `page`. The controls that the answer names get refs.
-    pub fn answer(&self, page: &Page, refs: &mut Refs) -> Answer {
-        let (text, asked) = (self.0.as_str(), Asked::of(&self.0));
-        let topic = topic_of(text);
-        let exact = about_page(topic, page)
-            .or_else(|| yes_or_no(text, page, refs))
-            .or_else(|| counted(text, &asked, page))
-            .or_else(|| about_control(text, topic, page, refs))
-            .or_else(|| facts::answer(&asked, page));
-        let exact = exact.map(|answer| Answer::Text(guard_line(answer)));
-        exact
-            .or_else(|| looks::answer(text, topic, page, refs))
-            .unwrap_or_else(|| Answer::Text(passages::closest(&asked, page)))
-    }
-}
-
-/// What a question asks for, without the words that make it a question.
-fn topic_of(text: &str) -> &str {
-    let leads = "what is|what's|what’s|whats|what are|which is|tell me|give me|show me|get|read";
-    let topic = without_article(after(text, leads).unwrap_or(text));
-    after(topic, "current").unwrap_or(topic)
+/// Answers from the page of `finder`, by the first parse that it can. The controls that the answer names get refs.
+pub fn answer(question: &Question, finder: &mut Finder<'_, '_>) -> Answer {
+    let (page, asked) = (finder.page(), Asked::of(question));
+    let exact = question.queries.iter().find_map(|query| {
+        let text = match query {
+            Query::Title => Some(shown(page.title())),
+            Query::Url => Some(shown(page.url())),
+            Query::MainHeading => main_heading(page).map(|heading| shown(heading.name())),
+            Query::Metadata(name) => metadata(page).get(name)?.as_str().map(shown),
+            Query::Focus => Some(page.focused().map_or("nothing".into(), |node| notation::control(node, finder.refs))),
+            Query::Whether(condition) => whether(condition, finder),
+            Query::Exists(target) => exists(target, finder),
+            Query::Count(things) => counted(things, &asked, finder),
+            Query::Element(aspect, target) => about_element(*aspect, target, finder),
+            Query::Fact => facts::answer(&asked, page),
+            Query::Style { target, properties, may_be_fact } => {
+                return style::answer(target, properties, *may_be_fact, finder);
+            }
+        };
+        text.map(|text| Answer::Text(guard_line(text)))
+    });
+    exact.unwrap_or_else(|| Answer::Text(passages::closest(&asked, page)))
 }
 
 /// Page text as an answer gives it.
@@ -97,131 +79,73 @@ fn shown_for(value: &str, subject: Option<&str>) -> String {
     subject.map_or_else(|| shown(value), |subject| format!("{} (for {})", shown(value), quote(subject, 80)))
 }
 
-fn about_page(topic: &str, page: &Page) -> Option<String> {
-    let property = after(topic, "page|page's|document|tab|site|website|this page's").unwrap_or(topic);
-    let is = |words| is_one_of(property, words);
-    if is("title") {
-        return Some(shown(page.title()));
-    }
-    if is("url")
-        || (is("address") && property != topic)
-        || is_one_of(topic, "where am i|what page am i on|what page is this")
-    {
-        return Some(shown(page.url()));
-    }
-    if is("main heading|h1|headline|heading|top heading") {
-        let top = page.headings().filter(|it| !it.name().is_empty()).filter_map(Node::heading_level).min()?;
-        let mut tops = page.headings().filter(|it| it.heading_level() == Some(top) && !it.name().is_empty());
-        return tops.next().filter(|_| tops.next().is_none()).map(|heading| shown(heading.name()));
-    }
-    let name = match after(property, "meta") {
-        Some(name) => name,
-        None if is("language|lang")
-            || is_one_of(topic, "what language is the page in|what language is this page in") =>
-        {
-            "language"
-        }
-        None if property != topic && is("description") => "description",
-        None => before(property, "canonical url|canonical link").map(|_| "canonical")?,
-    };
-    metadata(page).get(&name.to_lowercase())?.as_str().map(shown)
+fn main_heading(page: &Page) -> Option<Node<'_>> {
+    let named = page.headings().filter(|heading| !heading.name().is_empty());
+    let top = named.clone().filter_map(Node::heading_level).min()?;
+    unique(named.filter(|heading| heading.heading_level() == Some(top)))
 }
 
-/// `is Alerts checked`, `is there a dialog`, `does the title contain Inbox`.
-fn yes_or_no(text: &str, page: &Page, refs: &mut Refs) -> Option<String> {
-    let mut decide = |claim: String| claim.parse::<Condition>().ok()?.decide(page, refs);
-    let (is_true, actual) = if let Some(thing) = after(text, "is there|are there|does the page have") {
-        let thing = without_article(after(thing, "any").unwrap_or(thing));
-        // That a page has no "login button" does not mean that it has no way to log in.
-        let is_literal = quoted(thing).is_some()
-            || Kind::ending(thing).is_some_and(|(name, _)| name.is_empty() || quoted(name).is_some());
-        match decide(format!("{thing} is visible")) {
-            Some((is_there, actual)) if is_there || is_literal => (is_there, actual),
-            _ => return Some(format!("yes, as {}", Label::of(lookalike(page, thing)?, refs))),
-        }
-    } else if let Some(rest) = after(text, "is|are") {
-        let claims = gaps(rest).take(12).map(|(subject, predicate)| format!("{subject} is {predicate}"));
-        let claims: Vec<_> = claims.collect();
-        claims.into_iter().rev().find_map(decide)?
-    } else {
-        decide(after(text, "does|do")?.to_owned())?
-    };
-    Some(if is_true { "yes".into() } else { format!("no: {actual}") })
+fn whether(condition: &Condition, finder: &mut Finder<'_, '_>) -> Option<String> {
+    let [all_of] = &condition.any_of[..] else { return None };
+    let [clause] = &all_of[..] else { return None };
+    yes_or_no(condition::judge(clause, finder).ok()?)
 }
 
-/// How many elements of a kind there are. What the page itself counts is a fact like any other.
-fn counted(text: &str, asked: &Asked, page: &Page) -> Option<String> {
-    let things = after(text, "how many|count").or(after(topic_of(text), "number of|count of|total number of"))?;
-    let owned =
-        around(things, "does|do").next().and_then(|(things, owner)| Some((things, before(owner, "have|contain")?)));
-    let owned = owned.or(around(things, "are there in|are in|are on").next());
-    let things = before(things, "are there|are shown|are listed|are visible|are|exist").unwrap_or(things);
-    let things = owned.map_or(things.to_owned(), |(things, owner)| format!("{things} in {owner}"));
-    let (number, noun) = number_of(&things, page)?;
-    if matches!(noun, "item" | "article" | "video" | "image") {
-        let stated = facts::answer(asked, page);
-        if stated.is_some() || noun == "item" {
+fn exists(target: &Target, finder: &mut Finder<'_, '_>) -> Option<String> {
+    let finding = condition::check(&Claim::Visible(target.clone()), finder).ok()?;
+    // That a page has no "login button" does not mean that it has no way to log in.
+    let is_literal = target.to_string().contains(['"', '“']) || target.selectors().iter().any(|it| it.label.is_empty());
+    let certain = (finding.is_true == Some(true) || is_literal).then(|| yes_or_no(finding)).flatten();
+    certain.or_else(|| Some(format!("yes, as {}", Label::of(lookalike(target, finder)?, finder.refs))))
+}
+
+fn yes_or_no(Finding { is_true, actual }: Finding) -> Option<String> {
+    Some(if is_true? { "yes".into() } else { format!("no: {actual}") })
+}
+
+/// How many elements of a role there are. What the page itself counts is a fact like any other.
+fn counted(things: &Countable, asked: &Asked, finder: &mut Finder<'_, '_>) -> Option<String> {
+    let (number, selector) = number_of(things, finder)?;
+    let kind = selector.kind?;
+    if matches!(kind, Kind::Item | Kind::Text | Kind::Article | Kind::Video | Kind::Image) {
+        let stated = facts::answer(asked, finder.page());
+        if stated.is_some() || matches!(kind, Kind::Item | Kind::Text) {
             return stated;
         }
     }
     // No `social links` means only that no link says "social".
-    let is_bare = Kind::ending(&things).is_some_and(|(name, _)| name.is_empty());
-    (number > 0 || is_bare).then(|| number.to_string())
+    (number > 0 || selector.label.is_empty()).then(|| number.to_string())
 }
 
 /// A control's value, state or address, or an element's text.
-fn about_control(text: &str, topic: &str, page: &Page, refs: &mut Refs) -> Option<String> {
-    if is_one_of(
-        text,
-        "what has focus|what has the focus|what is focused|which element has focus|which element is focused",
-    ) {
-        return Some(page.focused().map_or("nothing".into(), |node| notation::control(node, refs)));
+fn about_element(aspect: Aspect, target: &Target, finder: &mut Finder<'_, '_>) -> Option<String> {
+    let (nodes, selectors) = (finder.elements(target).ok()?, target.selectors());
+    if aspect == Aspect::Chosen
+        && selectors.iter().any(|it| it.label.is_empty())
+        && nodes.iter().all(|it| value_of(*it).is_none())
+    {
+        let chosen = nodes.iter().filter(|node| node.is_selected() || node.checked() == Some(Checked::Yes));
+        return unique(chosen.map(|node| shown(node.name())));
     }
-    let about = |leads, ends| after(text, leads).and_then(|rest| before(rest, ends));
-    let chosen = around(text, "selected in|selected for|chosen in|chosen for").next().map(|(_, field)| field);
-    let chosen =
-        chosen.or(about("which|what", "is selected|is chosen|is checked|is active")).or(after(topic, "selected"));
-    let valued = after(topic, "value of|value in|text of|text in|content of|in").or(before(topic, "value"));
-    let said = about("what does", "say|show|contain|read|hold").or(about("what is", "set to"));
-    let address = after(topic, "url of|href of|target of|link of|url for").or(before(topic, "url|href"));
-    let address = address.or(about("where does", "go to|go|lead to|lead|point to|point|link to"));
-    let (state, options) = (
-        after(topic, "state of"),
-        after(topic, "options in|options of|options for|choices in").or(before(topic, "options")),
-    );
-
-    let words = [chosen, valued, said, address, state, options].into_iter().flatten().next().unwrap_or(topic);
-    let mut nodes = named(words, page, refs);
-    if chosen.is_some() && Kind::ending(words).is_some_and(|(name, _)| name.is_empty()) {
-        nodes.retain(|node| node.is_selected() || node.checked() == Some(kashsearch_page::Checked::Yes));
-        return unique(nodes.iter().map(|node| shown(node.name())));
-    }
-    let is_element = words.parse::<Ref>().is_ok() || Kind::ending(without_article(words)).is_some();
-    unique(nodes.into_iter().filter_map(|node| {
-        match node {
-            _ if state.is_some() || node.is_password() => Some(notation::control(node, refs)),
-            _ if address.is_some() => node.href().map(shown),
-            _ if options.is_some() => {
-                let names: Vec<_> = node.options().map(|option| escape(&clip(option.name(), 60))).collect();
-                (!names.is_empty()).then(|| list(names, 30, "option"))
-            }
-            // `what is the price?` is not about a filter of that name, be it empty or showing its own label.
-            _ if words == topic && !is_element => {
-                let is_chosen = node.role() == Role::Group || node.takes_text() || node.role() == Role::Slider;
-                value_of(node)
-                    .filter(|value| is_chosen && !value.is_empty() && value != node.name())
-                    .map(|it| shown(&it))
-            }
-            _ => value_of(node)
-                .or_else(|| (is_element && valued.or(said).is_some()).then(|| node.text()))
-                .map(|it| shown(&it)),
+    let is_element = target.as_ref().is_some() || selectors.iter().any(|it| it.kind.is_some() && !it.role_may_be_label);
+    let is_proposed = !finder.proposed(target).is_empty();
+    unique(nodes.into_iter().filter_map(|node| match aspect {
+        _ if aspect == Aspect::State || node.is_password() => Some(notation::control(node, finder.refs)),
+        Aspect::Address => node.href().map(shown),
+        Aspect::Options => {
+            let names: Vec<_> = node.options().map(|option| escape(&clip(option.name(), 60))).collect();
+            (!names.is_empty()).then(|| list(names, 30, "option"))
+        }
+        // `what is the price?` is not about a filter of that name, be it empty or showing its own label.
+        Aspect::Unsaid if !is_element => {
+            let is_entered = node.role() == Role::Group || node.takes_text() || node.role() == Role::Slider;
+            value_of(node).filter(|value| is_entered && !value.is_empty() && value != node.name()).map(|it| shown(&it))
+        }
+        _ => {
+            let has_text = aspect == Aspect::Value && (is_element || is_proposed);
+            value_of(node).or_else(|| has_text.then(|| node.marked_text())).map(|it| shown(&it))
         }
     }))
-}
-
-/// The elements that a ref or a label names.
-fn named<'a>(words: &str, page: &'a Page, refs: &mut Refs) -> Vec<Node<'a>> {
-    words.parse::<Ref>().map_or_else(|_| controls(page, words), |id| refs.lookup(page, id).into_iter().collect())
 }
 
 /// The one value that all of `values` are.

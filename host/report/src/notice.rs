@@ -12,8 +12,9 @@ use kashsearch_page::refs::Label;
 use kashsearch_page::secrets::Secrets;
 use kashsearch_text::escape::{escape, quote};
 use kashsearch_text::{clip, count};
+use url::Url;
 
-pub use self::toasts::{Glimpse, toasts};
+pub use self::toasts::{LiveMessage, toasts};
 
 /// How many notices of one kind a reply spells out.
 const MAX_OF_A_KIND: usize = 4;
@@ -143,6 +144,16 @@ impl Notice {
             | Self::Request { url: text, .. } => secrets.scrub(text),
             _ => {}
         }
+    }
+
+    /// Whether it tells of a failed request that was to change something on the site of the page at `address`.
+    pub fn is_failed_write_to(&self, address: &str) -> bool {
+        let Self::FailedRequest { method, url, .. } = self else { return false };
+        let site =
+            |url: &Url| url.host_str().map(|host| url.domain().and_then(psl::domain_str).unwrap_or(host).to_owned());
+        let is_own =
+            Url::parse(address).is_ok_and(|page| page.join(url).is_ok_and(|request| site(&request) == site(&page)));
+        is_own && !matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS")
     }
 
     /// Whether it says that calls now go to another tab.

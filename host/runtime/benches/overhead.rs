@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kashsearch_core::intent::{Purpose, Target};
-use kashsearch_core::resolve;
+use kashsearch_language::action::Purpose;
+use kashsearch_language::target::Target;
 use kashsearch_page::Page;
 use kashsearch_page::dom::{Capture, Child, Document, DocumentId, Element};
 use kashsearch_page::evaluator::{Evaluator, NoBrowser};
 use kashsearch_read::extract::{self, choose};
+use kashsearch_resolve as resolve;
 use kashsearch_runtime::{Plugin, Plugins, Sandbox};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

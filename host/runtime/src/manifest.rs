@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use kashsearch_core::resolve::{Builtin, Placement};
+use kashsearch_resolve::{Builtin, Placement};
 use kashsearch_text::{clip, fold, squash};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

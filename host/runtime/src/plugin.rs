@@ -7,9 +7,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use kashsearch_core::resolve::{self, Candidate};
 use kashsearch_page::{NodeId, Page};
 use kashsearch_read::extract::{self, NODE_FIELD};
+use kashsearch_resolve::{self as resolve, Candidate};
 use kashsearch_text::clip;
 use parking_lot::Mutex;
 use serde_json::Value;

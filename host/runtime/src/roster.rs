@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kashsearch_core::resolve::Stage;
 use kashsearch_read::extract::Extractor;
+use kashsearch_resolve::Stage;
 
 use crate::error::LoadError;
 use crate::manifest::{Kind, Manifest};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kashsearch_core::resolve::{self, Builtin, Candidate, Placement, Stage, StageError};
 use kashsearch_page::evaluator::BoxFuture;
 use kashsearch_read::extract::{self, ExtractError, Extractor, Origin};
+use kashsearch_resolve::{self as resolve, Builtin, Candidate, Placement, Stage, StageError};
 use kashsearch_text::clip;
 use kashsearch_text::escape::escape;
 use serde_json::Value;

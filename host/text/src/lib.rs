@@ -3,7 +3,10 @@
 pub mod escape;
 pub mod input;
 pub mod number;
+mod reference;
 pub mod struck;
+pub mod synonyms;
+pub mod terms;
 pub mod tokens;
 pub mod values;
 
@@ -12,6 +15,8 @@ use std::borrow::Cow;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+pub use self::reference::{NotARef, Ref};
 
 /// Whether a character draws nothing: controls, soft hyphens, zero-width and direction marks, tag characters.
 ///

@@ -63,7 +63,7 @@ async fn run_prints_logs_and_every_stage() {
         log: panicked at ./tests/plugins/probe/src/lib.rs:72:20:
         log: the probe gave up
         id: none
-        probe: btn: Oak(e0) 0.75 | btn: Pine(e1) 0.75
+        probe: btn: Oak(e0) 0.75 (dropped: a qualifier rules it out) | btn: Pine(e1) 0.75
         exact: none
         test-ids: none
         semantic: none

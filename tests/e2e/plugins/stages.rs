@@ -1,6 +1,7 @@
 //! Plugin stages in the resolver, the bundled `test-ids` among them.
 
 use expect_test::expect;
+use serde_json::json;
 
 use crate::support::{Agent, button};
 
@@ -40,9 +41,28 @@ async fn test_ids_find_what_no_label_does() {
         no change
         done: click Help(e3)
         no change
-        done: click Log in now(e4) (semantic 0.90)
-        no change
+        error: nothing matches "login"; closest: btn: Log in now(e4)
         error: "row-delete" fits 2: btn: Ada(e5) | btn: Grace(e6); use a ref"#]]
     .assert_eq(&replies.join("\n"));
     assert_eq!(agent.site.hits(), ["id", "respelled", "label", "not the wrapper"]);
+}
+
+#[tokio::test]
+async fn a_stage_of_a_plugin_serves_every_tool() {
+    let panel = "<section data-testid=cart-panel><a href=/mug>Mug</a><button data-testid=checkout-submit>Go</button>";
+    let agent = Agent::on(&format!("<a href=/home>Home</a>{panel}</section>")).await;
+    agent.act_patiently("hover checkout-submit").await;
+    let verdict = agent.call("assert", json!({ "condition": "checkout-submit is not visible" })).await;
+    assert!(verdict.starts_with("FAIL"), "{verdict}");
+    assert_eq!(agent.call("query", json!({ "question": "is checkout-submit enabled?" })).await, "yes");
+    let links = agent.call("extract", json!({ "what": "links of cart-panel" })).await;
+    assert!(links.contains("Mug") && !links.contains("Home"), "{links}");
+}
+
+#[tokio::test]
+async fn a_test_id_with_the_words_of_a_label_is_only_suggested() {
+    let agent = Agent::on("<button data-testid=close onclick=\"hit('closed')\">Delete account</button>").await;
+    expect![[r#"error: nothing matches "Close"; closest: btn: Delete account(e0)"#]]
+        .assert_eq(&agent.act_patiently("click Close").await);
+    assert!(agent.site.hits().is_empty());
 }

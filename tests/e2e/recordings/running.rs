@@ -67,7 +67,7 @@ async fn no_step_runs_if_a_later_one_never_could() {
         json!({ "do": "watch", "condition": "Buy visible", "timeout": 9_000_000 }),
         json!({ "do": "resize", "width": 1, "height": 1 }),
         json!({ "do": "extract", "what": "links", "limit": 0 }),
-        json!({ "do": "extract", "what": "links", "next": "frob" }),
+        json!({ "do": "extract", "what": "links", "next": "if it rains, click Next" }),
         json!({ "do": "intercept", "pattern": "/a", "status": 7 }),
         json!({ "do": "assert", "condition": "Buy visible", "if_present": true }),
     ];

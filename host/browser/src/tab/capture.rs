@@ -7,7 +7,7 @@ use futures::future::join_all;
 use kashsearch_page::Page;
 use kashsearch_page::dom::{Capture, Document, DocumentId, ElementId, Key};
 use kashsearch_page::secrets::Secrets;
-use kashsearch_report::notice::{Glimpse, Notice};
+use kashsearch_report::notice::{LiveMessage, Notice};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
@@ -30,7 +30,7 @@ pub struct Snapshot {
     /// The page. It is the same allocation as the last one if nothing has changed.
     pub page: Arc<Page>,
     /// Messages that were shown at some point.
-    pub glimpses: Vec<Glimpse>,
+    pub live_messages: Vec<LiveMessage>,
     /// The fields that kept a form from being sent, with the browser's reasons.
     pub rejected: Vec<(Key, String)>,
     /// Whether a frame did not answer in time, so that the page lacks it or has an old copy of it.
@@ -123,25 +123,13 @@ impl Tab {
                 page => break page?,
             }
         };
-        let glimpses = std::mem::take(&mut self.state.lock().glimpses);
+        let live_messages = std::mem::take(&mut self.state.lock().live_messages);
         Ok(Snapshot {
             page,
-            glimpses,
+            live_messages,
             rejected: std::mem::take(&mut model.rejected),
             has_busy_frame: model.has_busy_frame,
         })
-    }
-
-    /// Reads the colours of the documents that have been captured, for the next capture's page.
-    /// A document that does not answer is left without any.
-    pub async fn read_colours(&self) {
-        let mut model = self.model.lock().await;
-        model.page = None;
-        for (id, copy) in &mut model.copies {
-            let json = async { self.frame_showing(*id)?.ask_within::<String>(FRAME_LIMIT, "paints", &[]).await };
-            let paints = json.await.ok().and_then(|json| cdp::parse::<Vec<_>>(&json).ok());
-            copy.document.paint(paints.unwrap_or_default());
-        }
     }
 
     /// Forgets the copies, so that the next capture reads everything again.

@@ -1,6 +1,6 @@
 //! The screen, the device and the preferences that a tab's pages are told of.
 
-use kashsearch_core::intent::Emulation;
+use kashsearch_language::action::Emulation;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kashsearch_report::notice::{Glimpse, Notice};
+use kashsearch_report::notice::{LiveMessage, Notice};
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -19,7 +19,7 @@ use crate::target::{Attached, Detached, auto_attach};
 use crate::traffic::network_buffers;
 use crate::worker::Worker;
 
-const MAX_GLIMPSES: usize = 20;
+const MAX_LIVE_MESSAGES: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -79,7 +79,7 @@ enum News {
     Changed,
     Missed,
     Unclicked,
-    Toast(Glimpse),
+    Toast(LiveMessage),
     /// A real pointer went down.
     Pressed,
     /// A password field holds this.
@@ -201,7 +201,9 @@ impl Tab {
                 News::Changed => state.has_changed = true,
                 News::Missed => state.effects.has_missed = true,
                 News::Unclicked => state.effects.lacks_click = true,
-                News::Toast(glimpse) if state.glimpses.len() < MAX_GLIMPSES => state.glimpses.push(glimpse),
+                News::Toast(message) if state.live_messages.len() < MAX_LIVE_MESSAGES => {
+                    state.live_messages.push(message)
+                }
                 News::Toast(_) => {}
                 News::Files(files) => state.held_files = Some(files),
                 // Outside an action, it is the hand of a person at the window.

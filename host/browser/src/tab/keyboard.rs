@@ -1,7 +1,7 @@
 //! The keyboard.
 
 use futures::future::join_all;
-use kashsearch_core::intent::{Chord, Modifiers};
+use kashsearch_language::keys::{Chord, Modifiers};
 use kashsearch_page::dom::Key;
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 //! Invariant: nothing here falls back on `element.click()`, which succeeds where a person could not.
 
 use futures::future::try_join_all;
-use kashsearch_core::intent::{ClickKind, Motion};
+use kashsearch_language::action::{ClickKind, Motion};
 use kashsearch_page::dom::{DocumentId, ElementId, Key};
 use kashsearch_page::geometry::Point;
 use serde::{Deserialize, Serialize};

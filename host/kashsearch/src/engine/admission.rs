@@ -1,7 +1,7 @@
 //! Refuses a command that the settings or a limit rule out, before anything is done for it.
 
-use kashsearch_core::intent::{MAX_VALUE_BYTES, Text};
-use kashsearch_read::query::MAX_INPUT;
+use kashsearch_text::input::MAX_INPUT;
+use kashsearch_text::values::{MAX_VALUE_BYTES, Text};
 
 use crate::config::variables::{self, SECRET_PREFIX};
 use crate::{Command, Config, Error, Extraction, Result};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kashsearch_core::resolve::Stage;
 use kashsearch_read::extract::Extractor;
+use kashsearch_resolve::Stage;
 
 use super::session::Session;
 use crate::{Config, Engine};

@@ -6,13 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kashsearch_browser::Tab;
-use kashsearch_core::intent::Values;
-use kashsearch_core::resolve;
 use kashsearch_page::evaluator::BoxFuture;
 use kashsearch_page::{Page, Span};
 use kashsearch_read::extract::{self, BuiltIn, Data, Extractor, Format, Request};
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Body;
+use kashsearch_text::values::Values;
 use serde_json::{Value, json};
 
 use self::collect::{Repeat, Run};
@@ -120,7 +119,7 @@ impl Session {
     fn save(&self, data: &Data, path: &Path, format: Option<Format>, limit: usize, is_part: bool) -> Result<Answer> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let beside = (is_part && path.exists()).then(|| path.with_extension(format!("partial.{extension}")));
-        let content = data.file(format.unwrap_or(Format::of_file(path)), 0..limit);
+        let content = data.file_at(path, format, 0..limit);
         let file = self.folders.write(beside.as_deref().unwrap_or(path), content.as_bytes())?;
         let kept = beside.map(|_| format!(", and {} is as it was", path.display())).unwrap_or_default();
         let text = format!("{}; saved to {}{kept}", data.summary(0..limit), file.display());
@@ -143,17 +142,17 @@ impl Session {
     }
 
     /// The part of `page` that `job` keeps to; none for all of it.
-    fn scope_of(&mut self, job: &Job, page: &Arc<Page>) -> Result<Option<Span>> {
+    async fn scope_of(&mut self, job: &Job, page: &Arc<Page>) -> Result<Option<Span>> {
         Ok(match job.region.as_deref() {
             Some(words) if is_whole_page(words) => None,
-            Some(words) => Some(resolve::region(page, &mut self.refs, words)?.section()),
+            Some(words) => Some(self.region(page, words).await?.section()),
             None => self.scope_in(page),
         })
     }
 
     /// One reading of `page`. `first` is where a list that is being collected began.
     async fn read(&mut self, job: &Job, page: &Arc<Page>, first: Option<(&Page, Span)>) -> Result<Value> {
-        let (scope, evaluator) = (self.scope_of(job, page)?, self.evaluator(page));
+        let (scope, evaluator) = (self.scope_of(job, page).await?, self.evaluator(page));
         let request = Request::new(page, &evaluator, &job.what, scope);
         let request = first.map_or(request, |(page, span)| request.continuing(page, span));
         let mut value = job.extractor.extract(&request).await?;

@@ -9,7 +9,7 @@ const MAX_VALUE_TOKENS: usize = 2500;
 
 impl Session {
     pub(super) async fn inject(&mut self, script: &str) -> Result<Outcome> {
-        self.acquaintance.doubt();
+        self.seen.mark_incomplete();
         let mut whole = self.tab().await?.inject(script).await?;
         self.secrets.scrub(&mut whole);
         let shown = tokens::truncate(&whole, MAX_VALUE_TOKENS);

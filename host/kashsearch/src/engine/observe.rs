@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use kashsearch_browser::{Error as BrowserError, Snapshot};
+use kashsearch_language::condition::{Condition, ConditionError};
 use kashsearch_page::Page;
 use kashsearch_page::refs::Label;
-use kashsearch_read::condition::Condition;
+use kashsearch_read::condition::Verdict;
 use kashsearch_report::diff::{Churn, Diff};
-use kashsearch_report::notice::{self, Glimpse, Notice};
+use kashsearch_report::notice::{self, LiveMessage, Notice};
 use kashsearch_report::view::{Focus, MIN_BUDGET, View};
 
 use super::session::Session;
@@ -40,27 +41,31 @@ impl Session {
     /// The current page as it is now.
     pub(super) async fn look(&mut self) -> Result<Arc<Page>> {
         let context = self.context()?;
-        let (tab, Snapshot { page, glimpses, rejected, has_busy_frame }) = loop {
+        let (tab, Snapshot { page, live_messages, rejected, has_busy_frame }) = loop {
             let tab = context.current().await?;
             match tab.capture().await {
                 Err(BrowserError::TabClosed) => {}
                 snapshot => break (tab, snapshot?),
             }
         };
-        self.acquaintance.meet(tab.number(), &page, &context.tabs());
+        self.seen.insert(tab.number(), &page, &context.tabs());
         self.has_busy_frame = has_busy_frame;
         match self.latest.replace(Arc::clone(&page)) {
             Some(before) if Arc::ptr_eq(&before, &page) => {}
             Some(before) if before.document() == page.document() => self.refs.follow(&before, &page),
-            _ => self.refs.retain(|document| context.shows(document)),
+            _ => {
+                self.refs.retain(|document| context.shows(document));
+                self.last_step = None;
+            }
         }
-        let redacted = |glimpse: Glimpse| Glimpse { text: self.secrets.redact(&glimpse.text).into(), ..glimpse };
-        self.glimpses.extend(glimpses.into_iter().map(redacted));
+        let redacted =
+            |message: LiveMessage| LiveMessage { text: self.secrets.redact(&message.text).into(), ..message };
+        self.live_messages.extend(live_messages.into_iter().map(redacted));
         for (field, message) in rejected {
             let field = page.find(field).map(|field| Label::of(field, &mut self.refs));
             self.notices.extend(field.map(|field| Notice::Invalid { field, message }));
         }
-        self.follow_scope(&page);
+        self.follow_scope(&page).await;
         Ok(page)
     }
 
@@ -78,12 +83,14 @@ impl Session {
         loop {
             let is_last_look = Instant::now() >= deadline;
             let page = self.look().await?;
-            let verdict = condition.evaluate(&page, &mut self.refs)?;
-            if verdict.holds {
-                return Ok(());
-            }
-            if is_last_look {
-                return Err(Error::TimedOut { waited_ms: limit.as_millis(), actual: verdict.actual });
+            match self.judge(&page, condition).await {
+                Ok(verdict) if verdict.holds => return Ok(()),
+                Ok(Verdict { actual, .. }) if is_last_look => {
+                    return Err(Error::TimedOut { waited_ms: limit.as_millis(), actual });
+                }
+                // A dialog of nearly that name may be on its way out.
+                Ok(_) | Err(Error::Condition(ConditionError::NearlyNamed { .. })) if !is_last_look => {}
+                verdict => return verdict.map(drop),
             }
             self.tab().await?.await_change(deadline).await;
         }
@@ -129,7 +136,7 @@ impl Session {
         let mut notices = std::mem::take(&mut self.notices);
         notices.extend(self.extensions.take_news().await);
         notices.extend(notice::toasts(
-            &std::mem::take(&mut self.glimpses),
+            &std::mem::take(&mut self.live_messages),
             self.sent.as_deref(),
             self.latest.as_deref(),
         ));
@@ -151,6 +158,8 @@ impl Session {
     /// The same for an answer that rests on the latest capture.
     pub(super) fn answer_from_page(&mut self, answer: Answer) -> Outcome {
         let mut outcome = self.answer(answer);
+        // A stage that was skipped may have known the answer's subject.
+        outcome.notices.extend(self.notices.extract_if(.., |notice| matches!(notice, Notice::Note(_))));
         outcome.notices.extend(self.pending_frame());
         outcome.notices.extend(self.latest.as_ref().and_then(|page| page.omission()).map(Notice::from));
         outcome

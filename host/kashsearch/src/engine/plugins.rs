@@ -4,9 +4,9 @@ mod trial;
 
 use std::sync::Arc;
 
-use kashsearch_core::resolve::{Resolver, Stage};
 use kashsearch_read::extract::{BuiltIn, ExtractError, Extractor};
 use kashsearch_report::notice::Notice;
+use kashsearch_resolve::{Resolver, Stage};
 use kashsearch_runtime::{News, Plugins, Roster};
 
 pub(crate) use self::trial::Trial;

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use kashsearch_language::question::Question;
 use kashsearch_read::condition::Verdict;
 use kashsearch_read::find::Keyword;
-use kashsearch_read::query::{self, Question};
+use kashsearch_read::query;
 use kashsearch_report::diff::Churn;
 use kashsearch_text::clip;
 use kashsearch_text::escape::escape;
@@ -22,7 +23,7 @@ impl Session {
     pub(super) async fn query(&mut self, question: &str) -> Result<Outcome> {
         let question: Question = question.parse()?;
         let page = self.look().await?;
-        let text = match question.answer(&page, &mut self.refs) {
+        let text = match self.with_finder(&page, &question.targets(), |finder| query::answer(&question, finder)).await {
             query::Answer::Text(text) => text,
             query::Answer::Style { element, properties } => {
                 let values = self.tab().await?.styles(element, &properties).await?;
@@ -39,7 +40,7 @@ impl Session {
     pub(super) async fn assert(&mut self, condition: &Text) -> Result<Outcome> {
         let condition = self.condition(condition)?;
         let page = self.look().await?;
-        let verdict = condition.evaluate(&page, &mut self.refs)?;
+        let verdict = self.judge(&page, &condition).await?;
         Ok(self.answer_from_page(Answer::Verdict(verdict)))
     }
 

@@ -1,6 +1,7 @@
 //! The region that the agent is working in.
 
-use kashsearch_core::resolve;
+use std::sync::Arc;
+
 use kashsearch_page::dom::Key;
 use kashsearch_page::refs::{Label, role_word};
 use kashsearch_page::{Node, Page, Span};
@@ -32,7 +33,7 @@ impl Session {
             return self.report(Outcome::default(), Show::Page).await;
         }
         let page = self.look().await?;
-        let region = resolve::region(&page, &mut self.refs, words)?;
+        let region = self.region(&page, words).await?;
         self.scope =
             Some(Scope { name: name_of(region), key: region.key(), words: words.into(), place: place_of(&page) });
         let mut outcome = Outcome::default();
@@ -48,10 +49,13 @@ impl Session {
     }
 
     /// Keeps the scope on its region through re-renders. It ends with a navigation, or when the region is gone.
-    pub(super) fn follow_scope(&mut self, page: &Page) {
+    pub(super) async fn follow_scope(&mut self, page: &Arc<Page>) {
         let is_here = |scope: &Scope| page.documents().contains(&scope.key.document) && scope.place == place_of(page);
         let Some(scope) = self.scope.take().filter(is_here) else { return };
-        let region = page.find(scope.key).or_else(|| resolve::region(page, &mut self.refs, &scope.words).ok());
+        let region = match page.find(scope.key) {
+            None => self.region(page, &scope.words).await.ok(),
+            region => region,
+        };
         match region.filter(|region| region.is_visible()) {
             Some(region) => self.scope = Some(Scope { key: region.key(), ..scope }),
             None => self.notices.push(Notice::Note(format!("the scope {} is gone", scope.name))),

@@ -1,7 +1,6 @@
 //! Pictures of the screen, the whole page or a part of it.
 
 use kashsearch_browser::{Align, Screenshot};
-use kashsearch_core::resolve;
 use kashsearch_page::geometry::Rect;
 use kashsearch_page::refs::Label;
 use kashsearch_page::{Node, Role};
@@ -22,7 +21,7 @@ impl Session {
         } else if is_whole_page(words) {
             page.extent()
         } else {
-            let region = resolve::region(&page, &mut self.refs, words)?.pointer_target();
+            let region = self.region(&page, words).await?.pointer_target();
             let (key, label) = (region.key(), Label::with_ref(region, self.refs.known(region.key())));
             // A frame or a box that scrolls draws only what it has been scrolled to.
             let is_whole_on_screen =

@@ -2,7 +2,7 @@
 //!
 //! Invariant: what counts is the document or the server that gets the text, not the page around it.
 
-use kashsearch_core::intent::Action;
+use kashsearch_language::action::Action;
 use kashsearch_page::{Node, Page};
 use kashsearch_text::values::{Text, Values};
 use url::Url;

@@ -1,22 +1,21 @@
 //! All that is remembered between one agent's commands, and the life of its browser.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use kashsearch_browser::{Context, Numbering, Tab};
-use kashsearch_core::resolve::Resolver;
 use kashsearch_page::Page;
 use kashsearch_page::evaluator::{Evaluator, NoBrowser};
 use kashsearch_page::refs::Refs;
 use kashsearch_page::secrets::Secrets;
-use kashsearch_report::notice::{Glimpse, Notice};
+use kashsearch_report::notice::{LiveMessage, Notice};
+use kashsearch_resolve::LastStep;
 
-use super::acquaintance::Acquaintance;
 use super::extract::Collected;
 use super::plugins::Extensions;
 use super::recordings::Recorder;
 use super::recovery::Unfinished;
 use super::scope::Scope;
+use super::seen::SeenDocuments;
 use super::shared::Shared;
 use crate::config::ContextKind;
 use crate::folders::Folders;
@@ -46,17 +45,13 @@ pub(super) struct Session {
     pub has_busy_frame: bool,
     /// The page as the agent was last told of it.
     pub sent: Option<Arc<Page>>,
-    pub acquaintance: Acquaintance,
+    pub seen: SeenDocuments,
     /// What the next reply has to tell, beyond what the browser's context holds.
     pub notices: Vec<Notice>,
     /// Messages that were shown since the last reply.
-    pub glimpses: Vec<Glimpse>,
-    /// Whether the step under way has done anything to the page, after which it must not be tried again.
-    pub has_sent_input: bool,
-    /// When the step under way stops waiting for what it has set off.
-    pub step_deadline: Option<Instant>,
-    /// Whether the step after the one under way picks from the suggestions that this one brings up.
-    pub next_step_picks: bool,
+    pub live_messages: Vec<LiveMessage>,
+    /// The last step that sent input, whose menu or form wins a tie.
+    pub last_step: Option<LastStep>,
     /// What `extract` last gave, or is still collecting.
     pub collected: Option<Collected>,
 }
@@ -90,12 +85,10 @@ impl Session {
             latest: None,
             has_busy_frame: false,
             sent: None,
-            acquaintance: Acquaintance::default(),
+            seen: SeenDocuments::default(),
             notices: Vec::new(),
-            glimpses: Vec::new(),
-            has_sent_input: false,
-            step_deadline: None,
-            next_step_picks: false,
+            live_messages: Vec::new(),
+            last_step: None,
             collected: None,
         }
     }
@@ -155,7 +148,6 @@ impl Session {
 
     /// From here on, a browser that dies does so during the command.
     pub fn begin_command(&mut self) {
-        self.step_deadline = None;
         self.has_had_browser = self.context.as_ref().is_some_and(|context| context.is_alive());
     }
 
@@ -169,10 +161,9 @@ impl Session {
         Ok(self.context()?.current().await?)
     }
 
-    /// Waits for all that the action in `tab` set off.
+    /// Waits for all that a navigation in `tab` set off.
     pub async fn settle(&mut self, tab: &Tab) -> Result<()> {
-        self.has_sent_input = true;
-        Ok(self.context()?.settle(tab, self.step_deadline).await?)
+        Ok(self.context()?.settle(tab, None).await?)
     }
 
     /// Gives up the context, and the browser too unless this session is a guest in it.
@@ -192,13 +183,9 @@ impl Session {
 
     /// Drops the captured pages, and the scope and refs that point into them.
     pub fn forget_model(&mut self) {
-        (self.scope, self.latest, self.sent) = (None, None, None);
-        self.acquaintance = Acquaintance::default();
+        (self.scope, self.latest, self.sent, self.last_step) = (None, None, None, None);
+        self.seen = SeenDocuments::default();
         self.refs.retain(|_| false);
-    }
-
-    pub fn resolver(&self) -> Resolver {
-        self.extensions.resolver()
     }
 
     /// Read-only JavaScript on `page`, for stages and extractors.

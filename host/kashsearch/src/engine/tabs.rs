@@ -8,7 +8,7 @@ use crate::{Answer, Outcome, Result, TabInfo};
 
 impl Session {
     pub(super) async fn tabs(&mut self) -> Result<Outcome> {
-        self.acquaintance.doubt();
+        self.seen.mark_incomplete();
         let current = self.context()?.current_number();
         let secrets = &self.secrets.clone();
         let tabs = try_join_all(self.context()?.tabs().into_iter().map(|tab| async move {

@@ -2,7 +2,7 @@
 //!
 //! Invariant: a value is filled in once, and is never read as a command. Braces around any other name are text.
 
-use kashsearch_read::condition::Condition;
+use kashsearch_language::condition::Condition;
 use kashsearch_text::values::{Text, Values};
 
 use super::session::Session;
@@ -21,7 +21,9 @@ impl Session {
 
     /// The condition that `text` states.
     pub(super) fn condition(&self, text: &Text) -> Result<Condition> {
-        Ok(Condition::new(text, &self.secrets)?)
+        // The model holds a secret only as its mask, so that is what is compared.
+        let values = text.map_values(|value| self.secrets.redact(value).into());
+        Ok(Condition::parse(&self.secrets.redact(text.template()), &values)?)
     }
 
     /// `command` with `values` filled in, except in conditions and intents, whose parsers take them.

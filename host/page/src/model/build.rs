@@ -92,7 +92,6 @@ pub(super) fn flatten<'a>(top: &'a Document, embedded: impl Fn(Key) -> Option<&'
         entries: Vec::with_capacity(top.element_count() * 2),
         summary: top.summary().clone(),
         documents: vec![top.id()],
-        paints: vec![Arc::clone(top.paints())],
         truncated: top.summary().truncated,
         omission: Omission::of(top.summary(), Omission::EndOfPage),
         focus: None,
@@ -220,7 +219,6 @@ fn enter_frame<'a>(
         ..Context::of_document(document, entry.rect, frame.inner.flowing.screen.intersection(entry.rect))
     };
     page.documents.push(document.id());
-    page.paints.push(Arc::clone(document.paints()));
     page.truncated |= document.summary().truncated;
     page.omission = page.omission.or(Omission::of(document.summary(), Omission::EndOfFrame));
     Some(open(page, root, context))

@@ -127,32 +127,13 @@ pub(super) fn from_markup(control: Node<'_>) -> Option<String> {
     if control.role().is_field() || control.role() == Role::Canvas {
         return from_attributes();
     }
-    control
-        .subtree()
-        .take(8)
-        .find_map(icon_name)
-        .or_else(from_address)
-        .or_else(from_attributes)
-        .or_else(from_picture)
-        .or_else(from_class)
+    control.icon_name().or_else(from_address).or_else(from_attributes).or_else(from_picture).or_else(from_class)
 }
 
 impl Node<'_> {
-    /// For a control that shows no words, every name that its markup gives it or its icon.
-    pub fn markup_names(self) -> Vec<String> {
-        if self.role().is_field() || self.text_up_to(8).chars().filter(|c| c.is_alphabetic()).count() > 1 {
-            return Vec::new();
-        }
-        let named_by = |part: Self| ["class", "id", "data-icon", "data-testid"].map(|name| part.attribute(name));
-        let identifiers = self.subtree().take(6).flat_map(named_by).flatten().flat_map(str::split_whitespace);
-        let files = self.subtree().take(6).filter_map(|part| part.src().or(part.href())).flat_map(|address| {
-            [file_name(address), address.rsplit('.').next().filter(|it| it.len() <= 4).unwrap_or_default()]
-        });
-        // Utility classes such as `hover:border-white` say how it is drawn.
-        let mut names: Vec<_> =
-            identifiers.filter(|it| !it.contains([':', '/', '['])).chain(files).filter_map(words).collect();
-        names.dedup();
-        names
+    /// What the markup calls the icon that it shows, such as `trash`.
+    pub fn icon_name(self) -> Option<String> {
+        self.subtree().take(8).find_map(icon_name)
     }
 }
 

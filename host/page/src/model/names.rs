@@ -193,20 +193,23 @@ impl Node<'_> {
         (self.is_control() && self.subtree().take(32).any(Node::is_generated)).then(name).flatten()
     }
 
-    /// What else a person might call a control: the text on it, its placeholder, its tooltip, its icon, the text
+    /// What else a person might call a control: the text on it, its placeholder, its tooltip or the text
     /// beside it. None repeats its name.
     pub fn other_names(self) -> Vec<String> {
         let is_field = self.role().is_field();
-        let has_words = !self.has_guessed_name() && self.name().chars().any(char::is_alphanumeric);
         let shown = if is_field && !self.role().is_checkable() { String::new() } else { self.text_up_to(MAX_NAME) };
-        let is_icon = !is_field && !shown.chars().any(char::is_alphanumeric);
         let candidates = [
             self.placeholder(),
             self.attribute("title").map(squash),
             self.attribute("value").filter(|_| self.tag() == "input" && self.role() == Role::Button).map(squash),
             is_field.then(|| hints::caption_beside(self)).flatten().map(Node::text),
-            (is_icon || !has_words).then(|| hints::from_markup(self)).flatten(),
             self.name_without_generated(),
+            // A scripted or native drop-down shows its chosen option, and often has no other label.
+            matches!(self.role(), Role::Select | Role::ComboBox)
+                .then(|| self.value())
+                .flatten()
+                .map(String::from)
+                .filter(|_| !self.takes_text()),
             Some(shown),
         ];
         let mut names = Vec::new();

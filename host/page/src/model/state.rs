@@ -40,6 +40,12 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The language in which a number in its value is written. Number fields and sliders hold it as a program does.
+    pub fn value_language(self) -> &'a str {
+        let is_plain = self.role() == Role::Slider || self.input_type().is_some_and(|kind| kind == "number");
+        if is_plain { "en" } else { self.language() }
+    }
+
     /// Whether it is or was a password field.
     pub fn is_password(self) -> bool {
         self.flags().contains(Flags::PASSWORD)
@@ -96,6 +102,12 @@ impl<'a> Node<'a> {
             Some(_) => Some(Checked::No),
             None => self.role().is_checkable().then_some(Checked::No),
         }
+    }
+
+    /// Whether it is visible, or is an option of a visible native select.
+    pub fn is_shown(self) -> bool {
+        let select = || self.ancestors().take(2).find(|outer| outer.role() == Role::Select);
+        self.is_visible() || (self.tag() == "option" && select().is_some_and(Self::is_visible))
     }
 
     /// Whether an option or tab is the chosen one.

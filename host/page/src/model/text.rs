@@ -11,11 +11,10 @@ mod script;
 mod tests;
 mod writer;
 
-use super::{Marks, Node, Span};
-use crate::dom::Child;
-
 pub(super) use self::formula::replace_drawings;
 pub use self::writer::{Struck, TextWriter};
+use super::{Marks, Node, Span};
+use crate::dom::Child;
 
 impl<'a> Node<'a> {
     /// All the text that a person can see in it, on one line. Struck text is not marked, as suits a label.

@@ -1,5 +1,7 @@
 use expect_test::expect;
-use kashsearch_page::fixture;
+use kashsearch_page::refs::Refs;
+use kashsearch_page::{Page, fixture};
+use kashsearch_resolve::Proposals;
 use kashsearch_text::values::Values;
 use proptest::prelude::*;
 
@@ -18,7 +20,85 @@ const PAGE: &str = r#"<title>Team Dashboard</title><nav><a href=/a>Reports</a> <
 
 fn verdict(condition: &str) -> Result<Verdict, ConditionError> {
     let page = fixture::page_with(PAGE, |summary| summary.url = "https://example.test/caf%C3%A9/42?tab=1".into());
-    condition.parse::<Condition>()?.evaluate(&page, &mut Refs::default())
+    judged(&page, condition, &Values::default())
+}
+
+fn judged(page: &Page, condition: &str, values: &Values) -> Result<Verdict, ConditionError> {
+    evaluate(&Condition::parse(condition, values)?, &mut Finder::new(page, &mut Refs::default(), &Proposals::default()))
+}
+
+#[track_caller]
+fn check_on(html: &str, conditions: &str, expect: expect_test::Expect) {
+    let page = fixture::page(html);
+    let reply = |condition: &str| match judged(&page, condition, &Values::default()) {
+        Ok(verdict) => format!("{condition}: {verdict}\n"),
+        Err(error) => format!("{condition}: error: {error}\n"),
+    };
+    expect.assert_eq(&conditions.split(';').map(str::trim).map(reply).collect::<String>());
+}
+
+#[test]
+fn keywords_may_be_a_value() {
+    let conditions =
+        "Status is Not started; Status is not started; Status is not Done; Access is Hidden; Access is hidden";
+    check_on(
+        "<dl><dt>Status<dd>Failed<dt>Access<dd>Hidden</dl>",
+        conditions,
+        expect![[r#"
+        Status is Not started: FAIL: "Status" is "Failed"
+        Status is not started: PASS
+        Status is not Done: PASS
+        Access is Hidden: PASS
+        Access is hidden: PASS
+    "#]],
+    );
+    check_on(
+        "<dl><dt>Status<dd>Not started<dt>Access<dd>Public</dl>",
+        conditions,
+        expect![[r#"
+        Status is Not started: PASS
+        Status is not started: PASS
+        Status is not Done: PASS
+        Access is Hidden: FAIL: "Access" is "Public"
+        Access is hidden: FAIL: "Access" is visible
+    "#]],
+    );
+    check_on(
+        "<dl><dt>Status<dd>Failed<dt>Review<dd>Not started</dl>",
+        "Status is not started",
+        expect![[r#"
+        Status is not started: error: "Status" is "Failed", so the condition holds only if "not started" is not meant as the value; put the value in quotes
+    "#]],
+    );
+}
+
+#[test]
+fn a_dialog_of_nearly_that_name_is_not_absent() {
+    check_on(
+        "<div role=dialog aria-label=Cookies><p>We use cookies</p><button>OK</button></div>",
+        "cookie dialog is hidden; the cookie banner is gone; Cookies dialog is hidden; the Billing dialog is hidden",
+        expect![[r#"
+            cookie dialog is hidden: error: nothing is named "cookie dialog", but dialog: Cookies is there; name it by its own words, or by its role alone
+            the cookie banner is gone: error: nothing is named "the cookie banner", but dialog: Cookies is there; name it by its own words, or by its role alone
+            Cookies dialog is hidden: FAIL: dialog: Cookies is visible
+            the Billing dialog is hidden: PASS
+        "#]],
+    );
+}
+
+#[test]
+fn a_control_needs_its_whole_label() {
+    check_on(
+        "<button>Close account</button><a href=/i>Inbox (3)</a><button>Sign in</button>",
+        "Close button visible; Close button not visible; Inbox link visible; Log in visible; Close is enabled",
+        expect![[r#"
+            Close button visible: FAIL: no "Close button" on the page
+            Close button not visible: PASS
+            Inbox link visible: PASS
+            Log in visible: FAIL: no "Log in" on the page
+            Close is enabled: FAIL: no control or value is labelled "Close"; closest: btn: Close account(e0)
+        "#]],
+    );
 }
 
 /// The conditions, parted by `;`, whose verdict is not `holds`.
@@ -44,6 +124,7 @@ fn true_conditions_pass() {
         3 links; there are at least 2 rows; 2 links in the nav; the table has 2 rows; link count is 3; no images;
         2 Delete buttons; 2 disabled buttons; rows > 1; 3 links visible; 0 Save buttons; 2 or more rows;
         title contains Team and url does not contain login; Zeppelin visible or Overview visible;
+        the second Delete button is disabled; Delete next to Ada is enabled; 1 row with Grace;
         Terms and Conditions visible and 3 links"#;
     assert_eq!(strays(conditions, true), []);
 }
@@ -69,7 +150,7 @@ fn false_and_unclear_conditions_fail() {
 fn a_number_is_read_in_the_language_around_it() {
     let judge = |language: &str, value: &str, condition: &str| {
         let page = fixture::page(&format!("<html lang=en><dl lang='{language}'><dt>Sum<dd>{value}</dl>"));
-        let verdict = condition.parse::<Condition>().unwrap().evaluate(&page, &mut Refs::default());
+        let verdict = judged(&page, condition, &Values::default());
         verdict.map_or_else(|error| error.to_string(), |verdict| verdict.holds.to_string())
     };
     assert_eq!(judge("de", "1.234 €", "Sum is under 2"), "false");
@@ -135,9 +216,7 @@ fn a_value_is_never_read_as_a_part_of_the_condition() {
     let judge = |(template, value)| {
         let mut values = Values::default();
         values.insert("u", value);
-        let condition = Condition::new(&Text::filled(template, &values), &Secrets::default());
-        condition
-            .map_or("refused".into(), |condition| condition.evaluate(&page, &mut Refs::default()).unwrap().to_string())
+        judged(&page, template, &values).map_or("refused".into(), |verdict| verdict.to_string())
     };
     expect![[r#"
         FAIL: input: User(e0) is "27\" monitor"

@@ -3,6 +3,7 @@
 //! Invariant: a reply says which part of how much it holds, and following its `skip` reaches all the rest.
 
 use std::ops::Range;
+use std::path::Path;
 
 use kashsearch_page::refs::{Ref, Refs};
 use kashsearch_page::{Node, NodeId, Page};
@@ -61,6 +62,11 @@ impl Data {
     /// The contents of a file with the `wanted` records or paragraphs.
     pub fn file(&self, format: Format, wanted: Range<usize>) -> String {
         write::file(&self.value(wanted), format)
+    }
+
+    /// The same for the file at `path`, in the format that its extension names unless one is given.
+    pub fn file_at(&self, path: &Path, format: Option<Format>, wanted: Range<usize>) -> String {
+        write::file_at(path, &self.value(wanted), format.unwrap_or(Format::of_file(path)))
     }
 
     /// The `wanted` records or paragraphs, however many, without refs.

@@ -31,12 +31,16 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension asks for; JSON if it names none.
     pub fn of_file(path: &Path) -> Self {
-        match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            Some("csv") => Self::Csv,
-            Some("txt" | "md") => Self::Text,
+        match extension(path).as_str() {
+            "csv" | "tsv" => Self::Csv,
+            "txt" | "md" => Self::Text,
             _ => Self::Json,
         }
     }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl std::str::FromStr for Format {
@@ -64,7 +68,19 @@ pub(super) fn file(value: &Value, format: Format) -> String {
     match format {
         Format::Text => format!("{}\n", text(value, &Cells { origin: None, guards: false })),
         Format::Json => format!("{value:#}\n"),
-        Format::Csv => csv(value, plain),
+        Format::Csv => csv(value, b',', plain),
+    }
+}
+
+/// The contents of the file at `path`, whose extension may ask for a variant of `format`.
+pub(super) fn file_at(path: &Path, value: &Value, format: Format) -> String {
+    match (format, extension(path).as_str()) {
+        (Format::Csv, "tsv") => csv(value, b'\t', plain),
+        (Format::Json, "jsonl") => {
+            let records = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            records.iter().map(|record| format!("{record}\n")).collect()
+        }
+        _ => file(value, format),
     }
 }
 
@@ -76,7 +92,7 @@ pub(super) fn reply(value: &Value, format: Format, url: &str) -> String {
             text(value, &Cells { origin, guards: true })
         }
         Format::Json => return value.to_string(),
-        Format::Csv => csv(value, |value| defang(&squash(&plain(value)))),
+        Format::Csv => csv(value, b',', |value| defang(&squash(&plain(value)))),
     };
     written.lines().map(|line| guard_line(line.to_owned())).collect::<Vec<_>>().join("\n")
 }
@@ -99,7 +115,7 @@ fn columns<'a>(records: &[&'a Map<String, Value>]) -> Vec<&'a str> {
     records.iter().flat_map(|record| record.keys()).map(String::as_str).filter(|name| seen.insert(*name)).collect()
 }
 
-fn csv(value: &Value, cell: impl Fn(&Value) -> String) -> String {
+fn csv(value: &Value, delimiter: u8, cell: impl Fn(&Value) -> String) -> String {
     let as_record =
         |value: &Value| value.as_object().cloned().unwrap_or_else(|| Map::from_iter([("text".into(), value.clone())]));
     let records: Vec<_> = match value {
@@ -111,7 +127,7 @@ fn csv(value: &Value, cell: impl Fn(&Value) -> String) -> String {
     let header = columns.iter().map(|name| cell(&(*name).into())).collect::<Vec<_>>();
     let row =
         |record: &Map<_, _>| columns.iter().map(|name| record.get(*name).map(&cell).unwrap_or_default()).collect();
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
     for cells in std::iter::once(header).chain(records.iter().map(row)).filter(|cells| !cells.is_empty()) {
         // Rows of one length, written to memory, cannot fail.
         let _ = writer.write_record(cells.into_iter().map(without_formula));
@@ -223,6 +239,14 @@ mod tests {
     fn a_formula_stays_text_and_a_number_a_number() {
         let cells = json!([{"=A1": "=SUM(A1)", "b": "-5.2", "c": " @x", "d": "-2+3", "e": "a,\"b\"\nc"}]);
         assert_eq!(file(&cells, Format::Csv), "'=A1,b,c,d,e\n'=SUM(A1),-5.2,' @x,'-2+3,\"a,\"\"b\"\"\nc\"\n");
+    }
+
+    #[test]
+    fn an_extension_chooses_lines_or_tabs() {
+        let records = json!([{"a": "x,y", "b": "=1"}, {"a": "z"}]);
+        let saved = |name: &str| file_at(name.as_ref(), &records, Format::of_file(name.as_ref()));
+        assert_eq!(saved("out.TSV"), "a\tb\nx,y\t'=1\nz\t\n");
+        assert_eq!(saved("out.jsonl"), "{\"a\":\"x,y\",\"b\":\"=1\"}\n{\"a\":\"z\"}\n");
     }
 
     #[test]

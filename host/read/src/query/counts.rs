@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use kashsearch_page::{Node, Page};
 use kashsearch_text::escape::quote;
+use kashsearch_text::terms::terms;
 use kashsearch_text::{count, pattern};
 use regex::Regex;
 
-use super::terms::{Asked, terms};
+use super::asked::Asked;
 use crate::extract::items::{List, MEMBER_NOUNS, records};
 use crate::reading::flow::Flow;
 

@@ -2,8 +2,9 @@
 
 use kashsearch_page::{Node, Page, Role};
 use kashsearch_text::struck::in_force;
+use kashsearch_text::terms::terms;
 
-use super::terms::{Asked, terms};
+use super::asked::Asked;
 use super::{counts, shown_for, sorted, unique};
 use crate::extract::items::{List, MEMBER_NOUNS, records};
 use crate::reading::flow::Flow;

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use kashsearch_page::{Node, Page, Role};
 use kashsearch_text::escape::quote;
+use kashsearch_text::terms::terms;
 use kashsearch_text::tokens;
 
-use super::terms::{Asked, terms};
+use super::asked::Asked;
 use crate::reading::flow::Flow;
-use crate::reading::words::is_one_of;
 
 const MAX_PASSAGES: usize = 3;
 /// The most bytes in a passage.
@@ -126,7 +126,8 @@ fn score(asked: &Asked, units: &[Unit<'_>], lead: usize, weights: &[f64]) -> f64
 }
 
 fn has_number_word(text: &str) -> bool {
-    text.split(' ').any(|word| is_one_of(word, "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozen"))
+    let names = "two three four five six seven eight nine ten eleven twelve dozen";
+    text.split(' ').any(|word| names.split(' ').any(|name| name.eq_ignore_ascii_case(word)))
 }
 
 fn has_sort(asked: &Asked, text: &str) -> bool {

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use kashsearch_page::Node;
 use kashsearch_text::struck::unstruck_parts;
+use kashsearch_text::terms::terms;
 
-use super::terms::{Asked, terms};
+use super::asked::Asked;
 use super::{shown_for, unique};
 use crate::reading::flow::{Flow, Line};
 use crate::reading::markup;

@@ -1,7 +1,13 @@
 use expect_test::{Expect, expect};
 use kashsearch_page::fixture;
+use kashsearch_page::refs::Refs;
+use kashsearch_resolve::Proposals;
 
 use super::*;
+
+fn ask(question: &str, page: &Page, refs: &mut Refs) -> Answer {
+    answer(&question.parse().unwrap(), &mut Finder::new(page, refs, &Proposals::default()))
+}
 
 const PAGE: &str = r#"<html lang=en><title>Team Dashboard</title><nav><a href=/a>Reports</a> <a href=/b>Billing</a></nav>
     <main><h1>Overview</h1><dl><dt>Balance<dd>$1,204.50<dt>Renewal date<dd>3 May</dl><p>Showing 1-20 of 345 results</p>
@@ -18,11 +24,9 @@ const PAGE: &str = r#"<html lang=en><title>Team Dashboard</title><nav><a href=/a
 #[track_caller]
 fn check(questions: &str, expected: Expect) {
     let (page, mut refs) = (fixture::page(PAGE), Refs::default());
-    let answers = questions.split(';').map(str::trim).map(|question| {
-        match question.parse::<Question>().unwrap().answer(&page, &mut refs) {
-            Answer::Text(text) => format!("{question} {text}\n"),
-            Answer::Style { properties, .. } => format!("{question} {properties:?}\n"),
-        }
+    let answers = questions.split(';').map(str::trim).map(|question| match ask(question, &page, &mut refs) {
+        Answer::Text(text) => format!("{question} {text}\n"),
+        Answer::Style { properties, .. } => format!("{question} {properties:?}\n"),
     });
     expected.assert_eq(&answers.collect::<String>());
 }
@@ -141,6 +145,16 @@ fn a_value_may_stand_apart_from_its_label_and_a_filter_is_none() {
         "<div role=combobox aria-label=Type>Type</div><div><div>Type</div><div><b>Full-time</b></div></div>
         <div><span data-box=0,100,40,20>Fuel</span><span data-box=200,100,50,20>Petrol</span></div>",
     );
-    let answer = |question: &str| question.parse::<Question>().unwrap().answer(&page, &mut Refs::default());
+    let answer = |question: &str| ask(question, &page, &mut Refs::default());
     assert_eq!(["what is the type?", "fuel"].map(answer), ["Full-time", "Petrol"].map(|it| Answer::Text(it.into())));
+}
+
+#[test]
+fn rows_are_counted_by_a_whole_cell() {
+    let page = fixture::page(
+        "<table><tr><th>Name<th>Status<th>Total<tr><td>Ann<td>Active<td>5<tr><td>Bob<td>Inactive<td>50<tr><td>Cy<td>Inactive<td>9</table>",
+    );
+    let answers =
+        ["how many rows are Active?", "how many rows are Inactive?"].map(|it| ask(it, &page, &mut Refs::default()));
+    assert_eq!(answers, ["1", "2"].map(|it| Answer::Text(it.into())));
 }

@@ -24,25 +24,24 @@ impl Phrase {
         self.0.iter().flat_map(move |pattern| pattern.find_iter(text)).map(|found| found.range())
     }
 
-    /// The first place where it occurs as whole words and numbers, and within one block or line.
-    pub fn find_whole(&self, text: &str) -> Option<Range<usize>> {
-        let mut from = 0;
-        loop {
-            let found = self.0.as_ref()?.find_at(text, from)?;
+    /// Each place where it occurs as whole words and numbers, and within one block or line.
+    pub fn find_whole<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.overlapping(text).filter(|found| {
             // A colon ties a label to the value below it.
-            let spans_blocks = found.as_str().replace(":\n", "").contains('\n');
-            if !spans_blocks && is_word_edge(text, found.start()) && is_word_edge(text, found.end()) {
-                return Some(found.range());
-            }
-            from = text.ceil_char_boundary(found.start() + 1);
-        }
+            let spans_blocks = text[found.clone()].replace(":\n", "").contains('\n');
+            !spans_blocks && is_word_edge(text, found.start) && is_word_edge(text, found.end)
+        })
     }
 
     /// Whether `text` ends with it.
     pub fn ends(&self, text: &str) -> bool {
-        let Some(pattern) = &self.0 else { return false };
-        let next = |found: &regex::Match<'_>| pattern.find_at(text, text.ceil_char_boundary(found.start() + 1));
-        std::iter::successors(pattern.find(text), next).any(|found| found.end() == text.len())
+        self.overlapping(text).any(|found| found.end == text.len())
+    }
+
+    /// Each place where it occurs, also where that is within the one before.
+    fn overlapping<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let from = move |at: usize| Some(self.0.as_ref()?.find_at(text, text.ceil_char_boundary(at))?.range());
+        std::iter::successors(from(0), move |found| from(found.start + 1))
     }
 
     /// Whether it is all of `text`.
@@ -100,7 +99,7 @@ mod tests {
 
     #[test]
     fn whole_words_take_in_numbers_and_compounds() {
-        let occurs = |phrase, text| Phrase::new(phrase).find_whole(text).is_some();
+        let occurs = |phrase, text| Phrase::new(phrase).find_whole(text).next().is_some();
         assert!(occurs("order 1042", "Order 1042.") && occurs("Ada", "Ada’s page") && occurs("登录", "请登录账户"));
         assert!(occurs("I'm loading...", "I’m loading…") && occurs("a a", "ba a a"));
         for (phrase, text) in [("5 left", "1.5 left"), ("$1", "$1,204"), ("5", "-5"), ("stop", "non-stop")] {

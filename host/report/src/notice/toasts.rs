@@ -8,14 +8,14 @@ use super::Notice;
 
 /// A message that was on show at some moment.
 #[derive(Debug, Clone, serde::Deserialize)]
-pub struct Glimpse {
+pub struct LiveMessage {
     /// The element that held it, in one of the tab's documents.
     pub element: ElementId,
     /// What it said.
     pub text: String,
 }
 
-impl Glimpse {
+impl LiveMessage {
     /// Whether its element shows it on `page`.
     fn stands_on(&self, page: &Page) -> bool {
         let wanted = letters(&self.text);
@@ -53,21 +53,21 @@ impl Pieces {
     }
 }
 
-/// The toasts among `glimpses`: the messages that are neither on the page `now` nor on the one that the agent knows.
-pub fn toasts(glimpses: &[Glimpse], known: Option<&Page>, now: Option<&Page>) -> Vec<Notice> {
+/// The toasts among `live_messages`: those that are neither on the page `now` nor on the one that the agent knows.
+pub fn toasts(live_messages: &[LiveMessage], known: Option<&Page>, now: Option<&Page>) -> Vec<Notice> {
     let known = known.filter(|known| now.is_none_or(|now| now.document() == known.document()));
-    let stands = |glimpse: &&Glimpse| known.into_iter().chain(now).any(|page| glimpse.stands_on(page));
-    let mut settled: Vec<_> = glimpses.iter().filter(stands).map(|glimpse| letters(&glimpse.text)).collect();
-    if settled.len() == glimpses.len() {
+    let stands = |message: &&LiveMessage| known.into_iter().chain(now).any(|page| message.stands_on(page));
+    let mut settled: Vec<_> = live_messages.iter().filter(stands).map(|message| letters(&message.text)).collect();
+    if settled.len() == live_messages.len() {
         return Vec::new();
     }
     let [before, after] = [known, now].map(|page| page.map(Pieces::of).unwrap_or_default());
-    let is_toast = |glimpse: &&Glimpse| {
-        let text = letters(&glimpse.text);
+    let is_toast = |message: &&LiveMessage| {
+        let text = letters(&message.text);
         // A re-render, or the next page, may show it in another element.
         let is_gone = !settled.contains(&text) && after.count(&text) <= before.count(&text);
         settled.push(text);
         is_gone
     };
-    glimpses.iter().filter(is_toast).map(|glimpse| Notice::Toast(glimpse.text.clone())).collect()
+    live_messages.iter().filter(is_toast).map(|message| Notice::Toast(message.text.clone())).collect()
 }

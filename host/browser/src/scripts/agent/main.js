@@ -21,7 +21,6 @@ import {
   selectOptions,
   setValue,
 } from './fields.js';
-import { paints } from './paint.js';
 import { dropGuard, guardPresses } from './press.js';
 import { endWheel, scroll, scrollTo, watchWheel } from './scroll.js';
 import { outline, pixelDensity, removeOutline, styles } from './showing.js';
@@ -62,7 +61,6 @@ Reflect.set(globalThis, 'kashsearch', {
   monthNames,
   nextFrame,
   offerClipboard,
-  paints,
   paste,
   outline,
   pixelDensity,

@@ -1,13 +1,13 @@
 //! Picking a date in the calendar that a field has opened.
 
 use jiff::civil::Date;
-use kashsearch_core::intent::ClickKind;
-use kashsearch_core::widget::{self, Calendar};
+use kashsearch_language::action::ClickKind;
 use kashsearch_page::Node;
 use kashsearch_text::escape::quote;
+use kashsearch_widget::{self as widget, Calendar};
 
 use super::perform::{MAX_SHOWN, Remark};
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Result};
 
 /// So many pages are turned however long that takes.
@@ -15,19 +15,19 @@ const SURE_TURNS: usize = 12;
 /// Past this many months, typing the date is tried before turning pages.
 const FAR: i32 = 3;
 
-impl Session {
+impl Attempt<'_> {
     pub(super) async fn has_calendar(&mut self, field: Node<'_>) -> Result<bool> {
-        let page = self.look().await?;
-        Ok(Calendar::find(&page, field.page(), &self.tab().await?.month_names(field.key()).await?).is_some())
+        let page = self.session.look().await?;
+        Ok(Calendar::find(&page, field.page(), &self.session.tab().await?.month_names(field.key()).await?).is_some())
     }
 
     pub(super) async fn pick_date(&mut self, field: Node<'_>, date: Date) -> Result<Remark> {
-        let names = self.tab().await?.month_names(field.key()).await?;
+        let names = self.session.tab().await?.month_names(field.key()).await?;
         let mut may_type = widget::takes_typing(field);
         let (mut may_jump, mut has_typed, mut last_distance) = (2, false, i32::MAX);
         let mut turns = 0;
         loop {
-            let page = self.look().await?;
+            let page = self.session.look().await?;
             let Some(calendar) = Calendar::find(&page, field.page(), &names) else {
                 return if has_typed {
                     self.confirm_date(field, date).await
@@ -62,7 +62,7 @@ impl Session {
                 return Err(ActError::DateBarred { target: self.label(field), date: date.to_string() }.into());
             };
             turns += 1;
-            if turns > SURE_TURNS && self.is_step_overdue() {
+            if turns > SURE_TURNS && self.is_overdue() {
                 return Err(
                     self.unfit(field, "has a calendar that is still far from that date; repeat the step to go on")
                 );

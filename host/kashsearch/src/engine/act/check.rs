@@ -1,11 +1,11 @@
 //! Ticking and clearing boxes, radios and switches.
 
-use kashsearch_core::intent::ClickKind;
-use kashsearch_core::widget;
+use kashsearch_language::action::ClickKind;
 use kashsearch_page::{Checked, Node, Role};
+use kashsearch_widget as widget;
 
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Result};
 
 /// Whether it is on; none if it is partly so, or has no such state.
@@ -18,7 +18,7 @@ fn is_on(node: Node<'_>) -> Option<bool> {
     }
 }
 
-impl Session {
+impl Attempt<'_> {
     pub(super) async fn check(&mut self, node: Node<'_>, on: bool) -> Result<Remark> {
         // An option or an item of a tree may hold its box.
         let node = widget::own_box(node).unwrap_or(node);

@@ -1,19 +1,22 @@
 //! Picking options: in a native select, a group of radios or boxes, or a scripted list.
 
-use kashsearch_core::intent::ClickKind;
-use kashsearch_core::{resolve, widget};
+use kashsearch_language::action::ClickKind;
 use kashsearch_page::{Node, Role};
+use kashsearch_resolve as resolve;
 use kashsearch_text::escape::quote;
+use kashsearch_widget as widget;
 
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
-impl Session {
+impl Attempt<'_> {
     /// `select X from Y`.
     pub(super) async fn select(&mut self, list: Node<'_>, wanted: &[&str]) -> Result<Remark> {
         self.require_enabled(list)?;
-        let is_choice = |node: &Node<'_>| node.role() == Role::Option || node.role().is_checkable();
+        let is_choice = |node: &Node<'_>| {
+            matches!(node.role(), Role::Option | Role::MenuItem | Role::Tab) || node.role().is_checkable()
+        };
         let choices: Vec<_> = list.section().nodes(list.page()).filter(is_choice).collect();
         let opens = list.role() == Role::ComboBox || list.expanded().is_some();
         if list.role() != Role::Select && (opens || !choices.iter().any(|choice| choice.is_visible())) {
@@ -28,12 +31,13 @@ impl Session {
         }
         let found = wanted
             .iter()
-            .map(|name| resolve::option(&choices, &self.secrets.redact(name)))
+            .map(|name| resolve::option(&choices, &self.session.secrets.redact(name)))
             .collect::<Result<Vec<_>, _>>()?;
         let options: Vec<_> = found.iter().map(|option| option.node).collect();
         if list.role() == Role::Select {
             self.select_native(list, &options).await?;
         } else {
+            options.iter().try_for_each(|option| self.require_enabled(*option))?;
             for option in options {
                 self.choose(option).await?;
             }
@@ -66,7 +70,7 @@ impl Session {
         if !list.is_visible() {
             self.require_unblocked(list).await?;
         }
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         if list.is_visible() {
             self.aim(&tab, list, None).await?;

@@ -1,12 +1,12 @@
 //! Dragging one element onto another, or by an offset.
 
 use kashsearch_browser::{Align, Tab};
-use kashsearch_core::widget;
 use kashsearch_page::geometry::Point;
 use kashsearch_page::{Node, Role};
+use kashsearch_widget as widget;
 
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Result};
 
 /// How far past the middle of another item a dragged one is let go, so that it takes that item's place.
@@ -19,7 +19,7 @@ pub(super) enum Destination<'a> {
     By(Point),
 }
 
-impl Session {
+impl Attempt<'_> {
     pub(super) async fn drag(&mut self, node: Node<'_>, destination: Destination<'_>) -> Result<Remark> {
         self.require_enabled(node)?;
         let grip = widget::grip(node);
@@ -33,7 +33,7 @@ impl Session {
             }
             Destination::By(offset) => (node, offset),
         };
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         let from = self.aim(&tab, grip, None).await?;
         // A list that sorts moves its items once the drag is under way, so the spot is best taken before.

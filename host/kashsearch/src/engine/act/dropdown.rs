@@ -6,17 +6,17 @@ mod search;
 
 use std::sync::Arc;
 
-use kashsearch_core::intent::ClickKind;
-use kashsearch_core::resolve::{self, ResolveError, Resolved};
-use kashsearch_core::widget::{self, Dropdown};
+use kashsearch_language::action::ClickKind;
 use kashsearch_page::dom::Key;
 use kashsearch_page::{Checked, Node, Page, Role};
+use kashsearch_resolve::{self as resolve, ResolveError, Resolved};
 use kashsearch_text::escape::quote;
 use kashsearch_text::fold;
+use kashsearch_widget::{self as widget, Dropdown};
 
 use super::keys::WidgetKey;
 use super::perform::{MAX_SHOWN, Remark};
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
 /// A drop-down, followed from one capture to the next.
@@ -76,7 +76,7 @@ fn has_words(text: &str, words: &str) -> bool {
     format!(" {} ", fold(text)).contains(&format!(" {} ", fold(words)))
 }
 
-impl Session {
+impl Attempt<'_> {
     /// Picks each of `wanted` from the list that `opener` opens. `list` is what holds the value.
     pub(super) async fn select_scripted(
         &mut self,
@@ -84,22 +84,16 @@ impl Session {
         opener: Node<'_>,
         wanted: &[&str],
     ) -> Result<Remark> {
-        let page = self.look().await?;
+        let page = self.session.look().await?;
         let mut opened = Opened { opener, closed: None, page, key: opener.key() };
-        let mut picks = Vec::new();
-        for name in wanted {
-            match self.pick_one(&mut opened, name).await {
-                Ok(pick) => picks.push(pick),
-                Err(
-                    error @ (Error::Resolve(_) | Error::Act(ActError::Disabled(_) | ActError::NoSuggestion { .. })),
-                ) => {
-                    self.shut(&mut opened).await?;
-                    return Err(error);
-                }
-                Err(error) => return Err(error),
+        let picks = match self.pick_all(&mut opened, wanted).await {
+            Err(error @ (Error::Resolve(_) | Error::Act(ActError::Disabled(_) | ActError::NoSuggestion { .. }))) => {
+                self.shut(&mut opened).await?;
+                return Err(error);
             }
-        }
-        if self.look_unless_blocked().await?.is_none() {
+            picks => picks?,
+        };
+        if self.session.look_unless_blocked().await?.is_none() {
             return Ok(None);
         }
         self.follow(&mut opened).await?;
@@ -116,10 +110,29 @@ impl Session {
         Ok((!remarks.is_empty()).then(|| remarks.join("; ")))
     }
 
-    async fn pick_one(&mut self, opened: &mut Opened<'_>, wanted: &str) -> Result<Pick> {
+    async fn pick_all(&mut self, opened: &mut Opened<'_>, wanted: &[&str]) -> Result<Vec<Pick>> {
+        // No option is clicked until the later ones are known to be there, so that a failure changes nothing.
+        for name in wanted.iter().skip(1) {
+            self.find_option(opened, name).await?;
+        }
+        let mut picks = Vec::new();
+        for name in wanted {
+            let pick = self.find_option(opened, name).await?;
+            if !pick.was_held {
+                let page = Arc::clone(&opened.page);
+                let option = page.find(pick.key).ok_or_else(|| ActError::Gone(self.label(opened.opener)))?;
+                self.click(option, ClickKind::Single, None).await?;
+            }
+            picks.push(pick);
+        }
+        Ok(picks)
+    }
+
+    /// Opens the list, and searches it for an option that can be picked or is held already.
+    async fn find_option(&mut self, opened: &mut Opened<'_>, wanted: &str) -> Result<Pick> {
         // The model has a mask in place of a secret, and the page needs the secret itself.
-        let name = &*self.secrets.redact(wanted);
-        let messages = self.glimpses.len();
+        let name = &*self.session.secrets.redact(wanted);
+        let messages = self.session.live_messages.len();
         self.open_list(opened, name).await?;
         let found = pick(&opened.dropdown().options(), name);
         let is_partial =
@@ -133,7 +146,7 @@ impl Session {
             found => self.search_by_typing(opened, wanted, found).await,
         };
         // What the list said while it was being searched is no news.
-        self.glimpses.truncate(messages);
+        self.session.live_messages.truncate(messages);
         if let (Err(Error::Resolve(ResolveError::NoOption { options, .. })), true) = (&mut pick, is_partial) {
             options.push_str(" | …");
         }
@@ -141,15 +154,16 @@ impl Session {
         let page = Arc::clone(&opened.page);
         let option = page.find(pick.key).ok_or_else(|| ActError::Gone(self.label(opened.opener)))?;
         // In a list that takes several, a click on a chosen option would drop it.
-        if widget::is_held(opened.opener, option, &pick.name) {
-            return Ok(Pick { was_held: true, ..pick });
+        let was_held = widget::is_held(opened.opener, option, &pick.name);
+        if !was_held {
+            self.require_enabled(option)?;
         }
-        self.click(option, ClickKind::Single, None).await.map(|()| pick)
+        Ok(Pick { was_held, ..pick })
     }
 
     async fn follow(&mut self, opened: &mut Opened<'_>) -> Result<()> {
         opened.key = self.read_back(opened.opener, |now| now.key()).await?.unwrap_or(opened.key);
-        opened.page = self.look().await?;
+        opened.page = self.session.look().await?;
         Ok(())
     }
 
@@ -206,7 +220,7 @@ impl Session {
 
     /// Takes the keyboard from a drop-down. Tab would too, but some lists take it for a choice.
     async fn leave(&mut self, opened: &mut Opened<'_>) -> Result<()> {
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         tab.blur(opened.key).await?;
         self.settle(&tab).await?;

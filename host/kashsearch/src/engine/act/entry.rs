@@ -1,17 +1,18 @@
 //! Entering a value into a field that may open something when it is clicked: a calendar, a list, or another field.
 
-use kashsearch_core::intent::{Action, Batch, ClickKind, Step, field};
-use kashsearch_core::resolve;
-use kashsearch_core::widget::{self, Dropdown};
-use kashsearch_page::{Node, Page, Role};
+use kashsearch_language::action::{Action, ClickKind};
+use kashsearch_language::field;
+use kashsearch_page::{Node, Role};
+use kashsearch_resolve as resolve;
 use kashsearch_text::fold;
+use kashsearch_widget::{self as widget, Dropdown};
 
 use super::perform::Remark;
 use super::typing::Reading;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Result};
 
-impl Session {
+impl Attempt<'_> {
     /// Fills a field that takes text.
     pub(super) async fn enter(&mut self, field: Node<'_>, text: &str) -> Result<Remark> {
         let closed = field.page();
@@ -21,13 +22,13 @@ impl Session {
         } else {
             self.require_uncovered(field).await?;
         }
-        let page = self.look().await?;
+        let page = self.session.look().await?;
         if let Some(other) = widget::opened_field(field, &page) {
             return self.enter_instead(other, text).await;
         }
         // What is drawn for a field may have gaps, as between the boxes of a code, where a click does nothing.
         if field.pointer_target() != field && !page.focused().is_some_and(Node::is_control) {
-            self.tab().await?.focus(field.key()).await?;
+            self.session.tab().await?.focus(field.key()).await?;
         }
         if let Ok(date) = field::date(text) {
             if let Some(hinted) = widget::date_as_hinted(field, date) {
@@ -42,7 +43,7 @@ impl Session {
             page.find(field.key()).is_some_and(|opener| !Dropdown { opener, closed }.options().is_empty());
         let reading = self.type_and_read(field, text).await?;
         let is_list = (offers_unasked || widget::looks_like_select(field)) && !widget::is_search(field);
-        if is_list && !text.is_empty() && !self.next_step_picks {
+        if is_list && !text.is_empty() && !self.next_picks {
             if self.take_suggestion(field, text).await? {
                 return Ok(Some("picked from its list".into()));
             }
@@ -58,7 +59,7 @@ impl Session {
         if control.expanded() != Some(true) {
             self.click(control, ClickKind::Single, None).await?;
         }
-        let page = self.look().await?;
+        let page = self.session.look().await?;
         if self.has_calendar(control).await? {
             let date = field::date(text).map_err(|cause| ActError::BadValue { target: self.label(control), cause })?;
             return self.pick_date(control, date).await;
@@ -76,7 +77,7 @@ impl Session {
     }
 
     async fn enter_instead(&mut self, field: Node<'_>, text: &str) -> Result<Remark> {
-        self.secrets.note_typing(field, text);
+        self.session.secrets.note_typing(field, text);
         if field.page().focused() != Some(field) {
             self.click(field, ClickKind::Single, None).await?;
         }
@@ -87,22 +88,14 @@ impl Session {
 
     /// Clicks the suggestion that is exactly `text`, since a list forgets what was only typed. Says whether there was one.
     async fn take_suggestion(&mut self, field: Node<'_>, text: &str) -> Result<bool> {
-        let Some(page) = self.look_unless_blocked().await? else { return Ok(false) };
+        let Some(page) = self.session.look_unless_blocked().await? else { return Ok(false) };
         let Some(opener) = page.find(field.key()) else { return Ok(false) };
         let options = Dropdown { opener, closed: field.page() }.options_for(text);
-        match resolve::option(&options, &self.secrets.redact(text)) {
-            Ok(option) if option.note().is_none() => {
-                self.click(option.node, ClickKind::Single, None).await.map(|()| true)
-            }
+        match resolve::option(&options, &self.session.secrets.redact(text)) {
+            Ok(option) if option.is_exact() => self.click(option.node, ClickKind::Single, None).await.map(|()| true),
             _ => Ok(false),
         }
     }
-}
-
-/// Whether the first of `steps` types, and the second goes on by itself to pick from what that brings up.
-pub(super) fn types_then_picks(mut steps: Batch, page: &Page) -> bool {
-    let Some(Step { action: Action::Fill { text, .. }, .. }) = steps.next_step(page) else { return false };
-    steps.next_step(page).is_some_and(|next| picks_after(text.value(), next.action))
 }
 
 /// Whether `next` picks from what typing `text` brings up.

@@ -1,24 +1,24 @@
 //! Giving a field a value, by the means that its kind calls for.
 
-use kashsearch_core::intent::field::{self, FieldError, input_value};
-use kashsearch_core::widget::{self, Segment};
+use kashsearch_language::field::{self, FieldError, input_value};
 use kashsearch_page::dom::Flags;
 use kashsearch_page::{Node, Role};
 use kashsearch_text::fold;
+use kashsearch_widget::{self as widget, Segment};
 
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
 /// The types of input that take no keys.
 const SET_AT_ONCE: [&str; 7] = ["date", "time", "datetime-local", "month", "week", "range", "color"];
 
-impl Session {
+impl Attempt<'_> {
     pub(super) async fn fill(&mut self, field: Node<'_>, text: &str) -> Result<Remark> {
         self.require_enabled(field)?;
-        self.secrets.note_typing(field, text);
+        self.session.secrets.note_typing(field, text);
         if let Some(boxes) = widget::split(field, text) {
-            self.secrets.note_typing_in_pieces(boxes.iter().map(|(part, _)| part.key()), text);
+            self.session.secrets.note_typing_in_pieces(boxes.iter().map(|(part, _)| part.key()), text);
             return self.fill_boxes(field, &boxes).await;
         }
         match widget::segments(field, text) {
@@ -62,7 +62,7 @@ impl Session {
 
     async fn set_at_once(&mut self, field: Node<'_>, value: &str) -> Result<Remark> {
         self.require_uncovered(field).await?;
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         if !tab.set_value(field.key(), value).await? {
             return Err(ActError::Gone(self.label(field)).into());
@@ -79,7 +79,7 @@ impl Session {
             self.type_keys_over(*part, text).await?;
         }
         // A page that has taken the code may have left, or emptied all the boxes to say that it is wrong.
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         let mut wrong = 0;
         for (part, text) in boxes {
             if let Some(key) = self.read_back(*part, |now| now.key()).await? {

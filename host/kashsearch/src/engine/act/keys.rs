@@ -1,10 +1,10 @@
 //! Pressing keys.
 
-use kashsearch_core::intent::{Chord, Modifiers};
+use kashsearch_language::keys::{Chord, Modifiers};
 use kashsearch_page::{Node, Page};
 
 use crate::Result;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 
 /// The keys by which widgets are worked, each with its virtual key code.
 #[derive(Clone, Copy, strum::IntoStaticStr)]
@@ -23,7 +23,7 @@ impl From<WidgetKey> for Chord {
     }
 }
 
-impl Session {
+impl Attempt<'_> {
     /// `press X`, on `target` or else wherever the keyboard is.
     pub(super) async fn press(&mut self, page: &Page, target: Option<Node<'_>>, chords: &[Chord]) -> Result<()> {
         if let Some(node) = target {
@@ -31,7 +31,7 @@ impl Session {
             self.require_uncovered(node).await?;
         }
         for (index, chord) in chords.iter().enumerate() {
-            let tab = self.tab().await?;
+            let tab = self.session.tab().await?;
             tab.begin_action().await?;
             if let Some(node) = target.filter(|_| index == 0) {
                 if !tab.focus(node.key()).await? {
@@ -49,9 +49,9 @@ impl Session {
 
     /// Presses a key so many times, as one action.
     pub(super) async fn press_key(&mut self, key: WidgetKey, times: usize) -> Result<()> {
-        let (tab, chord) = (self.tab().await?, Chord::from(key));
+        let (tab, chord) = (self.session.tab().await?, Chord::from(key));
         tab.begin_action().await?;
-        if let Some(focused) = self.latest.as_ref().and_then(|page| page.focused()) {
+        if let Some(focused) = self.session.latest.as_ref().and_then(|page| page.focused()) {
             tab.act_in_frame_of(focused.key())?;
         }
         for _ in 0..times {

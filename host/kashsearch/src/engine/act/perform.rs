@@ -3,18 +3,21 @@
 use std::time::Duration;
 
 use kashsearch_browser::Error as BrowserError;
-use kashsearch_core::intent::{Action, Chord, Emulation, Text, Values};
+use kashsearch_language::action::{Action, Emulation, Offset};
+use kashsearch_language::intent::MAX_PAUSE;
+use kashsearch_language::keys::Chord;
 use kashsearch_page::dom::Key;
+use kashsearch_page::geometry::Point;
 use kashsearch_page::refs::Label;
 use kashsearch_page::{Node, Page};
 use kashsearch_report::notice::{Dialog, DialogKind};
 use kashsearch_text::escape::quote;
 use kashsearch_text::list;
-use kashsearch_text::values::mask;
+use kashsearch_text::values::{Text, Values, mask};
 
 use super::drag::Destination;
 use super::unread;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Done, Error, Result, config};
 
 /// How long `wait for` waits.
@@ -33,33 +36,37 @@ fn unmasked(option: &Text, secrets: &Values) -> String {
     named.fold(option.value().into(), |text, (mask, secret)| text.replace(&mask, secret))
 }
 
-impl Session {
+fn point(Offset { x, y }: Offset) -> Point {
+    Point { x, y }
+}
+
+impl Attempt<'_> {
     /// Performs `action` on `page`, which must be the latest.
-    pub(in crate::engine) async fn perform(&mut self, page: &Page, action: &Action<Key>) -> Result<Done> {
+    pub(super) async fn perform(&mut self, page: &Page, action: &Action<Key>) -> Result<Done> {
         let mut action = action.try_map(|key, _| page.find(*key).ok_or(BrowserError::DocumentGone))?;
         if let Action::Fill { target: target @ None, .. } = &mut action {
             *target = page.focused().filter(|node| node.role().is_field());
         }
         let nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
         let targets = nodes.iter().map(|node| self.label(*node)).collect();
-        self.admit_secrets_in_step(page, &action).await?;
+        self.session.admit_secrets_in_step(page, &action).await?;
         let remark = self.dispatch(page, &action).await?;
         if let Some(node) = nodes.first() {
-            match self.look_unless_blocked().await {
-                Ok(after) => after.into_iter().for_each(|after| self.refs.acted_on(*node, &after)),
+            match self.session.look_unless_blocked().await {
+                Ok(after) => after.into_iter().for_each(|after| self.session.refs.acted_on(*node, &after)),
                 // The action has been delivered, whatever has become of the page.
-                Err(error) => self.notices.push(unread(&error)),
+                Err(error) => self.session.notices.push(unread(&error)),
             }
         }
-        Ok(Done { verb: action.verb(), targets, remarks: remark.into_iter().collect() })
+        Ok(Done { verb: action.verb(), targets, remarks: remark.into_iter().collect(), effect: self.effect })
     }
 
     async fn dispatch(&mut self, page: &Page, action: &Action<Node<'_>>) -> Result<Remark> {
         match action {
-            Action::Click { target, kind, at } => return self.activate(*target, *kind, *at).await,
+            Action::Click { target, kind, at } => return self.activate(*target, *kind, at.map(point)).await,
             Action::Fill { target, text } => return self.fill(target.ok_or(ActError::NoFocus)?, text.value()).await,
             Action::Select { target, options } => {
-                let secrets = self.values(&[])?;
+                let secrets = self.session.values(&[])?;
                 let options: Vec<_> = options.iter().map(|option| unmasked(option, &secrets)).collect();
                 return self.select(*target, &options.iter().map(String::as_str).collect::<Vec<_>>()).await;
             }
@@ -73,26 +80,38 @@ impl Session {
             }
             Action::ScrollTo { target } => self.scroll_to(*target).await?,
             Action::Dialog { accept, answers } => self.answer_dialog(*accept, answers).await?,
-            Action::WaitFor { condition } => self.await_condition(&self.condition(condition)?, WAIT_LIMIT).await?,
-            Action::GoTo { url, new_tab } => self.go_to(url.value(), *new_tab).await?,
-            Action::Reload => self.reload().await?,
-            Action::Back => self.go_back().await?,
-            Action::Forward => self.go_forward().await?,
+            Action::WaitFor { condition } => {
+                self.session.await_condition(&self.session.condition(condition)?, WAIT_LIMIT).await?
+            }
+            Action::Assert { condition } => self.assert(condition).await?,
+            Action::Wait { seconds } => {
+                tokio::time::sleep(Duration::from_secs_f64(seconds.clamp(0.0, MAX_PAUSE))).await
+            }
+            Action::GoTo { url, new_tab } => self.session.go_to(url.value(), *new_tab).await?,
+            Action::Reload => self.session.reload().await?,
+            Action::Back => self.session.go_back().await?,
+            Action::Forward => self.session.go_forward().await?,
             Action::Resize { width, height } => self.resize(*width, *height).await?,
-            Action::CloseTab { number } => self.close_tab(*number).await?,
+            Action::CloseTab { number } => self.session.close_tab(*number).await?,
             Action::DragTo { target, to } => return self.drag(*target, Destination::Onto(*to)).await,
-            Action::DragBy { target, by } => return self.drag(*target, Destination::By(*by)).await,
+            Action::DragBy { target, by } => return self.drag(*target, Destination::By(point(*by))).await,
             Action::Upload { paths, target } => return self.upload(page, paths, *target).await,
             Action::Emulate { what } => return self.emulate(*what).await,
         }
         Ok(None)
     }
 
+    async fn assert(&mut self, condition: &Text) -> Result<()> {
+        let (condition, page) = (self.session.condition(condition)?, self.session.look().await?);
+        let verdict = self.session.judge(&page, &condition).await?;
+        if verdict.holds { Ok(()) } else { Err(ActError::Untrue(verdict.actual).into()) }
+    }
+
     async fn answer_dialog(&mut self, accept: bool, answers: &[Text]) -> Result<()> {
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         let is_sign_in = |dialog: Dialog| dialog.kind == DialogKind::SignIn;
         let signs_in = accept && tab.dialog().is_some_and(is_sign_in);
-        self.record_sign_in(signs_in);
+        self.session.record_sign_in(signs_in);
         // Whether `and` parts two answers or belongs to one depends on what the dialog asks for.
         let whole = answers.iter().map(Text::value).collect::<Vec<_>>().join(" and ");
         let answers = match answers {
@@ -101,8 +120,8 @@ impl Session {
             [] => Vec::new(),
             _ => vec![&*whole],
         };
-        if let ([_, password], Some(page)) = (&answers[..], &self.latest) {
-            self.secrets.note_password(password, page);
+        if let ([_, password], Some(page)) = (&answers[..], &self.session.latest) {
+            self.session.secrets.note_password(password, page);
         }
         tab.answer_dialog(accept, &answers).await?;
         self.settle(&tab).await?;
@@ -113,16 +132,16 @@ impl Session {
     }
 
     async fn emulate(&mut self, what: Emulation) -> Result<Remark> {
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
-        let size = tab.emulate(what, self.config.viewport.unwrap_or_default()).await?;
+        let size = tab.emulate(what, self.session.config.viewport.unwrap_or_default()).await?;
         self.settle(&tab).await?;
         Ok(size.map(|size| format!("{size}; the server sees it after a reload")))
     }
 
     async fn resize(&mut self, width: u32, height: u32) -> Result<()> {
         let viewport = config::viewport(width, height).map_err(Error::Arguments)?;
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         tab.resize(viewport).await?;
         self.settle(&tab).await
@@ -131,9 +150,9 @@ impl Session {
     /// How replies name `node`.
     pub(super) fn label(&mut self, node: Node<'_>) -> Label {
         if node.is_control() {
-            Label::of(node, &mut self.refs)
+            Label::of(node, &mut self.session.refs)
         } else {
-            Label::with_ref(node, self.refs.known(node.key()))
+            Label::with_ref(node, self.session.refs.known(node.key()))
         }
     }
 
@@ -154,8 +173,8 @@ impl Session {
     /// What `read` finds of `node` now, or of its successor after a re-render.
     /// None if the action took it away or opened a dialog, so that there is nothing to read.
     pub(super) async fn read_back<T>(&mut self, node: Node<'_>, read: impl FnOnce(Node<'_>) -> T) -> Result<Option<T>> {
-        let id = self.refs.known(node.key());
-        let Some(page) = self.look_unless_blocked().await? else { return Ok(None) };
-        Ok(page.find(node.key()).or_else(|| self.refs.lookup(&page, id?).ok()).map(read))
+        let id = self.session.refs.known(node.key());
+        let Some(page) = self.session.look_unless_blocked().await? else { return Ok(None) };
+        Ok(page.find(node.key()).or_else(|| self.session.refs.lookup(&page, id?).ok()).map(read))
     }
 }

@@ -1,43 +1,43 @@
 //! Clicking and hovering.
 
 use kashsearch_browser::{Obstacle, Tab};
-use kashsearch_core::intent::ClickKind;
-use kashsearch_core::widget::Dropdown;
+use kashsearch_language::action::ClickKind;
 use kashsearch_page::geometry::Point;
 use kashsearch_page::refs::Label;
 use kashsearch_page::{Node, Role};
 use kashsearch_text::list;
+use kashsearch_widget::Dropdown;
 
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Result};
 
 /// How often a press is aimed anew after something else came under the pointer.
 const AIMS: usize = 3;
 const MAX_COVER_BUTTONS: usize = 6;
 
-impl Session {
+impl Attempt<'_> {
     /// Clicks an element. A native select draws its list outside the page, so the list is told instead of opened.
     pub(super) async fn activate(&mut self, node: Node<'_>, kind: ClickKind, at: Option<Point>) -> Result<Remark> {
         if node.tag() == "option" {
             return self.choose(node).await;
         }
         if node.role() != Role::Select || node.pointer_target() != node || kind != ClickKind::Single {
-            let tab = self.tab().await?;
+            let tab = self.session.tab().await?;
             self.click(node, kind, at).await?;
             return Ok(tab
                 .lacks_click()
                 .then(|| "pressed, but no click fired: the page changed under the pointer".into()));
         }
         self.require_enabled(node)?;
-        self.tab().await?.focus(node.key()).await?;
+        self.session.tab().await?.focus(node.key()).await?;
         let options = node.options().map(|option| Label::with_ref(option, None).name);
         Ok(Some(format!("select one of: {}", list(options, 20, "option"))))
     }
 
     pub(super) async fn click(&mut self, node: Node<'_>, kind: ClickKind, at: Option<Point>) -> Result<()> {
         self.require_enabled(node)?;
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         for _ in 0..AIMS {
             tab.begin_action().await?;
             let point = self.aim(&tab, node, at).await?;
@@ -51,7 +51,7 @@ impl Session {
     }
 
     pub(super) async fn hover(&mut self, node: Node<'_>) -> Result<()> {
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         let point = self.aim(&tab, node, None).await?;
         tab.move_pointer(point).await?;
@@ -87,7 +87,7 @@ impl Session {
 
     /// Refuses a field that is inert or behind a modal. Gives any other cover, which may be the field's own drawing.
     pub(super) async fn require_unblocked<'p>(&mut self, node: Node<'p>) -> Result<Option<Node<'p>>> {
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         let aim = tab.aim(node.pointer_target().key(), None).await?;
         // The guard that aiming sets up would stop the click that Enter makes.
         tab.end_action();

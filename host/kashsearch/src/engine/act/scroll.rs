@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use kashsearch_browser::{Align, Scrolled, Tab};
-use kashsearch_core::intent::{Direction, Distance, Motion};
-use kashsearch_core::widget;
+use kashsearch_language::action::{Direction, Distance, Motion};
 use kashsearch_page::dom::{DocumentId, ElementId, Flags};
 use kashsearch_page::geometry::{Point, Rect};
 use kashsearch_page::{Node, Page, Role};
+use kashsearch_widget as widget;
 
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
+use crate::outcome::Effect;
 use crate::{ActError, Result};
 
 /// How much of a box one screenful of the wheel is, so that no line is lost at the edge.
@@ -21,9 +22,9 @@ const WHEEL_TO_END: f64 = 1e6;
 /// A document's window, or an element in it.
 type Scroller = (DocumentId, Option<ElementId>);
 
-impl Session {
+impl Attempt<'_> {
     pub(super) async fn scroll(&mut self, page: &Page, within: Option<Node<'_>>, motion: Motion) -> Result<Remark> {
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         let (near, far) = match within {
             Some(node) => (scrollers_in(node), scrollers_over(node)),
@@ -32,26 +33,31 @@ impl Session {
         let mut outcome = scroll_first(&tab, near, motion).await?;
         if outcome == Scrolled::Fixed && turn_wheel(&tab, within.unwrap_or(page.root()), motion).await? {
             self.settle(&tab).await?;
-            return Ok(Some("by the wheel".into()));
+            return Ok(self.wheeled());
         }
         if outcome == Scrolled::Fixed {
             outcome = scroll_first(&tab, far, motion).await?;
         }
         self.settle(&tab).await?;
+        self.effect = Effect::Scrolled { has_moved: outcome == Scrolled::Moved };
         let has_scrolled = |now: Arc<Page>| widget::has_scrolled(page, &now);
         Ok(match outcome {
             Scrolled::Moved => None,
             Scrolled::AtEnd => Some("already at the end".into()),
             // A script may follow the wheel without taking it.
-            Scrolled::Fixed if self.look_unless_blocked().await?.is_some_and(has_scrolled) => {
-                Some("by the wheel".into())
-            }
+            Scrolled::Fixed if self.session.look_unless_blocked().await?.is_some_and(has_scrolled) => self.wheeled(),
             Scrolled::Fixed => Some("nothing scrolls that way".into()),
         })
     }
 
+    fn wheeled(&mut self) -> Remark {
+        self.effect = Effect::Wheeled;
+        Some("by the wheel".into())
+    }
+
     pub(super) async fn scroll_to(&mut self, node: Node<'_>) -> Result<()> {
-        let tab = self.tab().await?;
+        self.effect = Effect::ScrolledTo;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         // What follows a heading or fills a region is what is wanted.
         let align = if node.is_control() { Align::Center } else { Align::Start };

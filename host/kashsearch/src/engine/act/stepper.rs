@@ -1,13 +1,13 @@
 //! Setting a scripted slider or spin button, which takes no value but moves by keys and by dragging.
 
-use kashsearch_core::widget;
 use kashsearch_page::geometry::Point;
 use kashsearch_page::{Node, Role};
+use kashsearch_widget as widget;
 
 use super::drag::Destination;
 use super::keys::WidgetKey;
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Result};
 
 /// A slider that is further away than this many steps is dragged first.
@@ -25,7 +25,7 @@ fn is_same(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-9 * a.abs().max(1.0)
 }
 
-impl Session {
+impl Attempt<'_> {
     pub(super) async fn step_to(&mut self, node: Node<'_>, wanted: f64) -> Result<Remark> {
         let Some(start) = number(node, "aria-valuenow") else {
             return Err(self.unfit(node, "does not tell its value; drag it instead, as in: drag it by 40,0"));
@@ -35,7 +35,7 @@ impl Session {
             let range = format!("{} to {}", least.unwrap_or(f64::NEG_INFINITY), most.unwrap_or(f64::INFINITY));
             return Err(ActError::OutOfRange { target: self.label(node), range }.into());
         }
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         self.aim(&tab, node, None).await?;
         let takes_keys = tab.focus(node.key()).await?;
@@ -71,6 +71,7 @@ impl Session {
                 if step.is_some_and(|step| (value - wanted).abs() < step)
                     || !is_same(value, start) && step.is_none() =>
             {
+                self.has_lost_value = true;
                 Ok(Some(format!("the nearest that it takes is {value}")))
             }
             value => Err(ActError::DidNotTake { target: self.label(node), actual: value.to_string() }.into()),
@@ -92,7 +93,7 @@ impl Session {
 
     /// Drags a slider's thumb along `share` of its track, and gives the new value.
     async fn slide(&mut self, node: Node<'_>, share: f64) -> Result<f64> {
-        let page = self.look().await?;
+        let page = self.session.look().await?;
         if let Some((thumb, track)) = page.find(node.key()).and_then(widget::thumb_and_track) {
             let by = match widget::is_vertical(node) {
                 true => Point { x: 0.0, y: -share * f64::from(track.height) },

@@ -2,15 +2,16 @@
 //!
 //! Invariant: text goes to the field that it is meant for, or nowhere.
 
-use kashsearch_core::intent::{Chord, ClickKind, Modifiers};
-use kashsearch_core::widget;
+use kashsearch_language::action::ClickKind;
+use kashsearch_language::keys::{Chord, Modifiers};
 use kashsearch_page::Node;
 use kashsearch_page::dom::{Flags, Key};
 use kashsearch_text::escape::quote;
-use kashsearch_text::{letters, squash};
+use kashsearch_text::{letters, number, squash};
+use kashsearch_widget as widget;
 
 use super::perform::{MAX_SHOWN, Remark};
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
 /// Longer text is not typed key by key.
@@ -21,8 +22,10 @@ pub(super) enum Reading {
     AsGiven,
     /// The same letters and digits, laid out as this.
     Reformatted(String),
-    /// The page cut the value short or changed it, to this if it can be shown.
-    Altered(Option<String>),
+    /// The page changed it to this.
+    Altered(String),
+    /// The page cut it short or made another number of it: this, if it can be shown.
+    Lost(Option<String>),
     /// The page acted on the text, and emptied the field.
     Taken,
     /// The field is empty or as it was, which this describes.
@@ -36,32 +39,48 @@ enum Typing {
 }
 
 /// Reads a value that is not the text that was given.
-fn judge(value: &str, given: &str, before: Option<&str>) -> Reading {
+fn judge(value: &str, given: &str, before: Option<&str>, language: &str) -> Reading {
     let shown = quote(value, MAX_SHOWN);
     // A mask may add a prefix of its own, such as a country code.
     let holds_it = !given.is_empty() && letters(value).ends_with(&letters(given));
+    let is_refused = before == Some(value) && !holds_it;
+    let numbers = number::parse(given, "en").ok().zip(number::read(value, language).ok());
+    if let Some((asked, held)) = numbers.filter(|_| !is_refused && !is_code(given, value)) {
+        return if asked.value() == held.value() { Reading::Reformatted(shown) } else { Reading::Lost(Some(shown)) };
+    }
     if letters(value) == letters(given) || (holds_it && before.is_none_or(str::is_empty)) {
         Reading::Reformatted(shown)
-    } else if before == Some(value) && !holds_it {
+    } else if is_refused {
         Reading::Refused(format!("still {shown}"))
     } else if letters(value).is_empty() {
         Reading::Refused(shown)
+    } else if letters(value).chars().count() < letters(given).chars().count() {
+        Reading::Lost(Some(shown))
     } else {
-        Reading::Altered(Some(shown))
+        Reading::Altered(shown)
     }
 }
 
-impl Session {
+/// Whether digits were only put into groups or after a country code, as those of a card or a telephone are.
+fn is_code(given: &str, value: &str) -> bool {
+    given.chars().all(|c| c.is_ascii_digit())
+        && !value.contains(['.', ','])
+        && letters(value).ends_with(given)
+        && value.contains([' ', '+'])
+}
+
+impl Attempt<'_> {
     /// Replaces the text of a field that has the keyboard.
     pub(super) async fn type_and_read(&mut self, field: Node<'_>, text: &str) -> Result<Reading> {
-        let (tab, before) = (self.tab().await?, self.latest.clone());
+        let (tab, before) = (self.session.tab().await?, self.session.latest.clone());
         self.replace_text(field, text, Typing::AtOnce).await?;
         let mut reading = self.read_value(field, text).await?;
-        let is_masked =
-            matches!(reading, Reading::Altered(_)) && field.tag() == "input" && field.attribute("maxlength").is_none();
+        let is_masked = matches!(reading, Reading::Altered(_) | Reading::Lost(_))
+            && field.tag() == "input"
+            && field.attribute("maxlength").is_none();
         if (is_masked || matches!(reading, Reading::Refused(_))) && !text.is_empty() {
             let was = before.as_ref().and_then(|page| page.find(field.key())).unwrap_or(field);
-            let shown = self.secrets.redact(text).into_owned();
+            let shown = self.session.secrets.redact(text).into_owned();
             // A hint that changes, or a complaint that quotes the text, is no sign that it was taken.
             let is_taken = |now: Node<'_>| {
                 !now.is_filled()
@@ -108,7 +127,7 @@ impl Session {
         if self.has_keyboard(field).await? {
             return Ok(());
         }
-        let page = self.look().await?;
+        let page = self.session.look().await?;
         let key = self.key_now(field).await?;
         self.click(page.find(key).unwrap_or(field), ClickKind::Single, None).await
     }
@@ -124,7 +143,7 @@ impl Session {
     }
 
     async fn replace_text(&mut self, field: Node<'_>, text: &str, typing: Typing) -> Result<()> {
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         let (key, is_filled) =
             self.read_back(field, |now| (now.key(), now.is_filled())).await?.unwrap_or((field.key(), true));
         // In an empty field, Delete would remove the value that is shown beside it.
@@ -152,7 +171,7 @@ impl Session {
     }
 
     fn focus_lost(&mut self, field: Node<'_>) -> Error {
-        let latest = self.latest.clone();
+        let latest = self.session.latest.clone();
         let thief = latest.as_ref().and_then(|page| page.focused()).filter(|focused| focused.is_control());
         ActError::FocusLost { target: self.label(field), thief: thief.map(|thief| self.label(thief)) }.into()
     }
@@ -161,7 +180,8 @@ impl Session {
     pub(super) async fn read_value(&mut self, field: Node<'_>, given: &str) -> Result<Reading> {
         let read = |now: Node<'_>| (now.key(), now.is_filled(), now.value().map(|value| squash(&value)));
         let Some((key, is_filled, value)) = self.read_back(field, read).await? else { return Ok(Reading::AsGiven) };
-        let (given_text, before) = (squash(&self.secrets.redact(given)), field.value().map(|value| squash(&value)));
+        let (given_text, before) =
+            (squash(&self.session.secrets.redact(given)), field.value().map(|value| squash(&value)));
         let is_editor = field.flags().contains(Flags::EDITABLE) || widget::is_code_editor(field);
         let is_on_show = |value: &str| {
             let (shown, whole) = (value.replace(' ', ""), given_text.replace(' ', ""));
@@ -170,22 +190,50 @@ impl Session {
         };
         Ok(match value {
             Some(value) if value == given_text || (is_editor && is_on_show(&value)) => Reading::AsGiven,
-            None if self.tab().await?.holds(key, given).await? => Reading::AsGiven,
+            None if self.session.tab().await?.holds(key, given).await? => Reading::AsGiven,
             _ if !is_filled => Reading::Refused("empty".into()),
-            None => Reading::Altered(None),
-            Some(value) => judge(&value, &given_text, before.as_deref()),
+            None => Reading::Lost(None),
+            Some(value) => judge(&value, &given_text, before.as_deref(), field.value_language()),
         })
     }
 
     pub(super) fn conclude(&mut self, field: Node<'_>, reading: Reading) -> Result<Remark> {
+        self.has_lost_value |= matches!(reading, Reading::Lost(_));
         match reading {
             Reading::AsGiven => Ok(None),
-            Reading::Reformatted(actual) | Reading::Altered(Some(actual)) => {
+            Reading::Reformatted(actual) | Reading::Altered(actual) | Reading::Lost(Some(actual)) => {
                 Ok(Some(format!("the page made it {actual}")))
             }
-            Reading::Altered(None) => Ok(Some("the page altered it".into())),
+            Reading::Lost(None) => Ok(Some("the page altered it".into())),
             Reading::Taken => Ok(Some("the page took the text and emptied the field".into())),
             Reading::Refused(actual) => Err(ActError::DidNotTake { target: self.label(field), actual }.into()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_lost_if_it_was_cut_or_is_another_number() {
+        let is_lost = |(given, value)| matches!(judge(value, given, Some(""), "en"), Reading::Lost(_));
+        let lost = [
+            ("12.50", "1250"),
+            ("1250", "$12.50"),
+            ("-5", "5"),
+            ("500", "100"),
+            ("ABCDEFG", "ABCD"),
+            ("12,50", "1250"),
+        ];
+        assert_eq!(lost.map(is_lost), [true; 6]);
+        let kept = [
+            ("1250", "1,250.00"),
+            ("12.5", "$12.50"),
+            ("5551234567", "(555) 123-4567"),
+            ("4242424242424242", "4242 4242 4242 4242"),
+            ("Ber", "Berlin"),
+        ];
+        assert_eq!(kept.map(is_lost), [false; 5]);
     }
 }

@@ -3,17 +3,19 @@
 use std::path::PathBuf;
 
 use kashsearch_browser::Chooser;
-use kashsearch_core::intent::{ClickKind, Text};
-use kashsearch_core::widget;
+use kashsearch_language::action::ClickKind;
 use kashsearch_page::{Node, Page, Role};
+use kashsearch_text::values::Text;
+use kashsearch_widget as widget;
 
 use super::perform::Remark;
-use crate::engine::session::Session;
+use crate::engine::act::Attempt;
 use crate::{ActError, Result};
 
-impl Session {
+impl Attempt<'_> {
     pub(super) async fn upload(&mut self, page: &Page, paths: &[Text], target: Option<Node<'_>>) -> Result<Remark> {
-        let files = paths.iter().map(|path| self.folders.readable(path.value())).collect::<Result<Vec<_>, _>>()?;
+        let files =
+            paths.iter().map(|path| self.session.folders.readable(path.value())).collect::<Result<Vec<_>, _>>()?;
         let Some(target) = target else { return self.upload_anywhere(page, &files).await };
         self.require_enabled(target)?;
         if let Some(input) = widget::file_input_of(target) {
@@ -23,7 +25,7 @@ impl Session {
             }
             return self.fill_file_input(input, &files).await;
         }
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         // A click in a field opens no chooser, and one on a link would leave the page.
         if !target.role().is_field() && !widget::leaves_page(target) {
             self.click(target, ClickKind::Single, None).await?;
@@ -43,7 +45,7 @@ impl Session {
 
     /// Without a target, the files go to the chooser that is open, or else to the page's only file input.
     async fn upload_anywhere(&mut self, page: &Page, files: &[PathBuf]) -> Result<Remark> {
-        if let Some(chooser) = self.tab().await?.chooser() {
+        if let Some(chooser) = self.session.tab().await?.chooser() {
             return self.answer_chooser(&chooser, files).await;
         }
         match page.controls().filter(|control| control.role() == Role::File).collect::<Vec<_>>()[..] {
@@ -56,7 +58,7 @@ impl Session {
         if files.len() > 1 && !chooser.takes_several {
             return Err(ActError::OneFileOnly.into());
         }
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         tab.choose_files(chooser, files).await?;
         self.settle(&tab).await.map(|()| None)
@@ -67,7 +69,7 @@ impl Session {
         if files.len() > 1 && input.attribute("multiple").is_none() {
             return Err(ActError::OneFileOnly.into());
         }
-        let tab = self.tab().await?;
+        let tab = self.session.tab().await?;
         tab.begin_action().await?;
         tab.set_files(input.key(), files).await?;
         self.settle(&tab).await.map(|()| None)

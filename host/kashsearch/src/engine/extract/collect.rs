@@ -7,15 +7,18 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kashsearch_core::intent::{Batch, Direction, Distance, Motion, Values};
+use kashsearch_language::action::{Action, Direction, Distance, Motion};
+use kashsearch_language::intent::Batch;
 use kashsearch_page::{Page, Span};
 use kashsearch_read::extract::{Collection, Data, End, Next, Step};
 use kashsearch_report::notice::Notice;
+use kashsearch_text::values::Values;
 use kashsearch_text::{clip, count};
 use parking_lot::Mutex;
 
 use super::Job;
 use crate::engine::session::Session;
+use crate::outcome::Effect;
 use crate::{ActError, Done, Error, Result};
 
 const DEFAULT_LIMIT: usize = 1000;
@@ -34,11 +37,13 @@ impl Repeat {
 
     /// The kind of step that it was, going by the last of its steps.
     fn step(&self, last: &Done) -> Step {
-        match last.verb {
-            _ if self.batch.remaining().iter().any(|step| step.starts_with("click")) => Step::Click,
-            "scroll" if last.remarks.iter().any(|remark| remark.contains("wheel")) => Step::Wheel,
-            "scroll" => Step::Scroll { has_moved: last.remarks.is_empty() },
-            "scroll to" | "press" | "wait" | "wait for" => Step::Key,
+        let clicks = self.batch.actions().any(|action| matches!(action, Action::Click { .. }));
+        match (last.effect, self.batch.actions().last()) {
+            _ if clicks => Step::Click,
+            (Effect::Wheeled, _) => Step::Wheel,
+            (Effect::Scrolled { has_moved }, _) => Step::Scroll { has_moved },
+            (Effect::ScrolledTo, _)
+            | (_, Some(Action::Press { .. } | Action::Wait { .. } | Action::WaitFor { .. })) => Step::Key,
             _ => Step::Click,
         }
     }
@@ -133,7 +138,7 @@ impl Session {
     /// Reads the page on which a list begins.
     pub(super) async fn begin_collecting(&mut self, what: &str, is_for_file: bool, next: Repeat) -> Result<Arc<Run>> {
         let (first, mut job) = (self.look().await?, self.job(what, is_for_file).await?);
-        let span = self.scope_of(&job, &first)?.unwrap_or(first.root().span());
+        let span = self.scope_of(&job, &first).await?.unwrap_or(first.root().span());
         let collection = Collection::new(&first, self.read(&job, &first, Some((&first, span))).await?);
         // A scope ends with its page, so later pages are read by its words.
         job.region = job.region.or_else(|| self.scope.as_ref().map(|scope| scope.words.clone()));
@@ -169,7 +174,7 @@ impl Session {
                 state.is_mid_step = true;
                 state.collection.begin_step();
             }
-            let step = run.next.step(&self.run_untold(run.next.batch.clone()).await?);
+            let step = run.next.step(&self.run_silently(run.next.batch.clone()).await?);
             {
                 let mut state = run.state.lock();
                 state.repeats += 1;

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use kashsearch_core::intent::{Purpose, Target};
-use kashsearch_core::resolve::{self, Candidate, Placement, Resolver, Stage, StageError};
+use kashsearch_language::action::Purpose;
+use kashsearch_language::target::Target;
 use kashsearch_page::Page;
 use kashsearch_page::evaluator::BoxFuture;
 use kashsearch_page::refs::Label;
 use kashsearch_read::extract;
+use kashsearch_resolve::{self as resolve, Candidate, Dropped, Placement, Resolver, Stage, StageError, Trace};
 use kashsearch_runtime::{CallError, Plugin, Report};
 use kashsearch_text::list;
 
@@ -72,9 +73,11 @@ impl Session {
         let resolver = Resolver::new(answered.map(|it| Arc::new(it) as _).into_iter().chain(others));
 
         let mut lines = Vec::new();
-        for (stage, found) in resolver.trace(&request).await {
-            let show =
-                |it: &Candidate| format!("{} {:.2}", Label::of(page.node(it.node), &mut self.refs), it.confidence);
+        for Trace { stage, candidates: found } in resolver.trace(&request).await {
+            let show = |(it, dropped): &(Candidate, Option<Dropped>)| {
+                let why = dropped.map(|reason| format!(" (dropped: {reason})")).unwrap_or_default();
+                format!("{} {:.2}{why}", Label::of(page.node(it.node), &mut self.refs), it.confidence)
+            };
             lines.push(match found {
                 Ok(found) if found.is_empty() => format!("{stage}: none"),
                 Ok(found) => format!("{stage}: {}", list(found.iter().map(show), MAX_CANDIDATES, "candidate")),

@@ -1,9 +1,11 @@
 //! Finds all that is wrong with a recording and can be told without a page, so that no flow is left half done.
 
-use kashsearch_core::intent::{Action, Batch, Text, Values};
-use kashsearch_core::recording::{Deed, FormatError, Step};
+use kashsearch_language::action::Action;
+use kashsearch_language::intent::Batch;
+use kashsearch_recording::{FormatError, Step, StepKind};
 use kashsearch_report::traffic::Rules;
 use kashsearch_text::list;
+use kashsearch_text::values::{Text, Values};
 
 use super::store::{Loaded, malformed};
 use crate::engine::session::Session;
@@ -42,19 +44,19 @@ impl Session {
         let mut refs = Values::default();
         step.elements.keys().for_each(|name| refs.insert(name, "e0"));
         step.substitute(&refs);
-        match step.deed {
-            Deed::Act(Action::WaitFor { condition }) => {
+        match step.kind {
+            StepKind::Act(Action::WaitFor { condition }) => {
                 self.condition(&Text::new(condition.template(), values)?).map(drop)
             }
-            Deed::Act(Action::GoTo { url, .. }) => self.check_address(Text::new(url.template(), values)?.value()),
-            Deed::Act(Action::Resize { width, height }) => {
+            StepKind::Act(Action::GoTo { url, .. }) => self.check_address(Text::new(url.template(), values)?.value()),
+            StepKind::Act(Action::Resize { width, height }) => {
                 config::viewport(width, height).map(drop).map_err(Error::Arguments)
             }
-            Deed::Act(_) => Ok(()),
-            Deed::Call { tool, .. } if step.if_present && tool != "scope" && step.elements.is_empty() => {
+            StepKind::Act(_) => Ok(()),
+            StepKind::Call { tool, .. } if step.if_present && tool != "scope" && step.elements.is_empty() => {
                 Err(Error::Arguments(format!("{tool} has no target, so it takes no if_present")))
             }
-            Deed::Call { tool, arguments } => self.check_call(Command::from_call(&tool, arguments)?, values),
+            StepKind::Call { tool, arguments } => self.check_call(Command::from_call(&tool, arguments)?, values),
         }
     }
 

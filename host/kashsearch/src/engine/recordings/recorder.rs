@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use kashsearch_core::intent::{self, Action, Values};
-use kashsearch_core::recording::{Deed, Descriptor, Draft, Privacy, Step, TOOLS};
+use kashsearch_language::action;
+use kashsearch_language::action::Action;
 use kashsearch_page::dom::Key;
 use kashsearch_page::{Node, Page};
+use kashsearch_recording::{Descriptor, Draft, Privacy, Step, StepKind, TOOLS};
+use kashsearch_text::values::Values;
 use serde_json::{Value, json};
 
 use super::Tabs;
@@ -31,12 +33,12 @@ pub(in crate::engine) struct Recorder {
 impl Recorder {
     fn push(&mut self, step: Step, values: &Values, privacy: Privacy) {
         let mut earlier = std::mem::take(&mut self.rules);
-        match &step.deed {
-            Deed::Act(Action::GoTo { new_tab: false, .. }) => self.opening.clear(),
-            Deed::Call { tool, .. } if tool == "navigate" => self.opening.clear(),
+        match &step.kind {
+            StepKind::Act(Action::GoTo { new_tab: false, .. }) => self.opening.clear(),
+            StepKind::Call { tool, .. } if tool == "navigate" => self.opening.clear(),
             // These prepare for a page that is yet to be opened.
-            Deed::Call { tool, .. } if tool == "intercept" => {}
-            Deed::Act(Action::Emulate { .. } | Action::Resize { .. }) => {}
+            StepKind::Call { tool, .. } if tool == "intercept" => {}
+            StepKind::Act(Action::Emulate { .. } | Action::Resize { .. }) => {}
             _ => earlier.append(&mut self.opening),
         }
         earlier.into_iter().for_each(|step| self.draft.push(step, &Values::default(), Privacy::Shared));
@@ -81,8 +83,8 @@ impl Session {
 
         match command {
             _ if matches!(&outcome.answer, Some(Answer::Verdict(verdict)) if !verdict.holds) => {}
-            Command::Back {} => self.push(Some(Deed::Act(Action::Back).into()), &values),
-            Command::Forward {} => self.push(Some(Deed::Act(Action::Forward).into()), &values),
+            Command::Back {} => self.push(Some(StepKind::Act(Action::Back).into()), &values),
+            Command::Forward {} => self.push(Some(StepKind::Act(Action::Forward).into()), &values),
             Command::Inject { .. } => self.omit("inject"),
             Command::SwitchTab { tab } => self.record_switch(tab).await,
             Command::Find { url, citation_id, .. } => {
@@ -111,14 +113,15 @@ impl Session {
     }
 
     /// Adds a step that was done on `page` with the elements of `found`, or else skipped for want of them.
-    pub(in crate::engine) fn record_step(&mut self, page: &Page, step: &intent::Step, found: Option<&Action<Key>>) {
+    pub(in crate::engine) fn record_step(&mut self, page: &Page, step: &action::Step, found: Option<&Action<Key>>) {
         let Some(Recorder { values: Some(values), has_signed_in, .. }) = &self.recorder else { return };
         let (values, has_signed_in) = (values.clone(), *has_signed_in);
         let nodes: Vec<_> = found.iter().flat_map(|it| it.targets()).filter_map(|(key, _)| page.find(*key)).collect();
         let mut described = nodes.iter().map(|node| Descriptor::of(*node));
         let action = step.action.try_map(|target, _| {
             let mut descriptor = described.next().unwrap_or_default();
-            descriptor.words = Some(target.to_string()).filter(|_| !target.mentions_a_ref());
+            descriptor.words =
+                Some(target.to_string()).filter(|_| target.as_ref().is_none() && target.refs().is_empty());
             Some(descriptor).filter(|descriptor| descriptor.has_clues() || descriptor.words.is_some()).ok_or(())
         });
         let Ok(mut action) = action else { return self.omit("a step with a ref that reached nothing") };
@@ -151,7 +154,7 @@ impl Session {
             }
             _ => Privacy::Shared,
         };
-        let step = Step { if_present: step.if_present, ..Deed::Act(action).into() };
+        let step = Step { if_present: step.if_present, ..StepKind::Act(action).into() };
         if let Some((step, recorder)) = self.without_refs(step, Some(page)).zip(self.recorder.as_mut()) {
             recorder.push(step, &values, privacy);
         }
@@ -163,7 +166,7 @@ impl Session {
             self.push(call(&Command::SwitchTab { tab }), &Values::default());
         } else if let Some((url, recorder)) = self.unmasked_url().await.ok().zip(self.recorder.as_mut()) {
             recorder.tabs.numbers.push(number);
-            self.push(Some(Deed::Act(Action::GoTo { url: url.into(), new_tab: true }).into()), &Values::default());
+            self.push(Some(StepKind::Act(Action::GoTo { url: url.into(), new_tab: true }).into()), &Values::default());
         }
     }
 
@@ -195,5 +198,5 @@ impl Session {
 fn call(command: &Command) -> Option<Step> {
     let Value::Object(mut arguments) = json!(command) else { return None };
     let tool = arguments.shift_remove("tool")?;
-    Some(Deed::Call { tool: TOOLS.into_iter().find(|known| tool == *known)?.into(), arguments }.into())
+    Some(StepKind::Call { tool: TOOLS.into_iter().find(|known| tool == *known)?.into(), arguments }.into())
 }

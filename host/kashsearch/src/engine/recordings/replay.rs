@@ -3,16 +3,20 @@
 use std::time::Instant;
 
 use kashsearch_browser::Error as BrowserError;
-use kashsearch_core::intent::{self, Action, Target, Text, Values};
-use kashsearch_core::recording::{Deed, Descriptor, Lost, Recording, Step};
+use kashsearch_language::action;
+use kashsearch_language::action::Action;
+use kashsearch_language::target::Target;
+use kashsearch_page::Page;
 use kashsearch_page::refs::{Label, Ref};
+use kashsearch_recording::{Descriptor, Lost, Recording, Step, StepKind};
 use kashsearch_report::notice::Notice;
 use kashsearch_text::escape::quote;
 use kashsearch_text::list;
+use kashsearch_text::values::{Text, Values};
 
 use super::Tabs;
 use super::store::Store;
-use crate::engine::act::{PATIENCE, picks_after};
+use crate::engine::act::{PATIENCE, Plan, picks_after};
 use crate::engine::observe::Show;
 use crate::engine::session::Session;
 use crate::{
@@ -44,9 +48,8 @@ impl Session {
         for ((step, report), number) in recording.steps.iter().zip(&mut steps).zip(1..) {
             let began = Instant::now();
             report.status = StepStatus::Passed;
-            self.next_step_picks = types_then_picks(recording, step, recording.steps.get(number));
-            let result = self.replay_step(&mut run, step, report).await;
-            self.next_step_picks = false;
+            let next_picks = types_then_picks(recording, step, recording.steps.get(number));
+            let result = self.replay_step(&mut run, step, next_picks, report).await;
             report.ms = began.elapsed().as_millis() as u64;
             if let Err(cause) = result {
                 failure = Some((number, report.what.clone(), cause));
@@ -63,7 +66,13 @@ impl Session {
         Err(Error::Replay(Box::new(ReplayFailure { step, what, cause, so_far })))
     }
 
-    async fn replay_step(&mut self, run: &mut Run<'_>, step: &Step, report: &mut ReplayedStep) -> Result<()> {
+    async fn replay_step(
+        &mut self,
+        run: &mut Run<'_>,
+        step: &Step,
+        next_picks: bool,
+        report: &mut ReplayedStep,
+    ) -> Result<()> {
         let values = run.recording.values_for(step, run.given);
         if let Some(recorder) = &mut self.recorder {
             let private = run.recording.secrets.iter().filter_map(|name| values.get(name));
@@ -75,7 +84,7 @@ impl Session {
             let words = Text::from(target.words.clone().unwrap_or_default());
             target.has_clues() && words.names().all(|name| values.get(name) == recorded.get(name))
         };
-        let targets = if let Deed::Act(action) = &step.deed { action.targets() } else { Vec::new() };
+        let targets = if let StepKind::Act(action) = &step.kind { action.targets() } else { Vec::new() };
         let sought = targets.into_iter().map(|(target, _)| target).filter(is_sought).chain(step.elements.values());
         let sought: Vec<_> = sought.collect();
         let found = match self.find_recorded(&sought, report).await {
@@ -91,18 +100,20 @@ impl Session {
         let mut step = step.clone();
         step.substitute(&refs);
 
-        let is_skipped = match step.deed {
-            Deed::Act(action) => {
+        let is_skipped = match step.kind {
+            StepKind::Act(action) => {
                 let was_there = action.targets().iter().any(|(target, _)| target.has_clues());
                 let words = |target: &Descriptor| ref_of(target).or(target.words.clone()).unwrap_or_default();
                 let action = action.map(|target, _| Target::with_values(&words(target), &values));
-                let step = intent::Step { action, if_present: step.if_present };
-                let done = self.replay_action(step, values, &mut run.tabs, was_there && found.is_empty()).await?;
+                let step = action::Step { action, if_present: step.if_present };
+                let done = self
+                    .replay_action(Plan { step, next_picks }, values, &mut run.tabs, was_there && found.is_empty())
+                    .await?;
                 let is_skipped = done.is_skipped();
                 report.remarks.extend(done.remarks.into_iter().filter(|_| !is_skipped));
                 is_skipped
             }
-            Deed::Call { tool, arguments } => {
+            StepKind::Call { tool, arguments } => {
                 let mut command = Command::from_call(&tool, arguments)?;
                 if let Command::SwitchTab { tab } = &mut command {
                     *tab = self.await_tab(&mut run.tabs, *tab).await?;
@@ -122,7 +133,7 @@ impl Session {
     /// A target that `is_awaited` gets the usual time to appear, even if the step may be skipped.
     async fn replay_action(
         &mut self,
-        mut step: intent::Step,
+        Plan { mut step, next_picks }: Plan,
         values: Values,
         tabs: &mut Tabs,
         is_awaited: bool,
@@ -136,7 +147,8 @@ impl Session {
         self.record_steps_with(Some(values));
         let deadline = Instant::now() + PATIENCE;
         let may_skip = || step.if_present && (!is_awaited || Instant::now() >= deadline);
-        self.run_read_step(|_| Some(intent::Step { if_present: may_skip(), ..step.clone() }), PATIENCE).await
+        let plan = |_: &Page| Some(Plan { step: action::Step { if_present: may_skip(), ..step.clone() }, next_picks });
+        Ok(self.run_step(plan, PATIENCE, None).await?.done)
     }
 
     /// The session's number for a tab of the flow, which the page may yet have to open.
@@ -205,7 +217,8 @@ impl Session {
 
 /// Whether `step` types, and `next` picks from what that brings up. The fill must then leave the picking to it.
 fn types_then_picks(recording: &Recording, step: &Step, next: Option<&Step>) -> bool {
-    let (Deed::Act(Action::Fill { text, .. }), Some(Deed::Act(next))) = (&step.deed, next.map(|next| &next.deed))
+    let (StepKind::Act(Action::Fill { text, .. }), Some(StepKind::Act(next))) =
+        (&step.kind, next.map(|next| &next.kind))
     else {
         return false;
     };

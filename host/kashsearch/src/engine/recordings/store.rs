@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use kashsearch_browser::create_private_folder;
-use kashsearch_core::recording::{Defaults, FormatError, MAX_BYTES, Recording, decode};
+use kashsearch_recording::{Defaults, FormatError, MAX_BYTES, Recording, decode};
 use kashsearch_text::escape::quote;
 use kashsearch_text::list;
 use serde_json::{Value, json};

@@ -15,7 +15,6 @@ use super::{leads_somewhere, links};
 use crate::extract::NODE_FIELD;
 use crate::extract::kinds::{add_field, image_address};
 use crate::reading::sort::Sort;
-use crate::reading::words::after;
 
 /// Words in markup that are fit to name a field. Most class names speak of style alone.
 const NOUNS: &str = "price date time author location address phone email department team category company employer \
@@ -126,7 +125,7 @@ impl Layout {
 fn boilerplate(list: &List<'_>) -> Vec<String> {
     let is_action = |piece: &&Piece<'_>| {
         let control = piece.first.control().filter(|control| !control.role().is_field());
-        control.is_some_and(|control| control.name() == piece.text || after(&piece.text, ACTIONS).is_some())
+        control.is_some_and(|control| control.name() == piece.text || starts_with_action(&piece.text))
     };
     let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
     for piece in list.members.iter().flat_map(|member| member.pieces.iter().skip(1)).filter(is_action) {
@@ -134,7 +133,7 @@ fn boilerplate(list: &List<'_>) -> Vec<String> {
     }
     // A link that all have may still be their author or their category.
     let is_common = |(text, uses): &(&str, usize)| {
-        *uses > 1 && (after(text, ACTIONS).is_some() || *uses == list.members.len() && *uses > 4)
+        *uses > 1 && (starts_with_action(text) || *uses == list.members.len() && *uses > 4)
     };
     uses.into_iter().filter(is_common).map(|(text, _)| text.to_owned()).collect()
 }
@@ -236,4 +235,10 @@ fn noun_of(piece: &Piece<'_>) -> Option<&'static str> {
     wrappers.map(|node| fold(&markup(node))).find_map(|markup| {
         markup.rsplit(' ').find_map(|word| NOUNS.split_whitespace().find(|noun| same_noun(noun, word)))
     })
+}
+
+/// Whether `text` starts with the words of a button.
+fn starts_with_action(text: &str) -> bool {
+    let words = fold(text) + " ";
+    ACTIONS.split('|').any(|action| words.strip_prefix(action).is_some_and(|rest| rest.starts_with(' ')))
 }

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use kashsearch_browser::Scrolled;
-use kashsearch_core::intent::{Direction, Distance, Motion};
-use kashsearch_core::resolve::ResolveError;
-use kashsearch_core::widget;
+use kashsearch_language::action::{Direction, Distance, Motion};
+use kashsearch_resolve::ResolveError;
 use kashsearch_text::escape::quote;
 use kashsearch_text::values::mask;
+use kashsearch_widget as widget;
 
 use super::{Opened, Pick, pick};
+use crate::engine::act::Attempt;
 use crate::engine::act::perform::MAX_SHOWN;
-use crate::engine::session::Session;
 use crate::{ActError, Result};
 
 /// So many screenfuls are gone through however long that takes.
@@ -21,7 +21,7 @@ fn is_exact(found: &Result<Pick, ResolveError>) -> bool {
     found.as_ref().is_ok_and(|pick| pick.note.is_none())
 }
 
-impl Session {
+impl Attempt<'_> {
     /// Types the option's name; failing that, the name of what fitted loosely, then its first word.
     pub(super) async fn search_by_typing(
         &mut self,
@@ -29,22 +29,26 @@ impl Session {
         wanted: &str,
         unfiltered: Result<Pick, ResolveError>,
     ) -> Result<Pick> {
-        let name = &*self.secrets.redact(wanted);
+        let name = &*self.session.secrets.redact(wanted);
         let page = Arc::clone(&opened.page);
-        let Some(filter) = opened.dropdown().filter().map(|filter| page.node(filter.id())) else {
+        let masks: Vec<_> = self.session.secrets.names().iter().map(|name| mask(name)).collect();
+        let is_typable = |text: &&str| !masks.iter().any(|mask| text.contains(mask));
+        // What a field holds is typed over only if it can be put back.
+        let filter = opened.dropdown().filter().map(|filter| page.node(filter.id()));
+        let former =
+            filter.and_then(|filter| filter.element()?.value.as_deref().or((!filter.is_filled()).then_some("")));
+        let Some((filter, former)) = filter.zip(former.filter(is_typable)) else {
             return self.search_by_scrolling(opened, name, unfiltered).await;
         };
         // A part of a secret would not be known for one where the page repeats it.
         let first_word = name.split([' ', ',']).next().filter(|word| *word != name && name == wanted);
-        let masks: Vec<_> = self.secrets.names().iter().map(|name| mask(name)).collect();
-        let is_typable = |text: &&str| !masks.iter().any(|mask| text.contains(mask));
         let queries = [Some(wanted), unfiltered.as_ref().ok().map(|pick| &*pick.name), first_word];
-        self.secrets.note_typing(filter, wanted);
+        self.session.secrets.note_typing(filter, wanted);
         let mut refusal = None;
         for query in queries.into_iter().flatten().filter(is_typable) {
             self.type_over(filter, query).await?;
             self.follow(opened).await?;
-            let options = opened.dropdown().options_for(&self.secrets.redact(query));
+            let options = opened.dropdown().options_for(&self.session.secrets.redact(query));
             match pick(&options, name) {
                 Ok(pick) => return Ok(pick),
                 Err(tie @ ResolveError::Tie { .. }) => {
@@ -54,8 +58,7 @@ impl Session {
                 Err(missing) => refusal = refusal.or((!options.is_empty()).then_some(missing)),
             }
         }
-        let former = filter.element().and_then(|input| input.value.as_deref()).filter(is_typable);
-        self.type_over(filter, former.unwrap_or_default()).await?;
+        self.type_over(filter, former).await?;
         Err(match refusal.or(unfiltered.err()) {
             Some(error) if !matches!(&error, ResolveError::NoOption { options, .. } if options.is_empty()) => {
                 error.into()
@@ -78,9 +81,9 @@ impl Session {
             let Some((scroller, is_partial)) = widget::option_scroller(&options) else { break };
             let distance =
                 if is_partial && direction == Direction::Down { Distance::Screens(1.0) } else { Distance::End };
-            let (key, tab) = (scroller.key(), self.tab().await?);
+            let (key, tab) = (scroller.key(), self.session.tab().await?);
             screens += 1;
-            if screens > SURE_SCREENS && self.is_step_overdue() {
+            if screens > SURE_SCREENS && self.is_overdue() {
                 return Err(self.unfit(
                     opened.opener,
                     "has too long a list to go through; open it, scroll it and click the option",

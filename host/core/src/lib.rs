@@ -1,6 +1,0 @@
-//! Intents and their resolution.
-
-pub mod intent;
-pub mod recording;
-pub mod resolve;
-pub mod widget;

@@ -1,0 +1,258 @@
+use expect_test::{Expect, expect};
+use kashsearch_page::fixture::page;
+use kashsearch_page::{Node, Page};
+
+use crate::Descriptor;
+
+/// The element with the attribute `x`.
+fn marked(page: &Page) -> Option<Node<'_>> {
+    page.nodes().find(|node| node.attribute("x").is_some())
+}
+
+/// Records the marked element of `before` and looks for it in `after`, where no other may be found.
+#[track_caller]
+fn replay(before: &str, after: &str) -> String {
+    let (before, after) = (page(before), page(after));
+    let stored = serde_json::to_string(&Descriptor::of(marked(&before).unwrap())).unwrap();
+    let descriptor: Descriptor = serde_json::from_str(&stored).unwrap();
+    let unchanged = descriptor.find(&before).unwrap();
+    assert!(Some(unchanged.node) == marked(&before) && !unchanged.healed, "{stored}");
+    match descriptor.find(&after) {
+        Ok(found) => {
+            assert_eq!(Some(found.node), marked(&after), "{stored}");
+            if found.healed { "healed" } else { "same" }.into()
+        }
+        Err(lost) => lost.to_string(),
+    }
+}
+
+#[track_caller]
+fn check(before: &str, after: &str, expect: Expect) {
+    expect.assert_eq(&replay(before, after));
+}
+
+fn table(rows: &[&str]) -> String {
+    let row = |(index, row): (usize, &&str)| {
+        let (cells, mark) = row.strip_suffix('*').map_or((*row, ""), |cells| (cells, "x"));
+        format!("<tr><td>{}<td><button id=del{index} {mark}>Delete</button>", cells.replace('|', "<td>"))
+    };
+    format!("<table>{}</table>", rows.iter().enumerate().map(row).collect::<String>())
+}
+
+#[test]
+fn a_handle_carries_a_new_name() {
+    for (before, after) in [
+        ("<button x id=checkout>Checkout</button>", "<main><a x id=checkout href=/pay>Go to payment</a></main>"),
+        ("<a x href=/pricing>Pricing</a><a href=/docs>Docs</a>", "<a href=/docs>Docs</a><a x href=/pricing>Plans</a>"),
+        ("<label>Town <input x name=city></label>", "<input name=zip><label>Where to <input x name=city></label>"),
+        ("<button x data-testid=new>Compose</button>", "<button x data-qa=new>Write</button><button>Help</button>"),
+    ] {
+        assert_eq!(replay(before, after), "healed", "{after}");
+    }
+}
+
+#[test]
+fn a_name_may_be_reworded_without_a_handle() {
+    let renamed = |old, new| replay(&format!("<button x>{old}</button>"), &format!("<button x>{new}</button>"));
+    for (old, new) in [
+        ("Sign in", "Log in"),
+        ("Save", "Save changes"),
+        ("Checkout", "Proceed to checkout"),
+        ("Add to cart", "Add to basket"),
+        ("Next", "Next →"),
+        ("Buy", "Buy now"),
+    ] {
+        assert_eq!(renamed(old, new), "healed", "{new}");
+    }
+    for (old, new) in [
+        ("Delete", "Delete account"),
+        ("Archive", "Archive all"),
+        ("Add to cart", "Add to wishlist"),
+        ("Save", "Publish"),
+        ("Export", "Expert"),
+    ] {
+        assert!(renamed(old, new).contains("is gone"), "{new}");
+    }
+}
+
+#[test]
+fn no_handle_carries_another_meaning() {
+    for (old, new) in [
+        ("Subscribe", "Unsubscribe"),
+        ("Save", "Don't save"),
+        ("Accept cookies", "Reject cookies"),
+        ("Approve", "Reject this request"),
+        ("Enable", "Turn off"),
+        ("Sign in", "Sign up"),
+        ("Sign in", "Log out"),
+        ("Order 1041", "Order 1042"),
+        ("Pay $10", "Pay $100 now"),
+        ("Continue", "Continue and pay"),
+        ("Save", "Delete"),
+        ("Checkout", "Delete account"),
+        ("+", "−"),
+    ] {
+        let outcome = replay(&format!("<button x id=go>{old}</button>"), &format!("<button id=go>{new}</button>"));
+        assert!(outcome.ends_with("means something else"), "{new}: {outcome}");
+    }
+}
+
+#[test]
+fn a_row_is_known_by_its_record() {
+    let people = table(&["Ada*", "Grace"]);
+    check(&people, &table(&["Linus", "Grace", "Ada*"]), expect!["healed"]);
+    check(
+        &people,
+        "<div class=c><b>Grace</b><button>Remove</button></div><div class=c><b>Ada</b><button x>Remove</button></div>",
+        expect!["healed"],
+    );
+    check(&people, "<div><h3>Ada</h3><p><button x>Delete</button></div>", expect!["healed"]);
+    check(
+        &people,
+        &table(&["Linus"]),
+        expect![[r#"button "Delete" in "Ada" is gone; btn: Delete belongs to another record"#]],
+    );
+    check(
+        &people,
+        "<div>Linus <button id=del0>Delete</button></div>",
+        expect![[r#"button "Delete" in "Ada" is gone; btn: Delete only looks like it"#]],
+    );
+    check(
+        &people,
+        &people.replace("<button id=del0 x>Delete</button>", ""),
+        expect![[r#"button "Delete" in "Ada" is gone; btn: Delete belongs to another record"#]],
+    );
+    check(
+        &table(&["Ada*"]),
+        &table(&["Linus"]),
+        expect![[r#"button "Delete" in "Ada" is gone; btn: Delete belongs to another record"#]],
+    );
+}
+
+#[test]
+fn records_may_have_rules_between_them() {
+    let row = |name, mark| {
+        format!(
+            "<div class=row><div>{name}</div><div>Excise</div><button {mark}>Rate</button></div><div class=line></div>"
+        )
+    };
+    check(&(row("Ada", "x") + &row("Bo", "")), &(row("Bo", "") + &row("Ada", "x")), expect!["same"]);
+}
+
+#[test]
+fn ranks_amounts_and_shared_cells_name_no_record() {
+    check(&table(&["1|$5|Ada*", "2|$7|Grace"]), &table(&["1|$5|Grace", "2|$9|Ada*"]), expect!["healed"]);
+    check(
+        &table(&["Ada|May", "Ada|June*", "Bo|June"]),
+        &table(&["Ada|May", "Bo|June"]),
+        expect![[r#"button "Delete" in "Ada" is gone; btn: Delete belongs to another record"#]],
+    );
+    check(
+        &table(&["1041|Open*", "1042|Paid"]),
+        &table(&["1042|Open"]),
+        expect![[r#"button "Delete" in "1041" is gone; btn: Delete belongs to another record"#]],
+    );
+    check(
+        &table(&["Grace|Bo*", "Ada|Grace"]),
+        &table(&["Ada|Grace"]),
+        expect![[r#"button "Delete" in "Grace" is gone; btn: Delete belongs to another record"#]],
+    );
+}
+
+#[test]
+fn a_look_alike_never_stands_in() {
+    let sections = "<h2>Billing</h2><button x>Edit</button><h2>Shipping</h2><button>Edit</button>";
+    check(
+        sections,
+        "<h2>Shipping</h2><button>Edit</button><h2>Billing</h2><p><button x>Edit</button>",
+        expect!["same"],
+    );
+    check(
+        sections,
+        "<h2>Billing</h2><h2>Shipping</h2><button>Edit</button>",
+        expect![[r#"button "Edit" in "Billing" is gone; btn: Edit only looks like it"#]],
+    );
+    check(
+        "<button x>Save</button><button>Save draft</button>",
+        "<button>Save draft</button>",
+        expect![[r#"button "Save" is gone; btn: Save draft only looks like it"#]],
+    );
+    let slides = |first, last| format!("<button {first}>Go</button><p>One</p><p>Two</p><button {last}>Go</button>");
+    assert!(replay(&slides("class=left", "x class=right"), &slides("x class=right", "class=left")).contains("is gone"));
+    let searches = |first, second| {
+        format!("<h2>Places</h2><button {first}>Search</button><h2>Site</h2><button {second}>Search</button>")
+    };
+    assert!(replay(&searches("x name=places", "name=site"), &searches("name=site", "hidden")).contains("is gone"));
+    let printing = "<h2>Laws</h2><p>2022 <button x>Print</button></p><h2>Notes</h2><p>Draft</p><button>Print</button>";
+    assert!(
+        replay(&printing.replace("<p>2022 ", "2022 <p>"), "<h2>Notes</h2>2022 <p><button>Print</button>")
+            .contains("is gone")
+    );
+    let gifts = "<a x href=/give>Make a Gift</a><a hidden href=/fund>Make a Gift</a>";
+    assert!(replay(gifts, "<a href=/fund>Make a Gift</a>").contains("is gone"));
+    let toolbar = format!("<button x>Delete</button>{}", table(&["Ada"]));
+    check(&toolbar, &table(&["Ada"]), expect![[r#"button "Delete" is gone; btn: Delete only looks like it"#]]);
+    let radios = "<label><input x type=radio name=size>Small</label><label><input type=radio name=size>Big</label>";
+    check(radios, &radios.replace(" x ", " ").replace("Small", "Medium"), expect![[r#"radio "Small" is gone"#]]);
+    let dialog = |title, mark| format!("<dialog open><h2>{title}</h2><button {mark} id=ok>OK</button></dialog>");
+    check(
+        &dialog("Keep this draft?", "x"),
+        &dialog("Close your account?", ""),
+        expect![[r#"button "OK" is gone; btn: OK belongs to another dialog"#]],
+    );
+    let order = |number, mark| format!("<h1>Order {number}</h1><button {mark} id=pay>Pay</button>");
+    check(
+        &order(1041, "x"),
+        &order(1042, ""),
+        expect![[r#"button "Pay" is gone; btn: Pay belongs to another record"#]],
+    );
+    check(
+        "<input x id=a type=password aria-label=Code>",
+        "<input id=a aria-label=Code>",
+        expect![[r#"textbox "Code" is gone; input: Code is another kind of field"#]],
+    );
+}
+
+#[test]
+fn without_a_margin_nothing_is_taken() {
+    check(
+        "<button x>Save</button>",
+        "<button>Save</button><button>Save</button>",
+        expect![[r#"button "Save" now fits btn: Save | btn: Save equally well"#]],
+    );
+    check(
+        "<button x id=go>Start</button>",
+        "<button id=go>Tour</button><button>Start</button>",
+        expect![[r#"button "Start" now fits btn: Tour | btn: Start equally well"#]],
+    );
+}
+
+#[test]
+fn identical_elements_count_only_while_all_are_there() {
+    let stars = |before, after| {
+        format!("{}<button x>★</button>{}", "<button>★</button>".repeat(before), "<button>★</button>".repeat(after))
+    };
+    let parted = format!("<nav><p>Rate {}</nav><h2>Also</h2>{}", "<button>★</button>".repeat(4), stars(0, 0));
+    assert!(replay(&format!("<nav><p>Rate {}</nav>", stars(0, 4)), &parted).contains("now fits"));
+    check(&stars(3, 1), &format!("<div>{}</div>", stars(3, 1)), expect!["same"]);
+    check(
+        &stars(3, 1),
+        &"<button>★</button>".repeat(4),
+        expect![[r#"button "★" now fits btn: ★ | btn: ★ | btn: ★ | +1 other equally well"#]],
+    );
+}
+
+#[test]
+fn text_and_regions_are_found_too() {
+    let board = |first: &str, done: &str| {
+        format!(
+            "<div class=lane><h3>Doing</h3>{first}</div><div x class=lane data-box=400,0,300,500><h3>Done</h3>{done}</div>"
+        )
+    };
+    check(&board("<p>Fix login</p>", ""), &board("", "<p>Fix login</p>"), expect!["same"]);
+    check(
+        "<p x>Order <b>1041</b></p>",
+        "<main><div><div><span x>Order <i>1041</i></span></div></div></main>",
+        expect!["same"],
+    );
+}

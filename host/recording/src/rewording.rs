@@ -1,0 +1,180 @@
+//! Judges whether a label that has changed can still name the same thing.
+//!
+//! No agent is there to look at a suggestion, so a replay goes by more than a step does: a label may have gained a word.
+//! Both sides are labels, one from before a redesign and one from after, so every rule holds in both directions.
+
+use kashsearch_resolve::label::Folded;
+use kashsearch_text::synonyms::{head_word, rewordings};
+use kashsearch_text::terms::terms;
+
+/// Words that turn a label into its opposite.
+const NEGATIONS: &str = "not no dont never without non cannot cant wont stop undo cancel disable revoke reject decline \
+    deny except nicht kein keine ohne pas sans sin nao sem niet geen не нет без لا 不 非 未 无 無 勿 안";
+/// Beginnings that do the same to a word.
+const NEGATING_PREFIXES: &str = "un dis de non in im ir anti mis не";
+/// Negations of several characters in scripts without spaces.
+const UNSPACED_NEGATIONS: &str = "取消 解除 停止 禁用 退 ない ません ไม่ ยกเลิก";
+/// Words that widen what a label does.
+const WIDENERS: &str = "all everything permanently forever";
+/// Each line has two opposed sets of meanings.
+const OPPOSITES: &str = "\
+    accept approve allow grant yes ok confirm save apply submit|reject cancel discard block no dismiss
+    add create new save keep restore join follow install|delete discard leave erase
+    on enable activate start resume play|off disable deactivate stop pause end
+    open expand view more maximize reveal|close collapse hide less fewer minimize
+    next last newer newest later|previous first older oldest earlier
+    up increase add raise higher highest ascending max top|down decrease minus reduce lower lowest descending min bottom
+    in login signin|out logout signout up register
+    out logout signout|up register
+    buy deposit|sell withdraw refund
+    import upload|export download
+    public online|private offline
+    light|dark
+    left|right
+    undo|redo
+    true|false
+    old current|new
+    billing|shipping";
+/// Words for paying and for destroying. One may be reworded as another of its kind, but no label gains one.
+const STAKES: [&str; 2] = [
+    "pay payment buy purchase checkout order charge donate upgrade renew transfer withdraw",
+    "delete remove erase destroy discard wipe overwrite reset clear terminate deactivate",
+];
+
+/// How much of a label is left after a change, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    Unrelated,
+    /// One is the other with more words.
+    Partial,
+    Synonymous,
+    /// Only accents, spacing or decoration differ.
+    Restyled,
+    Identical,
+}
+
+/// A label from before a change.
+pub(crate) struct OldLabel {
+    text: String,
+    folded: Folded,
+    rewordings: Vec<String>,
+}
+
+impl OldLabel {
+    pub(crate) fn new(text: &str) -> Self {
+        Self { text: text.to_lowercase(), folded: Folded::new(text), rewordings: rewordings(text) }
+    }
+
+    pub(crate) fn likeness(&self, text: &str) -> Likeness {
+        let (old, new) = (&self.folded, &Folded::new(text));
+        if self.text == text.to_lowercase() {
+            return Likeness::Identical;
+        } else if old.is(new) {
+            return Likeness::Restyled;
+        }
+        let (short, long) = if old.key().len() <= new.key().len() { (old, new) } else { (new, old) };
+        // `Delete account` is not `Delete` in more words, nor is `Page 2` `Page`, nor a sentence a word in it.
+        let stays_narrow = || {
+            let widens = |word: &String| lists(WIDENERS, word) || word.contains(char::is_numeric);
+            let mut added = long.words().iter().filter(|word| !short.words().contains(word));
+            !has(short, STAKES[1]) && long.words().len() <= short.words().len() + 3 && !added.any(widens)
+        };
+        let (kept, all) = (meaning(short), meaning(long));
+        let is_reworded = || self.rewordings.iter().any(|other| new.is_said_by(other));
+        if is_reworded() || (kept == all && !kept.is_empty() && !are_at_odds(old, new)) {
+            Likeness::Synonymous
+        } else if !kept.is_empty()
+            && kept.iter().all(|word| all.contains(word))
+            && stays_narrow()
+            && !self.is_contradicted_by(text)
+        {
+            Likeness::Partial
+        } else {
+            Likeness::Unrelated
+        }
+    }
+
+    /// Whether `text` negates it, is its opposite, has another number or commits to more.
+    pub(crate) fn is_contradicted_by(&self, text: &str) -> bool {
+        let (old, new) = (&self.folded, &Folded::new(text));
+        let gains = |list: &str| has(new, list) && !has(old, list);
+        let is_extension = old.words().iter().all(|word| new.words().contains(word));
+        // `Save` may become `Save changes`, but `Save and publish` does one thing more.
+        let adds_action = is_extension && gains("and then");
+        !old.is(new) && (are_at_odds(old, new) || adds_action || STAKES.into_iter().any(gains) || gains(WIDENERS))
+    }
+
+    /// Whether acting on it spends or destroys something.
+    pub(crate) fn is_weighty(&self) -> bool {
+        STAKES.into_iter().chain(["cancel refund submit publish approve"]).any(|list| has(&self.folded, list))
+    }
+}
+
+/// Whether two texts differ in nothing but a number that is long enough to identify something.
+pub(crate) fn names_another_record(old: &str, new: &str) -> bool {
+    let (old, new) = (Folded::new(old), Folded::new(new));
+    let is_identifier = |word: &String| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_amount = old.words().iter().any(|word| lists("$ € £ ¥ ₹", word));
+    let mut differing = old.words().iter().zip(new.words()).filter(|(old, new)| old != new).peekable();
+    let is_same_form = old.words().len() == new.words().len() && !is_amount;
+    is_same_form && differing.peek().is_some() && differing.all(|(old, new)| is_identifier(old) && is_identifier(new))
+}
+
+/// Whether two dialogs' titles are at odds, or have nothing in common.
+pub(crate) fn asks_something_else(old: &str, new: &str) -> bool {
+    let (label, asked, said) = (OldLabel::new(old), terms(old), terms(new));
+    let has_common_word = asked.iter().any(|word| said.contains(word));
+    old != new && !asked.is_empty() && !said.is_empty() && (!has_common_word || label.is_contradicted_by(new))
+}
+
+fn are_at_odds(a: &Folded, b: &Folded) -> bool {
+    let is_negative = |folded: &Folded| {
+        has(folded, NEGATIONS) || UNSPACED_NEGATIONS.split(' ').any(|word| folded.key().contains(word))
+    };
+    let (these, those) = (numbers(a), numbers(b));
+    (these != those && !these.is_empty() && !those.is_empty()) || is_negative(a) != is_negative(b) || are_opposed(a, b)
+}
+
+/// Whether a word or a sign of one is the opposite of one of the other.
+fn are_opposed(a: &Folded, b: &Folded) -> bool {
+    let opposes = |line: &str| {
+        let lean = |folded| {
+            line.trim().split('|').zip([1, -1]).map(|(side, sign)| sign * i8::from(has(folded, side))).sum::<i8>()
+        };
+        lean(a) * lean(b) < 0
+    };
+    a.has_opposite_sign(b) || negates_by_prefix(a, b) || negates_by_prefix(b, a) || OPPOSITES.lines().any(opposes)
+}
+
+fn negates_by_prefix(a: &Folded, b: &Folded) -> bool {
+    let negates = |word: &String, stem: &String| {
+        stem.len() > 2 && word.strip_suffix(stem.as_str()).is_some_and(|prefix| lists(NEGATING_PREFIXES, prefix))
+    };
+    a.words()
+        .iter()
+        .filter(|word| !b.words().contains(word))
+        .any(|word| b.words().iter().any(|stem| negates(word, stem)))
+}
+
+fn numbers(folded: &Folded) -> Vec<&String> {
+    folded.words().iter().filter(|word| word.contains(char::is_numeric)).collect()
+}
+
+/// The words of `label`, with one word for each set of synonyms.
+fn meaning(label: &Folded) -> Vec<&str> {
+    label
+        .words()
+        .iter()
+        .map(|word| head_word(word))
+        .filter(|word| !matches!(*word, "the" | "my" | "your" | "now"))
+        .collect()
+}
+
+/// Whether a word of `label`, or what it means, is in `list`.
+fn has(label: &Folded, list: &str) -> bool {
+    label.words().iter().flat_map(|word| [word, head_word(word)]).any(|word| lists(list, word))
+}
+
+fn lists(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|entry| entry == word)
+}
