@@ -11,6 +11,7 @@ mod cli;
 mod extracting;
 mod http;
 mod intercepting;
+mod layers;
 mod library;
 mod logins;
 mod manual;
@@ -21,6 +22,7 @@ mod once;
 mod plugins;
 mod reading;
 mod recordings;
+mod refusing;
 #[cfg(target_os = "linux")]
 mod safety;
 mod settling;
