@@ -44,7 +44,7 @@ async fn test_ids_find_what_no_label_does() {
         error: nothing matches "login"; closest: btn: Log in now(e4)
         error: "row-delete" fits 2: btn: Ada(e5) | btn: Grace(e6); use a ref"#]]
     .assert_eq(&replies.join("\n"));
-    assert_eq!(agent.site.hits(), ["id", "respelled", "label", "not the wrapper"]);
+    assert_eq!(agent.site.hits(), ["id", "respelled", "label"]);
 }
 
 #[tokio::test]
