@@ -24,7 +24,7 @@ impl Builtin {
                 // A ref is no parse of a target, and is looked up before any stage runs.
                 Self::Id => None,
                 Self::Exact => exact::find(search, selector),
-                Self::Semantic => semantic::find(search, selector),
+                Self::Semantic => semantic::find(search, selector, selectors),
                 Self::Spatial => spatial::find(search, selector),
                 Self::Fuzzy => fuzzy::find(search, selector),
             };

@@ -93,7 +93,7 @@ async fn check_interpreted(language: &str, extension: &str) -> String {
     let agent = Agent::new().await;
     agent.drop_in("both.wasm", &plugin);
     agent.open(PAGE).await;
-    let reply = agent.act("hover Buyy").await;
+    let reply = agent.act("hover the first button").await;
     assert!(
         reply.starts_with("done: hover") && reply.contains("stage both was skipped: it is still compiling"),
         "{reply}"

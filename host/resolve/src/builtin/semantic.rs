@@ -7,7 +7,7 @@ use kashsearch_text::synonyms;
 use crate::label::{
     Entry, Folded, Grade, LabelIndex, Match, Source, is_abridged, is_same_number, is_wordless, leading_words,
 };
-use crate::role::is_record;
+use crate::role::{is_a, is_record};
 use crate::search::{Found, Search};
 
 /// So many leading words name any label.
@@ -15,7 +15,8 @@ const ENOUGH_WORDS: usize = 3;
 /// Words that only complete the verb before them.
 const PARTICLES: [&str; 6] = ["in", "out", "up", "down", "on", "off"];
 
-pub(super) fn find<'a>(search: &mut Search<'a>, selector: &Selector) -> Option<Found<'a>> {
+/// `selector` is one of `parses`, which are all those of its target.
+pub(super) fn find<'a>(search: &mut Search<'a>, selector: &Selector, parses: &[Selector]) -> Option<Found<'a>> {
     if selector.label.is_empty() {
         return None;
     }
@@ -27,7 +28,13 @@ pub(super) fn find<'a>(search: &mut Search<'a>, selector: &Selector) -> Option<F
     if selector.ordinal.is_none() {
         matches.extend(equivalent(labels, &selector.label));
         matches.extend(pictured(labels, selector));
-        matches.extend(leading(labels, selector, search.purpose));
+        // `the search box` is a role too, which a drop-down called "Search results in" does not have.
+        let is_role = |other: &&Selector| {
+            selector.kind.is_some() && other.label.is_empty() && other.relations.len() == selector.relations.len()
+        };
+        let has_role =
+            |it: &Match<'_>| parses.iter().filter(is_role).filter_map(|role| role.kind).all(|kind| is_a(it.node, kind));
+        matches.extend(leading(labels, selector, search.purpose).into_iter().filter(has_role));
     }
     let (mut right, mut loose) = (Vec::new(), Vec::new());
     for (found, has_role) in matches.into_iter().filter_map(|it| search.with_role(it, selector)) {

@@ -175,6 +175,17 @@ fn controls_answer_to_their_other_names() {
 }
 
 #[test]
+fn a_role_of_two_words_is_not_the_start_of_another_label() {
+    check(
+        "<p><input id=q type=search aria-label='Run a search'></p>
+        <p><select id=s aria-label='Search results in'><option>All</select></p>
+        <p><input id=d aria-label='Date of birth'></p>",
+        "type x into the search box => q <x>
+        type x into the date field => d <x>",
+    );
+}
+
+#[test]
 fn the_verb_decides_what_can_be_meant() {
     check(
         "<p><a href=/t>Terms</a></p><p><label><input id=t type=checkbox> Terms of sale</label></p>
