@@ -6,6 +6,7 @@ mod files;
 mod growth;
 mod guards;
 mod limits;
+mod progress;
 mod secret_sites;
 mod secrets;
 mod server;

@@ -6,6 +6,7 @@ mod examples;
 mod init;
 mod outputs;
 mod plugin;
+mod progress;
 mod report;
 mod session;
 mod settings;
@@ -19,6 +20,7 @@ use std::time::Duration;
 use std::{env, io};
 
 use self::arguments::{Invocation, Mode};
+use self::progress::Bar;
 use self::report::{Fault, Report};
 use self::session::Client;
 use crate::mcp::{self, HttpOptions, HttpServer};
@@ -90,11 +92,14 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
 
 async fn run_tool(invocation: &Invocation, command: Command) -> Result<Report, Fault> {
     let request = invocation.tool_request(command)?;
+    let bar = Bar::new();
     if invocation.once {
         let config = &invocation.settings.config;
-        with_engine(Engine::new(config.clone()), async |engine| Ok(request.run(engine, config).await)).await
+        let (engine, updates) = Engine::new(config.clone()).with_progress();
+        let run = async |engine: &Engine| Ok(updates.during(request.run(engine, config), |it| bar.show(it)).await);
+        with_engine(engine, run).await
     } else {
-        Client::new(invocation)?.send(request).await
+        Client::new(invocation)?.send(request, &bar).await
     }
 }
 

@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use kashsearch_page::secrets::Secrets;
 use kashsearch_text::values::{Text, Values};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, watch};
 
 pub use self::builder::Builder;
 pub(crate) use self::plugins::Trial;
@@ -36,7 +36,7 @@ use self::recovery::Unfinished;
 use self::session::Session;
 use crate::config::ContextKind;
 use crate::folders::Folders;
-use crate::{Answer, Command, Config, Outcome, Reply, Result};
+use crate::{Answer, Command, Config, Outcome, Progress, ProgressUpdates, Reply, Result};
 
 /// A browser that takes [`Command`]s. It starts on first use and ends when the last clone is dropped.
 #[derive(Clone)]
@@ -44,6 +44,7 @@ pub struct Engine {
     session: Arc<Mutex<Session>>,
     secrets: Secrets,
     denies_inject: bool,
+    progress: watch::Sender<Progress>,
 }
 
 /// Who chose a command's arguments.
@@ -68,13 +69,20 @@ impl Engine {
 
     fn of(session: Session) -> Self {
         let (secrets, denies_inject) = (session.secrets.clone(), session.config.deny_inject);
-        Self { session: Arc::new(Mutex::new(session)), secrets, denies_inject }
+        Self { session: Arc::new(Mutex::new(session)), secrets, denies_inject, progress: watch::Sender::default() }
     }
 
     /// An engine for another agent, with these settings and plugins and in this browser, but with cookies, tabs and
     /// refs of its own. Its commands neither wait for this engine's nor hold them up.
     pub async fn isolated(&self) -> Self {
         Self::of(self.session.lock().await.sibling())
+    }
+
+    /// A clone of this engine, and the progress of the long commands that are given to that clone.
+    pub fn with_progress(&self) -> (Self, ProgressUpdates) {
+        let progress = watch::Sender::default();
+        let updates = ProgressUpdates::of(&progress);
+        (Self { progress, ..self.clone() }, updates)
     }
 
     pub(crate) async fn check_for(&self, kind: ContextKind) -> Result<()> {
@@ -96,6 +104,7 @@ impl Engine {
     pub(crate) async fn run_for(&self, caller: Caller, directory: &Path, command: Command) -> Result<Outcome> {
         let mut session = self.session.lock().await;
         session.folders = Folders::new(&session.config, directory);
+        session.progress = self.progress.clone();
         if let (Caller::User, Command::Replay { id, .. }) = (caller, &command) {
             session.folders.grant_recording(id.trim().as_ref());
         }

@@ -31,6 +31,7 @@ mod folders;
 mod logs;
 pub mod mcp;
 mod outcome;
+mod progress;
 mod replay;
 
 pub use kashsearch_browser::{Viewport, WrongSite};
@@ -50,6 +51,7 @@ pub use self::engine::{Builder, Engine};
 pub use self::error::{ActError, Error, Result, StepFailure};
 pub use self::folders::FileError;
 pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};
+pub use self::progress::{Progress, ProgressUpdates};
 pub use self::replay::{RecordingError, Replay, ReplayFailure, ReplayedStep, StepStatus};
 
 /// The model of a page, as extractors and stages read it.

@@ -2,6 +2,7 @@
 
 mod http;
 mod order;
+mod progress;
 mod stdio;
 mod tools;
 
@@ -53,8 +54,13 @@ impl Server {
             Some(caller) => Some(caller.begin_call().await?),
             None => None,
         };
-        let engine = call.as_ref().map_or(&self.engine, |call| call.engine());
-        Ok(engine.reply(&engine.run(command).await))
+        let (engine, updates) = call.as_ref().map_or(&self.engine, |call| call.engine()).with_progress();
+        let result = tokio::select! {
+            biased;
+            result = engine.run(command) => result,
+            never = progress::relay(updates, context) => never,
+        };
+        Ok(engine.reply(&result))
     }
 }
 

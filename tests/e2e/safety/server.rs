@@ -96,7 +96,7 @@ impl Server {
         self.response(id).await["result"].take()
     }
 
-    async fn send(&mut self, method: &str, params: Value) -> u64 {
+    pub async fn send(&mut self, method: &str, params: Value) -> u64 {
         self.requests += 1;
         self.write(json!({ "method": method, "params": params, "id": self.requests })).await;
         self.requests
@@ -112,10 +112,25 @@ impl Server {
             if let Some(response) = self.unread.remove(&id) {
                 return response;
             }
-            let line = tokio::time::timeout(PATIENCE, self.stdout.next_line()).await.expect("the call is answered");
-            let message: Value = serde_json::from_str(&line.unwrap().expect("the server lives")).unwrap();
-            self.unread.extend(message["id"].as_u64().map(|id| (id, message.clone())));
+            self.read().await;
         }
+    }
+
+    /// The parameters of the next notification of this kind.
+    pub async fn notification(&mut self, method: &str) -> Value {
+        loop {
+            let mut message = self.read().await;
+            if message["method"] == method {
+                return message["params"].take();
+            }
+        }
+    }
+
+    async fn read(&mut self) -> Value {
+        let line = tokio::time::timeout(PATIENCE, self.stdout.next_line()).await.expect("the call is answered");
+        let message: Value = serde_json::from_str(&line.unwrap().expect("the server lives")).unwrap();
+        self.unread.extend(message["id"].as_u64().map(|id| (id, message.clone())));
+        message
     }
 
     /// Waits for the server to exit, and for all that it started to be gone.

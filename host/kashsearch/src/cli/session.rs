@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::client::Client;
 pub(super) use self::daemon::host;
+use super::report::Report;
 use super::settings::Settings;
 use super::tool_request::ToolRequest;
-use crate::Config;
+use crate::{Config, Progress};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -29,6 +30,13 @@ struct Greeting {
 enum Request {
     Run(Box<Call>),
     Close,
+}
+
+/// What a session says of a call: any number of updates, and then the report. A caller cancels by hanging up.
+#[derive(Serialize, Deserialize)]
+enum Response {
+    Progress(Progress),
+    Report(Report),
 }
 
 /// A tool's request, with all that its caller expects of the session.

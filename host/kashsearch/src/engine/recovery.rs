@@ -40,10 +40,12 @@ impl Session {
         work: impl for<'s> FnOnce(&'s mut Self) -> BoxFuture<'s, Result<T>>,
     ) -> Result<T> {
         self.begin_command();
+        let reached = self.reached.take().map(|reached| format!("; its progress: {reached}")).unwrap_or_default();
         if let Some(earlier) = self.unfinished {
             self.tidy_up(earlier).await;
             if earlier != Unfinished::Reading {
-                self.notices.push(Notice::Note("an earlier call was cancelled and may have taken effect".into()));
+                self.notices
+                    .push(Notice::Note(format!("an earlier call was cancelled and may have taken effect{reached}")));
             }
         }
         self.unfinished = Some(unfinished);

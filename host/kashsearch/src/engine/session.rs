@@ -9,6 +9,7 @@ use kashsearch_page::refs::Refs;
 use kashsearch_page::secrets::Secrets;
 use kashsearch_report::notice::{LiveMessage, Notice};
 use kashsearch_resolve::LastStep;
+use tokio::sync::watch;
 
 use super::extract::Collected;
 use super::plugins::Extensions;
@@ -19,7 +20,7 @@ use super::seen::SeenDocuments;
 use super::shared::Shared;
 use crate::config::ContextKind;
 use crate::folders::Folders;
-use crate::{Config, Error, Result};
+use crate::{Config, Error, Progress, Result};
 
 pub(super) struct Session {
     pub config: Config,
@@ -30,6 +31,10 @@ pub(super) struct Session {
     has_had_browser: bool,
     /// Set while a command runs, and so still set if it was cut off.
     pub unfinished: Option<Unfinished>,
+    /// Where the command under way reports how far it has come.
+    pub progress: watch::Sender<Progress>,
+    /// The last that it reported, for telling of it if it is cut off.
+    pub reached: Option<String>,
     /// What the last context left for the next.
     numbering: Numbering,
     pub shared: Arc<Shared>,
@@ -77,6 +82,8 @@ impl Session {
             context: None,
             has_had_browser: false,
             unfinished: None,
+            progress: watch::Sender::default(),
+            reached: None,
             numbering: Numbering::default(),
             shared,
             refs: Refs::default(),
@@ -149,6 +156,13 @@ impl Session {
     /// From here on, a browser that dies does so during the command.
     pub fn begin_command(&mut self) {
         self.has_had_browser = self.context.as_ref().is_some_and(|context| context.is_alive());
+    }
+
+    /// Tells whoever follows the command under way how far it has come. It is cheap enough to call at every step.
+    pub fn report_progress(&mut self, done: usize, total: Option<usize>, mut message: String) {
+        self.secrets.scrub(&mut message);
+        self.reached = Some(message.clone());
+        self.progress.send_replace(Progress { done, total, message });
     }
 
     /// The tabs of the browser, if it is running.

@@ -9,9 +9,10 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::{sleep, timeout};
 
 use super::files::{Connection, SessionFiles};
-use super::{Call, Greeting, Request, VERSION, secrets};
+use super::{Call, Greeting, Request, Response, VERSION, secrets};
 use crate::cli::GRACE;
 use crate::cli::arguments::Invocation;
+use crate::cli::progress::Bar;
 use crate::cli::report::{Fault, Report};
 use crate::cli::settings::Guards;
 use crate::cli::tool_request::ToolRequest;
@@ -35,7 +36,7 @@ impl<'a> Client<'a> {
     }
 
     /// Has the session run `request`, after starting one if there is none.
-    pub(in crate::cli) async fn send(&self, request: ToolRequest) -> Result<Report, Fault> {
+    pub(in crate::cli) async fn send(&self, request: ToolRequest, bar: &Bar) -> Result<Report, Fault> {
         let Invocation { session, settings, .. } = self.invocation;
         let mut notes = Vec::new();
         let reached = self.connect(Some(&mut notes)).await?;
@@ -45,8 +46,8 @@ impl<'a> Client<'a> {
         }
         let call = Call { request, settings: settings.clone(), secrets: secrets(&settings.config) };
         connection.send(&Request::Run(call.into())).await?;
-        let mut report: Report = tokio::select! {
-            report = connection.receive() => {
+        let mut report = tokio::select! {
+            report = await_report(&mut connection, bar) => {
                 report.map_err(|_| self.fault("ended during the command, which may have taken effect"))?
             }
             () = self.fallen_silent() => return Err(self.silence()),
@@ -163,6 +164,15 @@ impl<'a> Client<'a> {
 
     fn fault(&self, problem: &str) -> Fault {
         Fault::Session { session: self.invocation.session.clone(), problem: problem.into(), log: self.files.log() }
+    }
+}
+
+async fn await_report(connection: &mut Connection, bar: &Bar) -> io::Result<Report> {
+    loop {
+        match connection.receive().await? {
+            Response::Progress(progress) => bar.show(progress),
+            Response::Report(report) => return Ok(report),
+        }
     }
 }
 

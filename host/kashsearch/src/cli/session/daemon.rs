@@ -10,7 +10,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 
 use super::files::{Connection, SessionFiles, SessionListener};
-use super::{Call, Greeting, Request, VERSION, secrets};
+use super::{Call, Greeting, Request, Response, VERSION, secrets};
 use crate::cli::arguments::Invocation;
 use crate::cli::report::{Fault, Report};
 use crate::cli::{GRACE, with_engine};
@@ -78,21 +78,26 @@ impl Daemon {
         let Request::Run(call) = request.await.ok()?.ok()? else { return Some(connection) };
         let settings = self.differences(&call);
         if !settings.is_empty() {
-            let _ = connection.send(&Report::from(Fault::Settings { session: self.name.clone(), settings })).await;
+            let refusal = Fault::Settings { session: self.name.clone(), settings };
+            let _ = connection.send(&Response::Report(refusal.into())).await;
             return None;
         }
-        let work = async {
+        let (engine, mut updates) = self.engine.with_progress();
+        let mut work = std::pin::pin!(async {
             let mut has_started = self.has_started.lock().await;
-            let report = call.request.run(&self.engine, &self.config).await;
+            let report = call.request.run(&engine, &self.config).await;
             *has_started = *has_started || self.engine.is_running().await;
             let is_launch_fault = report.kind.as_deref().is_some_and(|kind| LAUNCH_FAULTS.contains(&kind));
             (report, is_launch_fault && !*has_started)
+        });
+        let (report, cannot_start) = loop {
+            tokio::select! {
+                done = &mut work => break done,
+                progress = updates.next() => connection.send(&Response::Progress(progress)).await.ok()?,
+                () = connection.closed() => return None,
+            }
         };
-        let (report, cannot_start) = tokio::select! {
-            done = work => done,
-            () = connection.closed() => return None,
-        };
-        let _ = connection.send(&report).await;
+        let _ = connection.send(&Response::Report(report)).await;
         // The next command may mend the settings with which no browser starts. The guards among them are on disk.
         cannot_start.then_some(connection)
     }

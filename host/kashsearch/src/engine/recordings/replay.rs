@@ -46,7 +46,8 @@ impl Session {
             recording.steps.iter().map(|step| ReplayedStep::new(step.to_string(), StepStatus::NotRun)).collect();
         let mut failure = None;
         for ((step, report), number) in recording.steps.iter().zip(&mut steps).zip(1..) {
-            let began = Instant::now();
+            let (began, total) = (Instant::now(), recording.steps.len());
+            self.report_progress(number - 1, Some(total), format!("step {number} of {total}: {}", report.what));
             report.status = StepStatus::Passed;
             let next_picks = types_then_picks(recording, step, recording.steps.get(number));
             let result = self.replay_step(&mut run, step, next_picks, report).await;
