@@ -41,7 +41,7 @@ fn intent(text: &str) {
 }
 
 fn condition(text: &str) {
-    let judge = |condition| with_finder(|finder| kashsearch_read::condition::evaluate(&condition, finder));
+    let judge = |condition| with_finder(|finder| kashsearch_read::condition::evaluate(&condition, finder, &[]));
     let verdict = Condition::parse(text, &Values::default()).and_then(judge);
     black_box(verdict.map_or_else(|error| error.to_string(), |verdict| verdict.to_string()));
 }

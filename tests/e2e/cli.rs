@@ -2,9 +2,13 @@
 
 mod manual;
 mod outputs;
+mod reports;
 mod sessions;
+mod state;
+mod suites;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use expect_test::expect;
@@ -55,6 +59,22 @@ impl Shell {
         let text = text.replace(&format!("localhost:{}", self.site.port), "localhost:3000");
         let text = text.replace(self.home.path().to_str().unwrap(), "$KASHSEARCH_HOME");
         text.replace(self.directory.path().to_str().unwrap(), "$PWD").trim_end().into()
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.file(name)).unwrap()
+    }
+
+    /// Writes a flow that opens `path` on the site and then takes `steps`.
+    fn write_flow(&self, name: &str, path: &str, mut steps: Value) {
+        let open = json!({ "do": "navigate", "url": format!("http://localhost:{}{path}", self.site.port) });
+        steps.as_array_mut().unwrap().insert(0, open);
+        fs::create_dir_all(self.file(name).parent().unwrap()).unwrap();
+        fs::write(self.file(name), format!("{:#}", json!({ "version": 1, "steps": steps }))).unwrap();
     }
 
     async fn ok(&self, line: &str) -> String {
@@ -126,7 +146,7 @@ async fn a_failed_replay_writes_a_report_and_a_screenshot() {
         replayed 1 of 3 steps
         http://localhost:3000/
         Sold out</failure>
-              <system-out>[[ATTACHMENT|$PWD/out/report.png]]</system-out>
+              <system-out>[[ATTACHMENT|out/report.png]]</system-out>
             </testcase>
             <testcase classname="flow.json" name="step 3: click &quot;Buy&quot;">
               <skipped/>

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-const PURE: [&str; 8] = ["text", "page", "language", "widget", "resolve", "report", "read", "recording"];
+const PURE: [&str; 9] = ["text", "page", "language", "widget", "resolve", "report", "read", "recording", "trace"];
 
 type Imports = BTreeMap<String, BTreeSet<String>>;
 

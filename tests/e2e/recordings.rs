@@ -1,5 +1,6 @@
 //! `record` and `replay`.
 
+mod checking;
 mod making;
 mod running;
 
@@ -186,7 +187,7 @@ async fn a_fault_in_the_file_is_found_before_any_step_runs() {
     let (open, buy) =
         (json!({ "do": "navigate", "url": agent.site.url("/") }), json!({ "do": "click", "target": "Buy" }));
     agent.write_flow(json!([open, buy, { "do": "watch", "condition": "Sold out visible", "timeout": "soon" }]));
-    expect!["error: HOME/recordings/flow.json: line 12: step 3: timeout must be a whole number from 0; watch takes condition, timeout"].assert_eq(&agent.replay("flow", &[]).await);
+    expect!["error: HOME/recordings/flow.json: line 12: step 3: timeout must be a whole number from 0; watch takes condition, timeout, values"].assert_eq(&agent.replay("flow", &[]).await);
     assert!(agent.site.hits().is_empty());
 
     agent.write_flow(json!([open, buy, { "do": "assert", "condition": "In stock visible" }, buy]));

@@ -18,7 +18,7 @@ use crate::guard::Probe;
 use crate::interception::Paused;
 use crate::launch::Process;
 use crate::target::{self, auto_attach};
-use crate::{Context, Error, Numbering, Options, Result};
+use crate::{Context, Error, Numbering, Options, Result, StorageState};
 
 /// How long a browser may take to start.
 pub(crate) const START_LIMIT: Duration = Duration::from_secs(30);
@@ -78,10 +78,10 @@ impl Browser {
     /// The context that the browser came with: its profile's cookies, and the tabs that are open. There is one.
     pub async fn main_context(&self, earlier: Numbering, secrets: &Secrets) -> Result<Arc<Context>> {
         if self.process.is_some() {
-            return self.open(self.add_context(None, earlier, secrets)).await;
+            return self.open(self.add_context(None, earlier, secrets), None).await;
         }
         let is_first = earlier.is_unused();
-        let context = self.open(self.add_context(None, earlier, secrets)).await?;
+        let context = self.open(self.add_context(None, earlier, secrets), None).await?;
         let mut open = target::all_tabs(&self.session).await?;
         open.retain(|tab| self.router.owner_of(tab).is_some_and(|owner| Arc::ptr_eq(&owner, &context)));
         // One that has closed meanwhile cannot be attached to.
@@ -91,7 +91,13 @@ impl Browser {
     }
 
     /// A new context that shares no cookies, storage, cache or tabs with any other. Dropping it removes them.
-    pub async fn isolated_context(&self, earlier: Numbering, secrets: &Secrets) -> Result<Arc<Context>> {
+    /// It starts from `state`, or else from that of the options.
+    pub async fn isolated_context(
+        &self,
+        earlier: Numbering,
+        secrets: &Secrets,
+        state: Option<&StorageState>,
+    ) -> Result<Arc<Context>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
@@ -104,7 +110,7 @@ impl Browser {
             params["proxyBypassList"] = proxy.bypass.as_str().into();
         }
         let Created { browser_context_id } = self.session.call("Target.createBrowserContext", params).await?;
-        self.open(self.add_context(Some(browser_context_id), earlier, secrets)).await
+        self.open(self.add_context(Some(browser_context_id), earlier, secrets), state).await
     }
 
     /// Whether it still answers.
@@ -120,9 +126,9 @@ impl Browser {
     }
 
     /// Readies a context. None is handed out before the probe has passed.
-    async fn open(&self, context: Arc<Context>) -> Result<Arc<Context>> {
+    async fn open(&self, context: Arc<Context>, state: Option<&StorageState>) -> Result<Arc<Context>> {
         let unproven = Some(self.probe.lock().await).filter(|probe| probe.is_some());
-        context.open(unproven.as_deref().and_then(Option::as_ref)).await?;
+        context.open(unproven.as_deref().and_then(Option::as_ref), state).await?;
         if let Some(mut probe) = unproven {
             *probe = None;
         }

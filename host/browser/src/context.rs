@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod roster;
+mod saving;
 mod workers;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use kashsearch_page::dom::DocumentId;
 use kashsearch_page::secrets::Secrets;
+use kashsearch_report::log::Entry;
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Rules;
 use parking_lot::Mutex;
@@ -22,7 +24,7 @@ use crate::browser::{Holding, START_LIMIT};
 use crate::cdp::{CALL_LIMIT, Done, Event, Session};
 use crate::downloads::{Decision, Downloads, Progress};
 use crate::journal::Journal;
-use crate::{Error, Options, Result, Tab};
+use crate::{Error, LogMark, Options, Result, Tab};
 
 /// How long a tab or a download that a page asked for has to appear. The browser may have refused it.
 const APPEARANCE_LIMIT: Duration = Duration::from_millis(1500);
@@ -151,6 +153,12 @@ impl Context {
     /// The part of that which says that calls now go to another tab.
     pub fn take_tab_changes(&self) -> Vec<Notice> {
         self.journal.take_tab_changes()
+    }
+
+    /// The requests that have ended and the console's messages, of every tab, from `mark` on. It moves past them.
+    pub fn read_log(&self, mark: &mut LogMark) -> Vec<Entry> {
+        let log = self.journal.log.lock();
+        log.since(std::mem::replace(mark, log.end()))
     }
 
     /// The rules of interception.

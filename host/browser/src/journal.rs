@@ -1,6 +1,6 @@
 //! What has happened in a context since the agent was last told, and a way to wait for more.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use crate::downloads::Allowance;
+use crate::log::Log;
 use crate::traffic::Traffic;
 use crate::worker::Worker;
 
@@ -32,6 +33,9 @@ pub(crate) struct Journal {
     /// What the context's pages last copied, by media type.
     pub clipboard: Mutex<BTreeMap<String, String>>,
     pub traffic: Mutex<Traffic>,
+    pub log: Mutex<Log>,
+    /// The origins that may have storage: those of its pages, and of the state that it started with.
+    pub origins: Mutex<BTreeSet<String>>,
     pub shared_workers: Mutex<Vec<Arc<Worker>>>,
     pulse: watch::Sender<()>,
 }

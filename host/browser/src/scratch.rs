@@ -1,4 +1,4 @@
-//! A tab in which a context is prepared. The agent never sees it, and no site hears from it.
+//! A tab in which a context is prepared or saved. The agent never sees it, and no site hears from it.
 
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -34,15 +34,16 @@ impl<'a> Scratch<'a> {
         Ok(Self { browser, target, session, presence })
     }
 
-    /// Calls a JavaScript function in an empty page of `origin`.
-    pub async fn run_at(&self, origin: &str, function: &str, argument: Value) -> Result<()> {
+    /// Calls a JavaScript function in an empty page of `origin`, and gives its value.
+    pub async fn run_at(&self, origin: &str, function: &str, argument: Value) -> Result<Value> {
         self.session.call::<Done>("Page.navigate", json!({ "url": origin })).await?;
         let window: Evaluation = self.session.call("Runtime.evaluate", json!({ "expression": "window" })).await?;
         let params = json!({
             "objectId": window.into_result()?.object_id, "functionDeclaration": function,
-            "arguments": [{ "value": argument }], "awaitPromise": true,
+            "arguments": [{ "value": argument }], "awaitPromise": true, "returnByValue": true,
         });
-        self.session.call::<Evaluation>("Runtime.callFunctionOn", params).await?.into_result().map(drop)
+        let value = self.session.call::<Evaluation>("Runtime.callFunctionOn", params).await?.into_result()?.value;
+        Ok(value.and_then(|value| crate::cdp::parse(value.get()).ok()).unwrap_or_default())
     }
 
     pub async fn close(mut self) -> Result<()> {

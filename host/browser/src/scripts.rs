@@ -33,6 +33,10 @@ pub(crate) static HOOKS: LazyLock<String> = LazyLock::new(|| {
 pub(crate) static RESTORE_STORAGE: LazyLock<String> =
     LazyLock::new(|| without_module_syntax(include_str!("scripts/storage.js")));
 
+/// The function that reads an origin's storage.
+pub(crate) static SAVE_STORAGE: LazyLock<String> =
+    LazyLock::new(|| without_module_syntax(include_str!("scripts/saving.js")));
+
 const MODULES: &[&str] = &[
     include_str!("scripts/agent/host.js"),
     include_str!("scripts/agent/tree.js"),

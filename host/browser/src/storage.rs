@@ -1,4 +1,6 @@
-//! Cookies and storage to start from, in the file format of Playwright's `storageState`.
+//! Cookies and storage to start from or to keep, in the file format of Playwright's `storageState`.
+
+mod saving;
 
 use std::fmt;
 use std::io::{self, Read};
@@ -28,7 +30,7 @@ const RECEIPT_EXPIRY: u64 = 10_000_000_000;
 #[derive(Clone)]
 pub struct StorageState(Arc<Saved>);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(expecting = "an object with cookies and origins")]
 struct Saved {
     cookies: Option<Vec<Cookie>>,
@@ -43,6 +45,7 @@ struct Saved {
 struct Cookie {
     name: String,
     value: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     url: Option<String>,
     domain: Option<String>,
     path: Option<String>,
@@ -51,17 +54,19 @@ struct Cookie {
     http_only: Option<bool>,
     secure: Option<bool>,
     same_site: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     partition_key: Option<String>,
-    #[serde(rename = "_crHasCrossSiteAncestor", skip_serializing)]
+    #[serde(rename = "_crHasCrossSiteAncestor", skip_serializing_if = "Option::is_none")]
     has_cross_site_ancestor: Option<bool>,
 }
 
 #[derive(Deserialize, Serialize)]
 struct Origin {
+    #[serde(serialize_with = "saving::write_origin")]
     origin: Url,
     #[serde(default, rename = "localStorage")]
     items: Vec<Item>,
-    #[serde(default, rename = "indexedDB")]
+    #[serde(default, rename = "indexedDB", skip_serializing_if = "Vec::is_empty")]
     databases: Vec<Value>,
 }
 
@@ -100,6 +105,11 @@ impl StorageState {
         }
         saved.digest = format!("{:x}", Sha256::digest(text));
         Ok(Self(Arc::new(saved)))
+    }
+
+    /// The origins whose storage it holds.
+    pub(crate) fn origins(&self) -> impl Iterator<Item = String> {
+        self.0.origins.iter().flatten().map(|saved| saved.origin.origin().ascii_serialization())
     }
 
     /// Puts it into a kept profile, unless that has had it already: sites will have refreshed their cookies since.
@@ -148,7 +158,7 @@ impl Cookie {
             json!({ "topLevelSite": site, "hasCrossSiteAncestor": self.has_cross_site_ancestor.unwrap_or(true) })
         }));
         if let Some(fields) = cookie.as_object_mut() {
-            fields.retain(|_, value| !value.is_null());
+            fields.retain(|name, value| !value.is_null() && !name.starts_with('_'));
         }
         cookie
     }

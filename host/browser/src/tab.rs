@@ -54,6 +54,7 @@ pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
 use crate::cdp::{Done, Session};
 use crate::journal::Journal;
+use crate::log::PageStart;
 use crate::settle::{Activity, Signal};
 use crate::target::{Attached, TargetInfo};
 use crate::worker::Worker;
@@ -114,6 +115,7 @@ struct State {
     workers: Vec<(Session, Arc<Worker>)>,
     network: Network,
     console: Console,
+    page_start: PageStart,
     dialog: Option<Waiting>,
     chooser: Option<Chooser>,
     /// What the file input that is being filled holds.
@@ -190,6 +192,7 @@ impl Tab {
             workers: Vec::new(),
             network: Network::default(),
             console: Console::default(),
+            page_start: PageStart::default(),
             dialog: None,
             chooser: None,
             held_files: None,

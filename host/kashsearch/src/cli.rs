@@ -10,6 +10,7 @@ mod progress;
 mod report;
 mod session;
 mod settings;
+mod suite;
 mod tool_request;
 #[cfg(windows)]
 mod windows;
@@ -23,6 +24,8 @@ use self::arguments::{Invocation, Mode};
 use self::progress::Bar;
 use self::report::{Fault, Report};
 use self::session::Client;
+use self::suite::Suite;
+use self::tool_request::Task;
 use crate::mcp::{self, HttpOptions, HttpServer};
 use crate::{Command, Config, Engine};
 
@@ -67,9 +70,10 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
             }
         }
         Mode::Tool(command) => {
-            let report = run_tool(&invocation, command.clone()).await.unwrap_or_else(Report::from);
-            invocation.outputs(command).write(report)
+            let outputs = invocation.outputs(command);
+            outputs.write(run_tool(&invocation, command.clone()).await.unwrap_or_else(Report::from))
         }
+        Mode::SaveState { file } => run_task(&invocation, Task::SaveState(file.clone())).await,
         Mode::Plugin(command) => Ok(Report::text(command.clone().run(config).await?)),
         Mode::Close => Client::new(&invocation)?.close().await,
         Mode::Session => session::host(&invocation).await,
@@ -91,7 +95,16 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
 }
 
 async fn run_tool(invocation: &Invocation, command: Command) -> Result<Report, Fault> {
-    let request = invocation.tool_request(command)?;
+    match Suite::of(invocation, &command)? {
+        Some(suite) => {
+            with_engine(Engine::new(invocation.settings.config.clone()), async |engine| suite.run(engine).await).await
+        }
+        None => run_task(invocation, invocation.task(command)?).await,
+    }
+}
+
+async fn run_task(invocation: &Invocation, task: Task) -> Result<Report, Fault> {
+    let request = invocation.tool_request(task)?;
     let bar = Bar::new();
     if invocation.once {
         let config = &invocation.settings.config;

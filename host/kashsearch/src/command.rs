@@ -45,10 +45,14 @@ pub enum Command {
         question: String,
     },
     /// PASS or FAIL, never fuzzy: "Saved visible", "Send is enabled", "Email is a@b.c", "url contains /cart",
-    /// "3 rows"; not, and.
+    /// "3 rows", "no console errors", "request POST /api/x is 201"; not, and.
     Assert {
         /// The condition.
         condition: String,
+        /// NAME=TEXT to put in place of {{NAME}}; it is never read as a keyword.
+        #[arg(long = "value", value_name = "NAME=TEXT")]
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        values: Vec<String>,
     },
     /// Wait until an assert condition holds (timeout in ms); returns what changed.
     Watch {
@@ -57,6 +61,10 @@ pub enum Command {
         /// How long to wait, in milliseconds [default: 10000].
         #[arg(long, value_name = "MS")]
         timeout: Option<u64>,
+        /// NAME=TEXT to put in place of {{NAME}}; it is never read as a keyword.
+        #[arg(long = "value", value_name = "NAME=TEXT")]
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        values: Vec<String>,
     },
     /// Get data: links, buttons, forms, tables, headings, images, text, metadata, items (repeated cards), console,
     /// requests, or a plugin's (prices, product, article). "text of X" reads one region. save: file path. next: an
@@ -102,7 +110,7 @@ pub enum Command {
     },
     /// Rerun a recording (name or .json path), with other values if given.
     Replay {
-        /// A recording's name, or a path that ends in .json.
+        /// A recording's name, a path that ends in .json, or a folder of such files.
         id: String,
         /// NAME=TEXT to put in place of the recorded value of {{NAME}}.
         #[arg(long = "value", value_name = "NAME=TEXT")]

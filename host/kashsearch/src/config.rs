@@ -78,6 +78,9 @@ pub struct Config {
     /// The size of the largest download that is kept [default: 1024].
     #[arg(long, global = true, value_name = "MIB")]
     pub download_limit: Option<u32>,
+    /// Write a web page that shows every step, with its picture, reply, requests and console.
+    #[arg(long, global = true, value_name = "FILE.html", value_parser = crate::report_file::parse_path)]
+    pub report: Option<PathBuf>,
     /// Text by name that `{{NAME}}` types and nothing shows, beside that of each `KASHSEARCH_SECRET_NAME`.
     #[arg(skip)]
     #[serde(skip)]

@@ -3,7 +3,10 @@
 mod act;
 mod admission;
 mod builder;
+mod camera;
+mod codes;
 mod extract;
+mod flows;
 mod inject;
 mod intercept;
 mod lookup;
@@ -18,7 +21,9 @@ mod screenshot;
 mod secret_sites;
 mod seen;
 mod session;
+mod session_report;
 mod shared;
+mod state;
 mod tabs;
 mod typed;
 mod values;
@@ -26,11 +31,14 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
+use futures::future::BoxFuture;
 use kashsearch_page::secrets::Secrets;
 use kashsearch_text::values::{Text, Values};
 use tokio::sync::{Mutex, watch};
 
 pub use self::builder::Builder;
+use self::camera::Camera;
+pub(crate) use self::flows::ReplayOptions;
 pub(crate) use self::plugins::Trial;
 use self::recovery::Unfinished;
 use self::session::Session;
@@ -102,15 +110,36 @@ impl Engine {
     }
 
     pub(crate) async fn run_for(&self, caller: Caller, directory: &Path, command: Command) -> Result<Outcome> {
+        self.run_with(caller, directory, command, |session, command, values| {
+            Box::pin(session.run_and_record(command, values))
+        })
+        .await
+    }
+
+    /// Has `work` carry out `command` with the secrets as its values, and enters it in the report.
+    async fn run_with(
+        &self,
+        caller: Caller,
+        directory: &Path,
+        command: Command,
+        work: impl for<'s> FnOnce(&'s mut Session, Command, Values) -> BoxFuture<'s, Result<Outcome>>,
+    ) -> Result<Outcome> {
         let mut session = self.session.lock().await;
         session.folders = Folders::new(&session.config, directory);
         session.progress = self.progress.clone();
         if let (Caller::User, Command::Replay { id, .. }) = (caller, &command) {
             session.folders.grant_recording(id.trim().as_ref());
         }
-        admission::admit(&command, &session.config)?;
-        let values = session.values(&[])?;
-        session.guard(Unfinished::of(&command), |session| Box::pin(session.run_and_record(command, values))).await
+        let call = session.begin_call(&command);
+        session.camera = call.is_some().then(Camera::default);
+        let result = match admission::admit(&command, &session.config).and_then(|()| session.values(&[])) {
+            Ok(values) => session.guard(Unfinished::of(&command), |session| work(session, command, values)).await,
+            Err(refusal) => Err(refusal),
+        };
+        if let Some(call) = call {
+            session.end_call(call, &result).await;
+        }
+        result
     }
 
     /// Whether the settings leave the tool of this name on offer.
@@ -151,7 +180,14 @@ impl Engine {
         if let Some(news) = self.rescue_recording().await {
             tracing::warn!("{news}");
         }
-        self.session.lock().await.shut_down().await;
+        let mut session = self.session.lock().await;
+        // The last call may have been cut off.
+        if let Some(report) = session.shared.report.clone()
+            && let Err(fault) = report.write().await
+        {
+            tracing::error!("{fault}");
+        }
+        session.shut_down().await;
     }
 }
 
@@ -167,8 +203,8 @@ impl Session {
             Command::Act { intent, values } => self.act(&intent, &values).await,
             Command::Scope { region } => self.scope(&region).await,
             Command::Query { question } => self.query(&question).await,
-            Command::Assert { condition } => self.assert(&Text::filled(&condition, values)).await,
-            Command::Watch { condition, timeout } => self.watch(&Text::filled(&condition, values), timeout).await,
+            Command::Assert { condition, .. } => self.assert(&Text::filled(&condition, values)).await,
+            Command::Watch { condition, timeout, .. } => self.watch(&Text::filled(&condition, values), timeout).await,
             Command::Extract(extraction) => self.extract(extraction, values).await,
             Command::Find { keyword, skip, url, citation_id } => {
                 self.find(&keyword, skip.unwrap_or(0), url, citation_id).await

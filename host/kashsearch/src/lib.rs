@@ -30,9 +30,11 @@ mod files;
 mod folders;
 mod logs;
 pub mod mcp;
+mod one_time;
 mod outcome;
 mod progress;
 mod replay;
+mod report_file;
 
 pub use kashsearch_browser::{Viewport, WrongSite};
 pub use kashsearch_page::refs::Label;
@@ -43,6 +45,7 @@ pub use kashsearch_recording::Lost;
 pub use kashsearch_report::diff::Diff;
 pub use kashsearch_report::notice::Notice;
 pub use kashsearch_report::view::View;
+pub use kashsearch_trace::StepStatus;
 
 pub use self::command::{Command, Extraction, Interception};
 pub use self::config::Config;
@@ -52,7 +55,7 @@ pub use self::error::{ActError, Error, Result, StepFailure};
 pub use self::folders::FileError;
 pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};
 pub use self::progress::{Progress, ProgressUpdates};
-pub use self::replay::{RecordingError, Replay, ReplayFailure, ReplayedStep, StepStatus};
+pub use self::replay::{RecordingError, Replay, ReplayFailure, ReplayedStep};
 
 /// The model of a page, as extractors and stages read it.
 pub mod page {

@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use kashsearch_recording::FormatError;
 use kashsearch_text::{count, list};
+use kashsearch_trace::{Step, StepStatus};
 use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Error, Outcome};
@@ -20,6 +21,24 @@ pub struct Replay {
     pub steps: Vec<ReplayedStep>,
     /// What its `extract` steps gave, in order.
     pub extracted: Vec<Answer>,
+    /// The steps as a report shows them.
+    #[serde(skip)]
+    pub(crate) trace: Vec<Step>,
+}
+
+impl Replay {
+    pub(crate) fn new(trace: Vec<Step>, extracted: Vec<Answer>) -> Self {
+        Self { steps: trace.iter().map(ReplayedStep::of).collect(), extracted, trace }
+    }
+
+    /// The replay that `result` tells of, whether it passed or not.
+    pub(crate) fn of(result: &Result<Outcome, Error>) -> Option<&Self> {
+        let outcome = match result {
+            Err(Error::Replay(failure)) => &failure.so_far,
+            result => result.as_ref().ok()?,
+        };
+        if let Some(Answer::Replay(replay)) = &outcome.answer { Some(replay) } else { None }
+    }
 }
 
 impl fmt::Display for Replay {
@@ -54,31 +73,18 @@ pub struct ReplayedStep {
     pub status: StepStatus,
     /// What its target has become, and whatever else is worth knowing.
     pub remarks: Vec<String>,
+    /// The failed requests, console errors and uncaught exceptions while it ran. They fail no step by themselves.
+    #[serde(default)]
+    pub problems: Vec<String>,
     /// How long it took, in milliseconds.
     pub ms: u64,
 }
 
 impl ReplayedStep {
-    pub(crate) fn new(what: String, status: StepStatus) -> Self {
-        Self { what, status, remarks: Vec::new(), ms: 0 }
+    pub(crate) fn of(step: &Step) -> Self {
+        let Step { what, status, remarks, ms, .. } = step;
+        Self { what: what.clone(), status: *status, remarks: remarks.clone(), problems: step.problems(), ms: *ms }
     }
-}
-
-/// How a [`ReplayedStep`] went.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum StepStatus {
-    /// As it was recorded.
-    Passed,
-    /// Its target had changed, and was found again.
-    Healed,
-    /// It was to run only if its target was present.
-    Skipped,
-    /// It stopped the replay.
-    Failed,
-    /// An earlier step failed.
-    NotRun,
 }
 
 /// A replay that stopped.
@@ -100,7 +106,9 @@ impl std::error::Error for ReplayFailure {}
 impl fmt::Display for ReplayFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.cause {
-            Error::Lost(lost) => write!(f, "step {} failed: {lost}", self.step)?,
+            cause @ (Error::Lost(_) | Error::Recording(RecordingError::Changed { .. })) => {
+                write!(f, "step {} failed: {cause}", self.step)?
+            }
             cause => write!(f, "step {} failed: {}: {cause}", self.step, self.what)?,
         }
         write!(f, "\n{}", self.so_far)
@@ -162,6 +170,14 @@ pub enum RecordingError {
         name: String,
         /// The parameters that there are.
         known: String,
+    },
+    /// A target has changed, and the replay may not heal it.
+    #[error("{was} has changed, and --strict forbids healing; it is now {now}, which --update would record")]
+    Changed {
+        /// What was recorded.
+        was: String,
+        /// What would have been taken for it.
+        now: String,
     },
     /// A recorded assertion does not hold; this is the case instead.
     #[error("FAIL: {0}")]

@@ -4,6 +4,7 @@ mod grammar;
 mod state;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use kashsearch_text::input::MAX_INPUT;
 use kashsearch_text::squash;
@@ -30,7 +31,8 @@ pub enum ConditionError {
     /// It fits no form of the language.
     #[error(
         "{0:?} is not a condition; write it like: Saved visible | Send is enabled | Alerts is checked | \
-         Email is a@b.test | title contains Inbox | url matches /orders/\\d+ | at least 3 rows; with not, and, or"
+         Email is a@b.test | title contains Inbox | url matches /orders/\\d+ | at least 3 rows | \
+         no console errors | request POST /api/save is 201; with not, and, or"
     )]
     NotUnderstood(String),
     /// What follows `matches` is no regular expression.
@@ -105,6 +107,26 @@ pub enum Claim {
     Text(Source, Test),
     /// There are so many elements.
     Count(Countable, Comparison),
+    /// Something holds of the page's requests or console.
+    Logged(Logged),
+}
+
+/// What a [`Claim::Logged`] says of the time since the page opened.
+#[derive(Debug, Clone)]
+pub enum Logged {
+    /// There were so many console errors, uncaught exceptions included.
+    ConsoleErrors(Comparison),
+    /// So many requests failed.
+    FailedRequests(Comparison),
+    /// The latest request of a kind was answered with one of these statuses.
+    Answered {
+        /// Its method, in capitals; any if there is none.
+        method: Option<String>,
+        /// How its address or its path ends. `*` stands for any text.
+        address: String,
+        /// One status, or a class such as `2xx`.
+        statuses: RangeInclusive<u16>,
+    },
 }
 
 /// Elements to count: `links in the footer`, `disabled buttons`.
@@ -162,14 +184,33 @@ pub enum Operator {
 /// A bound on a number, such as `at least 3`.
 #[derive(Debug, Clone, Copy)]
 pub struct Comparison {
-    accepts: fn(&f64, &f64) -> bool,
-    number: f64,
+    /// How the actual number is to stand to [`Self::number`].
+    pub bound: Bound,
+    /// What it is compared with.
+    pub number: f64,
+}
+
+/// How one number stands to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Bound {
+    Exactly,
+    AtLeast,
+    AtMost,
+    Over,
+    Under,
 }
 
 impl Comparison {
     /// Whether `actual` is within the bound.
     pub fn holds_for(self, actual: f64) -> bool {
-        (self.accepts)(&actual, &self.number)
+        match self.bound {
+            Bound::Exactly => actual == self.number,
+            Bound::AtLeast => actual >= self.number,
+            Bound::AtMost => actual <= self.number,
+            Bound::Over => actual > self.number,
+            Bound::Under => actual < self.number,
+        }
     }
 }
 
@@ -186,12 +227,17 @@ impl Condition {
         Ok(Self { any_of, source: squash(template) })
     }
 
+    /// Whether it asks about requests or the console.
+    pub fn reads_log(&self) -> bool {
+        self.any_of.iter().flatten().any(|clause| matches!(clause.claim, Claim::Logged(_)))
+    }
+
     /// Every target in it.
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
         self.any_of.iter().flatten().filter_map(|clause| match &clause.claim {
             Claim::Visible(target) | Claim::State(target, _) | Claim::Text(Source::Value(target), _) => Some(target),
             Claim::Count(things, _) => Some(&things.target),
-            Claim::Text(..) => None,
+            Claim::Text(..) | Claim::Logged(_) => None,
         })
     }
 }

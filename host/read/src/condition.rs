@@ -3,6 +3,7 @@
 //! Invariant: nothing passes by default. A clause is true, false or undecided, and an undecided one, such as the
 //! state of a control that is not there, fails whether it is negated or not.
 
+mod logged;
 mod presence;
 mod state;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod value;
 use std::fmt;
 
 use kashsearch_language::condition::{Claim, Clause, Condition, ConditionError, Source};
+use kashsearch_report::log::Entry;
 use kashsearch_resolve::Finder;
 use kashsearch_text::list;
 
@@ -68,11 +70,14 @@ impl Finding {
     }
 }
 
-/// Judges the page of `finder`. The elements that the verdict names get refs.
-pub fn evaluate(condition: &Condition, finder: &mut Finder<'_, '_>) -> Result<Verdict, ConditionError> {
+/// Judges the page of `finder`, whose requests and console are in `log`. The elements that the verdict names get refs.
+pub fn evaluate(condition: &Condition, finder: &mut Finder<'_, '_>, log: &[Entry]) -> Result<Verdict, ConditionError> {
     let mut faults = Vec::new();
     for all_of in &condition.any_of {
-        let mut findings = all_of.iter().map(|clause| judge(clause, finder));
+        let mut findings = all_of.iter().map(|clause| match &clause.claim {
+            Claim::Logged(claim) => Ok(logged::check(claim, log).negated_if(clause.denies != clause.is_negated)),
+            _ => judge(clause, finder),
+        });
         match findings.find(|finding| !matches!(finding, Ok(Finding { is_true: Some(true), .. }))) {
             Some(finding) => faults.push(finding?.actual),
             None => return Ok(Verdict { holds: true, actual: String::new() }),
@@ -101,5 +106,6 @@ pub(crate) fn check(claim: &Claim, finder: &mut Finder<'_, '_>) -> Result<Findin
         Claim::Text(Source::Title, test) => text::title(test, finder.page()),
         Claim::Text(Source::Url, test) => Ok(text::url(test, finder.page())),
         Claim::Text(Source::Page, test) => Ok(text::page(test, finder.page())),
+        Claim::Logged(_) => Ok(Finding::undecided("the page does not show it".into())),
     }
 }

@@ -2,18 +2,41 @@
 
 use std::collections::BTreeSet;
 
+use kashsearch_language::target::Target;
 use kashsearch_page::{Node, Visibility};
+use kashsearch_text::fold;
+use kashsearch_text::values::placeholders;
 
-use crate::clue::Clue;
+use crate::clue::{Clue, Clues};
 use crate::descriptor::{Descriptor, wrapped};
 use crate::heal::{Match, candidates};
+use crate::markup::Markup;
+use crate::rewording::without_count;
 use crate::surroundings;
 
 impl Descriptor {
     /// The description of `node` on its page.
     pub fn of(node: Node<'_>) -> Self {
-        let node = unwrapped(node);
-        let mut this = Self { clues: Clue::read_all(node), row: surroundings::record_key(node), ..Self::default() };
+        Self::with_clues(unwrapped(node), Clue::read_all(unwrapped(node)))
+    }
+
+    /// Like [`Self::of`], but a count that `target` left out of the label is left out of the description too.
+    pub fn as_named(node: Node<'_>, target: &Target) -> Self {
+        let (node, selectors) = (unwrapped(node), target.selectors());
+        let is_named = |bare: &String| selectors.iter().any(|selector| fold(&selector.label) == fold(bare));
+        let mut clues = Clue::read_all(node);
+        clues.extend(without_count(node).filter(is_named).map(|bare| (Clue::Name, bare)));
+        Self::with_clues(node, clues)
+    }
+
+    /// The description of `node`, which this one has been healed to. Words stay only for their parameters.
+    pub fn renewed(&self, node: Node<'_>) -> Self {
+        let words = self.words.clone().filter(|words| placeholders(words).next().is_some());
+        Self { words, ..Self::as_named(node, &Target::literal(self.clue(Clue::Name))) }
+    }
+
+    fn with_clues(node: Node<'_>, clues: Clues) -> Self {
+        let mut this = Self { clues, row: surroundings::record_key(node), ..Self::default() };
         this.drop_shared_handles(node);
 
         let rivals: Vec<_> = candidates(&this, node.page()).filter(|rival| !rival.is_as_good_as(node)).collect();
@@ -55,6 +78,7 @@ impl Descriptor {
             let twins: Vec<_> = this.admitted(node.page()).iter().map(|twin| twin.node).collect();
             this.among = twins.iter().position(|twin| *twin == node).map(|index| (index + 1, twins.len()));
         }
+        *this.markup = Markup::of(node, this.clue(Clue::Name), this.told_by.iter().flatten().copied().collect());
         this
     }
 
@@ -64,7 +88,7 @@ impl Descriptor {
 
     /// A handle that also sits on an element of another name says nothing of which one is meant.
     fn drop_shared_handles(&mut self, node: Node<'_>) {
-        let name = self.clue(Clue::Name).to_owned();
+        let name = surroundings::title(node);
         let others = candidates(self, node.page()).filter(|other| !other.is_as_good_as(node));
         let others: Vec<_> =
             others.map(|other| other.node).filter(|other| surroundings::title(*other) != name).collect();

@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::clue::{Clue, Clues};
+use super::markup::Markup;
 
 /// Enough about an element to find it on a later page, or to know that it is gone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub struct Descriptor {
     /// Its place, from 1, among so many look-alikes that no clue told apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) among: Option<(usize, usize)>,
+    #[serde(default, skip_serializing_if = "Markup::is_plain")]
+    pub(super) markup: Box<Markup>,
 }
 
 impl Descriptor {
@@ -80,11 +83,18 @@ impl Serialize for Descriptor {
 /// A person may write a target as its words alone.
 impl<'de> Deserialize<'de> for Descriptor {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let this = match Value::deserialize(deserializer)? {
+        let mut this = match Value::deserialize(deserializer)? {
             Value::String(words) => Self { words: Some(words), ..Self::default() },
             object => Self::deserialize(object)
                 .map_err(|error| D::Error::custom(error.to_string().replace("variant", "field")))?,
         };
+        if let Some(name) = this.clues.get_mut(&Clue::Role) {
+            let role = Role::named(&name.trim().to_lowercase()).ok_or_else(|| {
+                D::Error::custom(format!("{} is no role; use one such as button, link or textbox", quote(name, 40)))
+            })?;
+            *name = role.as_str().into();
+        }
+        this.clues.entry(Clue::Type).and_modify(|kind| *kind = kind.trim().to_lowercase());
         let has_words = this.words.as_ref().is_some_and(|words| !words.trim().is_empty());
         if this.clues.contains_key(&Clue::Role) || (has_words && !this.has_clues()) {
             Ok(this)

@@ -16,7 +16,7 @@ use serde_json::{Map, Value, json};
 use super::{Defaults, Recording, Step, StepKind, TOOLS};
 
 /// The version of the format that is written, and the newest that is read.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 /// The largest recording that is read.
 pub const MAX_BYTES: u64 = 16 << 20;
 
@@ -93,6 +93,12 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, FormatError> {
     }
 }
 
+/// Whether a file is sound JSON of another kind, such as a package's manifest. A broken recording is not.
+pub fn is_other_json(bytes: &[u8]) -> bool {
+    let json = decode(bytes).ok().and_then(|text| serde_json::from_str::<Value>(&text).ok());
+    json.is_some_and(|json| json.get("steps").is_none() && !json["version"].is_u64())
+}
+
 impl Recording {
     /// Reads a file.
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
@@ -130,6 +136,7 @@ fn read_step(raw: &RawValue, line: usize) -> serde_json::Result<Step> {
     fields.shift_remove("note");
     let (if_present, values, elements) =
         (take(&mut fields, "if_present")?, take(&mut fields, "values")?, take(&mut fields, "elements")?);
+    let then_tab = take(&mut fields, "then_tab")?;
     let verb = take::<String>(&mut fields, "do")?.trim().to_lowercase();
     let kind = match TOOLS.into_iter().find(|tool| tool.replace('_', "-") == verb.replace('_', "-")) {
         Some(tool) => StepKind::Call { tool: tool.into(), arguments: fields },
@@ -146,10 +153,10 @@ fn read_step(raw: &RawValue, line: usize) -> serde_json::Result<Step> {
             })?)
         }
     };
-    Ok(Step { kind, if_present, values, elements, line })
+    Ok(Step { kind, if_present, values, elements, then_tab, line })
 }
 
-fn write_step(step: &Step) -> Value {
+pub(super) fn write_step(step: &Step) -> Value {
     let mut fields = Map::new();
     match &step.kind {
         StepKind::Act(action) => fields.extend(json!(action).as_object().into_iter().flatten().map(clone_pair)),
@@ -160,6 +167,7 @@ fn write_step(step: &Step) -> Value {
     }
     fields.retain(|key, value| !value.is_null() && (key != "kind" || value != "single"));
     put(&mut fields, "if_present", step.if_present.into());
+    put(&mut fields, "then_tab", json!(step.then_tab));
     put(&mut fields, "values", json!(step.values));
     put(&mut fields, "elements", json!(step.elements));
     fields.into()
@@ -176,7 +184,7 @@ fn take<T: DeserializeOwned + Default>(fields: &mut Map<String, Value>, key: &st
 
 /// Adds a field unless it says nothing.
 fn put(fields: &mut Map<String, Value>, key: &str, value: Value) {
-    if ![json!(false), json!([]), json!({})].contains(&value) {
+    if ![Value::Null, json!(false), json!([]), json!({})].contains(&value) {
         fields.insert(key.into(), value);
     }
 }

@@ -101,10 +101,9 @@ pub(super) fn candidates<'d, 'a>(wanted: &'d Descriptor, page: &'a Page) -> impl
     };
     let of_kind = page.nodes().filter(is_present).filter(move |node| kind(node.role().as_str()) == kind(role));
     of_kind.filter(|node| wrapped(*node).is_none()).filter_map(move |node| {
-        let names = node.name_without_generated().into_iter().chain([surroundings::title(node)]);
-        let name = names.map(|name| label.likeness(&name)).max().unwrap_or(Likeness::Unrelated);
         let has_handle =
             |clue: &Clue| clue.is_firm(wanted.clue(*clue)) && clue.read(node).as_ref() == wanted.clues.get(clue);
+        let name = label.likeness(node, has_handle(&Clue::Href));
         (name != Likeness::Unrelated || Clue::HANDLES.iter().any(has_handle)).then(|| Match::new(wanted, node, name))
     })
 }
@@ -174,9 +173,9 @@ impl<'d, 'a> Match<'d, 'a> {
     fn similarity(&self, clue: Clue) -> f32 {
         match clue {
             Clue::Name => match self.name {
-                Likeness::Identical => 1.0,
+                Likeness::Identical | Likeness::Recounted => 1.0,
                 Likeness::Restyled => 0.9,
-                Likeness::Synonymous => 0.75,
+                Likeness::Equivalent => 0.75,
                 Likeness::Partial => 0.5,
                 Likeness::Unrelated => 0.0,
             },
@@ -198,11 +197,13 @@ impl<'d, 'a> Match<'d, 'a> {
         let has_own_handle = [Clue::Id, Clue::Field, Clue::Href].into_iter().any(has);
         let differs = |clue, how: fn(&str, &str) -> bool| how(wanted.clue(clue), self.clue(clue));
         let label = OldLabel::new(wanted.clue(Clue::Name));
-        let is_named_alike = self.name >= Likeness::Synonymous && !self.clue(Clue::Name).is_empty();
+        // Where there is no label to go by, the circumstances have to serve.
+        let is_named_alike =
+            self.name >= Likeness::Equivalent && (!self.clue(Clue::Name).is_empty() || self.is_in_place());
         let is_in_other_row = !wanted.row.is_empty() && self.is_in_record && !self.row_agrees;
         let is_about_other_number = || Clue::PLACE.into_iter().any(|clue| differs(clue, names_another_record));
 
-        if self.name < Likeness::Synonymous && label.is_contradicted_by(self.clue(Clue::Name)) {
+        if self.name < Likeness::Equivalent && label.is_contradicted_by(self.clue(Clue::Name)) {
             Some("means something else")
         } else if (wanted.clue(Clue::Type) == "password") != self.node.is_password() {
             Some("is another kind of field")
@@ -212,7 +213,7 @@ impl<'d, 'a> Match<'d, 'a> {
             Some("belongs to another dialog")
         } else if !wanted.told_by.iter().all(|set| self.is_told_by(set)) {
             Some("only looks like it")
-        } else if !is_named_alike && !has_handle && !self.is_in_place() {
+        } else if !is_named_alike && !has_handle {
             Some("is not like it enough")
         } else {
             None
@@ -239,11 +240,18 @@ impl<'d, 'a> Match<'d, 'a> {
         !recorded().any(|clue| self.denies(clue)) && held * 2.0 >= circumstances().count() as f32
     }
 
-    /// Classes and neighbouring text follow a page's state, so they are no sign of a redesign.
+    /// Whether its design has changed. Classes, neighbouring text and whatever has a number in it follow the page's
+    /// state and data, as times, counters and the numbers of records do.
     fn has_changed(&self) -> bool {
-        let mut recorded = self.wanted.clues.keys().filter(|clue| !matches!(clue, Clue::Class | Clue::Near));
-        self.name != Likeness::Identical
-            || recorded.any(|clue| !self.agrees(*clue))
-            || (!self.wanted.row.is_empty() && !self.row_agrees)
+        let is_data = |text: &str| text.contains(char::is_numeric);
+        let lasts = |clue: Clue, value: &str| match clue {
+            Clue::Name | Clue::Class | Clue::Near | Clue::Within => false,
+            Clue::Id | Clue::TestId | Clue::Field => clue.is_firm(value) && !is_data(value),
+            _ => !is_data(value),
+        };
+        let Descriptor { clues, row, .. } = self.wanted;
+        self.name < Likeness::Recounted
+            || clues.iter().any(|(clue, value)| lasts(*clue, value) && !self.agrees(*clue))
+            || (!row.is_empty() && !self.row_agrees && !row.iter().any(|text| is_data(text)))
     }
 }

@@ -8,6 +8,8 @@ mod descriptor;
 mod draft;
 mod format;
 mod heal;
+mod markup;
+mod repair;
 mod rewording;
 mod step;
 mod surroundings;
@@ -20,8 +22,9 @@ use serde_json::{Map, Value};
 
 pub use self::descriptor::Descriptor;
 pub use self::draft::{Draft, Privacy};
-pub use self::format::{FormatError, MAX_BYTES, VERSION, decode};
+pub use self::format::{FormatError, MAX_BYTES, VERSION, decode, is_other_json};
 pub use self::heal::{Found, Lost};
+pub use self::repair::{Repair, repaired};
 
 /// Values by name, as they are stored.
 pub type Defaults = BTreeMap<String, String>;
@@ -73,13 +76,15 @@ pub struct Step {
     pub values: Defaults,
     /// The elements that its text mentions as `{{name}}`, where the agent wrote a ref.
     pub elements: BTreeMap<String, Descriptor>,
+    /// The tab that was current afterwards, if the step led to another.
+    pub then_tab: Option<u32>,
     /// Where it starts in the file that it was read from; zero if there is none.
     pub line: usize,
 }
 
 impl From<StepKind> for Step {
     fn from(kind: StepKind) -> Self {
-        Self { kind, if_present: false, values: Defaults::new(), elements: BTreeMap::new(), line: 0 }
+        Self { kind, if_present: false, values: Defaults::new(), elements: BTreeMap::new(), then_tab: None, line: 0 }
     }
 }
 

@@ -1,11 +1,21 @@
 //! Judges whether a label that has changed can still name the same thing.
 //!
-//! No agent is there to look at a suggestion, so a replay goes by more than a step does: a label may have gained a word.
-//! Both sides are labels, one from before a redesign and one from after, so every rule holds in both directions.
+//! A new label is the old one only where a step that said the old one would be sure of it. The word lists here never
+//! admit an element: they refuse one that has kept a recorded handle and now says something else.
 
-use kashsearch_resolve::label::Folded;
+use std::sync::LazyLock;
+
+use kashsearch_page::Node;
+use kashsearch_resolve::label::{Folded, is_abridged, is_same_number};
+use kashsearch_text::pattern;
 use kashsearch_text::synonyms::{head_word, rewordings};
 use kashsearch_text::terms::terms;
+use regex::Regex;
+
+use crate::surroundings::title;
+
+/// A small number at either end of a label.
+static COUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(?\d[\d,.]*[kK+]?\)?\s*|\s*\(?\d[\d,.]*[kK+]?\)?$"));
 
 /// Words that turn a label into its opposite.
 const NEGATIONS: &str = "not no dont never without non cannot cant wont stop undo cancel disable revoke reject decline \
@@ -45,11 +55,14 @@ const STAKES: [&str; 2] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Likeness {
     Unrelated,
-    /// One is the other with more words.
+    /// One is the other with more words, which makes it worth naming and no more.
     Partial,
-    Synonymous,
+    /// It is a synonym, or has gained a shortcut, a code or a line.
+    Equivalent,
     /// Only accents, spacing or decoration differ.
     Restyled,
+    /// Only a count differs, which follows the data and is no change of design.
+    Recounted,
     Identical,
 }
 
@@ -65,29 +78,41 @@ impl OldLabel {
         Self { text: text.to_lowercase(), folded: Folded::new(text), rewordings: rewordings(text) }
     }
 
-    pub(crate) fn likeness(&self, text: &str) -> Likeness {
-        let (old, new) = (&self.folded, &Folded::new(text));
-        if self.text == text.to_lowercase() {
-            return Likeness::Identical;
-        } else if old.is(new) {
-            return Likeness::Restyled;
+    /// How much of it is left in the label of `node`. A link that `leads_alike` may also have had a count before.
+    pub(crate) fn likeness(&self, node: Node<'_>, leads_alike: bool) -> Likeness {
+        let label = title(node);
+        let texts = node.name_without_generated().into_iter().chain([label.clone()]);
+        let worded = texts.map(|text| self.likeness_of_text(&text)).max().unwrap_or(Likeness::Unrelated);
+        if worded >= Likeness::Restyled || !node.is_control() || !(leads_alike || self.folded.may_be_within(&label)) {
+            return worded;
         }
+        let bare = without_count(node).unwrap_or_else(|| label.clone());
+        let had_count = || leads_alike && Folded::new(&COUNT.replace(&self.text, "")).is_said_by(&bare);
+        if !self.folded.is_empty() && (self.folded.is_said_by(&bare) || had_count()) {
+            Likeness::Recounted
+        } else if is_abridged(&self.folded, node, &label) && !self.is_contradicted_by(&label) {
+            Likeness::Equivalent
+        } else {
+            worded
+        }
+    }
+
+    fn likeness_of_text(&self, text: &str) -> Likeness {
+        let (old, new) = (&self.folded, &Folded::new(text));
         let (short, long) = if old.key().len() <= new.key().len() { (old, new) } else { (new, old) };
-        // `Delete account` is not `Delete` in more words, nor is `Page 2` `Page`, nor a sentence a word in it.
-        let stays_narrow = || {
-            let widens = |word: &String| lists(WIDENERS, word) || word.contains(char::is_numeric);
-            let mut added = long.words().iter().filter(|word| !short.words().contains(word));
-            !has(short, STAKES[1]) && long.words().len() <= short.words().len() + 3 && !added.any(widens)
+        let is_part = || {
+            let (kept, all) = (meaning(short), meaning(long));
+            // A sentence is not a word in it.
+            !kept.is_empty() && all.len() <= kept.len() + 3 && kept.iter().all(|word| all.contains(word))
         };
-        let (kept, all) = (meaning(short), meaning(long));
-        let is_reworded = || self.rewordings.iter().any(|other| new.is_said_by(other));
-        if is_reworded() || (kept == all && !kept.is_empty() && !are_at_odds(old, new)) {
-            Likeness::Synonymous
-        } else if !kept.is_empty()
-            && kept.iter().all(|word| all.contains(word))
-            && stays_narrow()
-            && !self.is_contradicted_by(text)
-        {
+        let has_same_number = || text.contains(char::is_numeric) && is_same_number(&self.text, text, "en");
+        if self.text == text.to_lowercase() {
+            Likeness::Identical
+        } else if old.is(new) {
+            Likeness::Restyled
+        } else if self.rewordings.iter().any(|other| new.is_said_by(other)) || has_same_number() {
+            Likeness::Equivalent
+        } else if is_part() {
             Likeness::Partial
         } else {
             Likeness::Unrelated
@@ -108,6 +133,14 @@ impl OldLabel {
     pub(crate) fn is_weighty(&self) -> bool {
         STAKES.into_iter().chain(["cancel refund submit publish approve"]).any(|list| has(&self.folded, list))
     }
+}
+
+/// The label of a control less its count, if it has one in brackets or in an element of its own.
+pub(crate) fn without_count(node: Node<'_>) -> Option<String> {
+    let label = title(node);
+    let bare = COUNT.replace(&label, "");
+    let has_count = bare != label && bare.contains(char::is_alphabetic);
+    (has_count && is_abridged(&Folded::new(&bare), node, &label)).then(|| bare.into_owned())
 }
 
 /// Whether two texts differ in nothing but a number that is long enough to identify something.
@@ -162,12 +195,7 @@ fn numbers(folded: &Folded) -> Vec<&String> {
 
 /// The words of `label`, with one word for each set of synonyms.
 fn meaning(label: &Folded) -> Vec<&str> {
-    label
-        .words()
-        .iter()
-        .map(|word| head_word(word))
-        .filter(|word| !matches!(*word, "the" | "my" | "your" | "now"))
-        .collect()
+    label.words().iter().map(|word| head_word(word)).collect()
 }
 
 /// Whether a word of `label`, or what it means, is in `list`.

@@ -41,6 +41,29 @@ impl Step {
         self.substitute(&placeholder);
     }
 
+    /// The address that it opens, if any.
+    pub fn address(&self) -> Option<&str> {
+        match &self.kind {
+            StepKind::Act(Action::GoTo { url, .. }) => Some(url.template()),
+            StepKind::Act(_) => None,
+            StepKind::Call { arguments, .. } => arguments.get("url")?.as_str(),
+        }
+    }
+
+    /// Replaces the address that it opens by what `rewrite` makes of it.
+    pub fn rewrite_address(&mut self, rewrite: impl Fn(&str) -> String) {
+        if self.address().is_some() {
+            self.rewrite_texts(|_, address| rewrite(address));
+        }
+    }
+
+    /// Replaces `old` by `new` in its condition or its pattern of requests.
+    pub fn replace_in_checks(&mut self, old: &str, new: &str) {
+        self.rewrite_texts(
+            |key, text| if matches!(key, "condition" | "pattern") { text.replace(old, new) } else { text.into() },
+        );
+    }
+
     /// Whether it would type, open or answer with a mask, where the text that this hides was probably meant.
     pub fn sends_a_mask(&self) -> bool {
         let masks = ["{{secret ".into(), format!("={PASSWORD_MASK}"), format!("\"{PASSWORD_MASK}\"")];

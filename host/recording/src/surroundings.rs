@@ -42,7 +42,8 @@ pub(super) fn record_key(node: Node<'_>) -> Vec<String> {
     // What names a record comes first, and what changes from day to day last.
     own.sort_by_key(|(text, piece)| {
         let is_heading = text.ancestors().take_while(|outer| *outer != row).any(|outer| outer.role() == Role::Heading);
-        (is_rank(piece) || is_volatile(piece), !is_heading)
+        let is_time = text.ancestors().take_while(|outer| *outer != row).any(|it| it.attribute("datetime").is_some());
+        (is_rank(piece) || is_volatile(piece) || is_time, !is_heading)
     });
 
     let mut key: Vec<String> = Vec::new();

@@ -4,6 +4,7 @@
 
 pub mod data;
 pub mod diff;
+pub mod log;
 pub mod notation;
 pub mod notice;
 pub mod traffic;

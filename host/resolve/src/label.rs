@@ -11,8 +11,8 @@ use kashsearch_text::squash;
 
 pub use self::folded::Folded;
 use self::folded::Overlap;
-pub use self::shortened::is_abridged;
-pub(crate) use self::shortened::{is_same_number, leading_words};
+pub(crate) use self::shortened::leading_words;
+pub use self::shortened::{is_abridged, is_same_number};
 pub(crate) use self::typo::typo;
 
 /// Longer text is prose, of which only the start is read.

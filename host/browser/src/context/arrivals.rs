@@ -12,7 +12,7 @@ use crate::cdp::Session;
 use crate::guard::Probe;
 use crate::scratch::Scratch;
 use crate::target::Attached;
-use crate::{Result, Tab};
+use crate::{Result, StorageState, Tab};
 
 /// How long the tabs of an attached browser have to say that they are in front. One that sleeps never answers.
 const ROLL_CALL_LIMIT: Duration = Duration::from_secs(1);
@@ -29,7 +29,8 @@ impl Context {
     }
 
     /// Readies it, with a blank tab unless it is borrowed, once `probe` has passed and the storage state is in it.
-    pub(crate) async fn open(&self, probe: Option<&Probe>) -> Result<()> {
+    /// That is `state`, or else the one of the options.
+    pub(crate) async fn open(&self, probe: Option<&Probe>, state: Option<&StorageState>) -> Result<()> {
         let mut downloads = json!({ "behavior": "default", "eventsEnabled": true });
         if !self.is_borrowed() {
             downloads["behavior"] = "allowAndName".into();
@@ -38,7 +39,8 @@ impl Context {
         self.browser.post("Browser.setDownloadBehavior", self.scoped(downloads));
 
         // The cookies and storage of a person's browser are never replaced.
-        let state = self.options.storage_state.as_ref().filter(|_| !self.is_borrowed());
+        let state = state.or(self.options.storage_state.as_ref()).filter(|_| !self.is_borrowed());
+        self.journal.origins.lock().extend(state.into_iter().flat_map(StorageState::origins));
         if state.is_none() && probe.is_none() {
             return self.begin().await;
         }

@@ -1,6 +1,6 @@
 /**
  * Fills this origin's local storage and IndexedDB with what Playwright saved of them.
- * @param {{localStorage: {name: string, value: string}[], indexedDB: any[]}} saved
+ * @param {{localStorage: {name: string, value: string}[], indexedDB?: any[]}} saved
  */
 export async function restore(saved) {
   /** @type {Record<string, Function>} */
@@ -54,7 +54,7 @@ export async function restore(saved) {
     });
 
   for (const { name, value } of saved.localStorage) localStorage.setItem(name, value);
-  for (const { name, version, stores } of saved.indexedDB) {
+  for (const { name, version, stores } of saved.indexedDB ?? []) {
     await outcome(indexedDB.deleteDatabase(name));
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use kashsearch_report::log::{Entry, UNCAUGHT};
 use kashsearch_report::traffic::mask_credentials;
 use kashsearch_text::clip;
 use serde::{Deserialize, Serialize};
@@ -15,8 +16,6 @@ const MAX_MESSAGES: usize = 500;
 const MAX_TEXT: usize = 2000;
 /// Chrome keeps every logged object alive until it is told not to, which it is after this many messages.
 const RELEASE_EVERY: usize = 50;
-/// The level of an exception that no script caught.
-pub(super) const UNCAUGHT: &str = "uncaught";
 
 /// A line of the console.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -158,6 +157,12 @@ impl Console {
 }
 
 impl Tab {
+    /// The requests that have ended and the console's messages since its present page opened, the oldest first.
+    pub fn log(&self) -> Vec<Entry> {
+        let state = self.state.lock();
+        self.journal.log.lock().of_page(self.number, &state.page_start)
+    }
+
     /// What its present page has written to the console, the oldest first.
     pub fn console(&self) -> Vec<Message> {
         let Console { messages, dropped } = &self.state.lock().console;

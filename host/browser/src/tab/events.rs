@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use kashsearch_report::log::{Entry, UNCAUGHT};
 use kashsearch_report::notice::{LiveMessage, Notice};
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
-use super::console::{Console, Message, UNCAUGHT};
+use super::console::{Console, Message};
 use super::files::HeldFile;
 use super::{Health, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
+use crate::log::PageStart;
 use crate::scripts::{AGENT, BINDING, HOOKS, WORLD};
 use crate::settle::{Request, Signal, Wait};
 use crate::target::{Attached, Detached, auto_attach};
@@ -191,6 +193,11 @@ impl Tab {
             "Runtime.exceptionThrown" | "Runtime.consoleAPICalled" => {
                 let is_caused = state.is_caused();
                 let Message { level, text, .. } = state.console.observe(session, event)?;
+                self.journal.log.lock().push(
+                    self.number,
+                    None,
+                    Entry::Console { level: level.clone(), text: text.clone() },
+                );
                 match &**level {
                     UNCAUGHT if is_caused => self.journal.note(Notice::Uncaught(text.clone())),
                     UNCAUGHT | "error" => self.journal.count_error(),
@@ -221,15 +228,20 @@ impl Tab {
     fn observe_commit(&self, state: &mut State, frame: NavigatedFrame) {
         state.has_changed = true;
         state.network.commit(&frame.id, &frame.loader_id);
-        state.frames.unsearched.insert(Arc::clone(&frame.id), frame.loader_id);
+        state.frames.unsearched.insert(Arc::clone(&frame.id), Arc::clone(&frame.loader_id));
         if frame.id == self.target {
             state.health = Health::Well;
             state.console = Console::default();
+            state.page_start = PageStart { mark: self.journal.log.lock().end(), request: Some(frame.loader_id) };
             state.effects.has_loaded = true;
             state.chooser = None;
             state.origins.clear();
             if frame.url != "about:blank" {
                 state.has_shown_a_page = true;
+                self.journal
+                    .origins
+                    .lock()
+                    .extend(Url::parse(&frame.url).map(|url| url.origin().ascii_serialization()));
                 self.journal.download_allowance.lock().observe_new_page();
             }
             state.observe(Signal::Committed);

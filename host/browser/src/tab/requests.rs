@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use futures::StreamExt;
+use kashsearch_report::log;
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::{Body, Exchange, Pattern, Treatment, mask_credentials};
 use kashsearch_text::clip;
@@ -26,6 +27,8 @@ use crate::worker::WorkerKind;
 const DATA_KINDS: [&str; 5] = ["XHR", "Fetch", "Document", "EventSource", "Ping"];
 /// Media types that start with one of these are no text, or have no end.
 const UNREAD_TYPES: [&str; 5] = ["image/", "audio/", "video/", "font/", "text/event-stream"];
+/// [`ABORTED`] in words.
+const CALLED_OFF: &str = "aborted";
 const MAX_URL: usize = 8 << 10;
 /// How long a listing waits for bodies that are arriving, and for Chrome to hand one over.
 const BODY_LIMIT: Duration = Duration::from_millis(500);
@@ -154,7 +157,19 @@ impl Tab {
     }
 }
 
-fn tell(journal: &Journal, Logged { exchange, address, is_watched, .. }: &Logged) {
+/// Logs what has come of a request, and makes a notice of it if it is watched.
+fn tell(journal: &Journal, Logged { id, tab, exchange, address, is_watched, is_data, .. }: &Logged) {
+    let has_broken = exchange.failure.as_ref().is_some_and(|failure| failure != CALLED_OFF);
+    let request = log::Request {
+        method: exchange.method.clone(),
+        url: exchange.url.clone(),
+        address: address.clone(),
+        status: exchange.status,
+        outcome: exchange.outcome(),
+        has_failed: has_broken || exchange.status >= Some(400),
+        is_data: *is_data,
+    };
+    journal.log.lock().push(*tab, Some(id), log::Entry::Request(request));
     if *is_watched {
         journal.note(Notice::Request {
             method: exchange.method.clone(),

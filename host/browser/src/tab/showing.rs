@@ -15,6 +15,14 @@ use crate::{Error, Result};
 
 /// No side of a picture is longer than this, in pixels.
 const MAX_SIDE: f64 = 2000.0;
+/// Small text is still sharp at this quality, out of 100.
+const COMPACT_QUALITY: u8 = 70;
+const CAPTURE: &str = "Page.captureScreenshot";
+
+#[derive(Deserialize)]
+struct Captured {
+    data: String,
+}
 
 /// A picture of a part of a page.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,6 +45,18 @@ impl Drop for Reveal {
 impl Tab {
     /// A picture of `area`, which is in the top document's coordinates, as `viewport` is. What is `concealed` is black.
     pub async fn screenshot(&self, area: Rect, viewport: Rect, concealed: &[Key]) -> Result<Screenshot> {
+        let _reveal = self.conceal(concealed).await?;
+        self.take_picture(area, viewport).await
+    }
+
+    /// A picture of the screen that is small enough to keep many of: WebP, in Base64. What is `concealed` is black.
+    pub async fn compact_screenshot(&self, concealed: &[Key]) -> Result<String> {
+        let _reveal = self.conceal(concealed).await?;
+        let Captured { data } = self.call(CAPTURE, json!({ "format": "webp", "quality": COMPACT_QUALITY })).await?;
+        Ok(data)
+    }
+
+    async fn conceal(&self, concealed: &[Key]) -> Result<Reveal> {
         let mut reveal = Reveal(Vec::new());
         for document in FxHashSet::from_iter(concealed.iter().map(|key| key.document)) {
             let elements = |is_text: bool| {
@@ -47,25 +67,20 @@ impl Tab {
             reveal.0.push(frame.clone());
             self.ask::<Done>(&frame, "conceal", &[elements(true), elements(false)]).await?;
         }
-        self.take_picture(area, viewport).await
+        Ok(reveal)
     }
 
     async fn take_picture(&self, area: Rect, viewport: Rect) -> Result<Screenshot> {
-        #[derive(Deserialize)]
-        struct Captured {
-            data: String,
-        }
-        const METHOD: &str = "Page.captureScreenshot";
         let density: f64 = self.ask(&self.top_frame().await?, "pixelDensity", &[]).await?;
         let scale = (MAX_SIDE / f64::from(area.width.max(area.height))).min(1.0);
         // A sliver must not shrink to nothing.
         let side = |length: i32| f64::from(length).max((1.0 / scale).ceil());
         let clip = json!({ "x": area.x, "y": area.y, "width": side(area.width), "height": side(area.height), "scale": scale / density });
         let params = json!({ "clip": clip, "captureBeyondViewport": area.intersection(viewport) != area });
-        let Captured { data } = self.call(METHOD, params).await?;
+        let Captured { data } = self.call(CAPTURE, params).await?;
         let png = BASE64_STANDARD
             .decode(data)
-            .map_err(|error| Error::Protocol { method: METHOD, message: error.to_string() })?;
+            .map_err(|error| Error::Protocol { method: CAPTURE, message: error.to_string() })?;
         Ok(Screenshot { png, scale })
     }
 

@@ -44,6 +44,11 @@ impl Tab {
         self.state.lock().origins.contains(origin)
     }
 
+    /// The origins of its page and of the frames in it.
+    pub(crate) fn origins(&self) -> Vec<String> {
+        self.state.lock().origins.iter().cloned().collect()
+    }
+
     pub(super) fn add_worker(self: &Arc<Self>, state: &mut State, parent: &Session, worker: Arc<Worker>) {
         let tab = Arc::downgrade(self);
         if self.journal.traffic.lock().rules.interferes() {

@@ -4,15 +4,17 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
+use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 
 use super::outputs::Outputs;
 use super::plugin::PluginCommand;
 use super::report::Fault;
 use super::settings::Settings;
-use super::tool_request::ToolRequest;
+use super::suite::ReplayFlags;
+use super::tool_request::{Task, ToolRequest};
 use super::{examples, init};
 use crate::mcp::HttpOptions;
+use crate::report_file::ReportFile;
 use crate::{Command, Error};
 
 /// A browser for AI agents: say what you want, and read back only what changed.
@@ -40,6 +42,8 @@ pub(super) struct Invocation {
     #[arg(skip)]
     pub settings: Settings,
     #[arg(skip)]
+    pub replay: ReplayFlags,
+    #[arg(skip)]
     matches: ArgMatches,
 }
 
@@ -49,6 +53,11 @@ pub(super) enum Mode {
     Serve(HttpOptions),
     #[command(flatten)]
     Tool(Command),
+    /// Write the browser's cookies and storage in Playwright's format, for --storage-state or Playwright itself.
+    SaveState {
+        /// Where to write them. Only its owner can read it.
+        file: PathBuf,
+    },
     /// End the background browser.
     Close,
     /// Register the server with an MCP client, for the project in this folder, with the settings that are given.
@@ -82,17 +91,16 @@ pub(super) fn grammar() -> clap::Command {
     Settings::add_to(grammar).about(about.0).long_about(about.1).mut_args(without_empty_variable).mut_subcommands(
         |command| {
             let name = command.get_name().to_owned();
-            let takes_url = Command::has_subcommand(&name) && command.get_arguments().all(|it| it.get_id() != "url");
+            let uses_browser = Command::has_subcommand(&name) || name == "save-state";
+            let takes_url = uses_browser && command.get_arguments().all(|it| it.get_id() != "url");
             let extra = match &*name {
                 "screenshot" => Some(file("output").help("Where to write it [default: a new file in the home folder]")),
-                "replay" => {
-                    Some(file("junit").help("Write a JUnit report, and beside it a screenshot of a failed step"))
-                }
                 "record" => {
                     Some(Arg::new("name").value_name("NAME").help("The recording, if COMMAND does not name it"))
                 }
                 _ => None,
             };
+            let command = if name == "replay" { ReplayFlags::augment_args(command) } else { command };
             examples::add_to(command.args(extra).args(takes_url.then(|| url.clone())))
         },
     )
@@ -107,35 +115,53 @@ fn without_empty_variable(argument: Arg) -> Arg {
 impl Invocation {
     pub(super) fn parse(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Self, clap::Error> {
         let matches = grammar().try_get_matches_from(arguments)?;
-        Ok(Self { settings: Settings::read(&matches)?, matches: matches.clone(), ..Self::from_arg_matches(&matches)? })
+        let (mut settings, mut replay) = (Settings::read(&matches)?, ReplayFlags::default());
+        if let Some(flags) = matches.subcommand_matches("replay") {
+            replay = ReplayFlags::from_arg_matches(flags)?;
+            replay.html = settings.take_report();
+        }
+        Ok(Self { settings, replay, matches: matches.clone(), ..Self::from_arg_matches(&matches)? })
     }
 
     /// `command` with what the command line adds to it.
-    pub(super) fn tool_request(&self, mut command: Command) -> Result<ToolRequest, Fault> {
-        if let Command::Record { command } = &mut command {
-            command.extend(self.extra::<String>("name").map(|name| format!(" {name}")));
-            if self.once && command.trim_start().to_lowercase().starts_with("start") {
-                let reason = "a recording takes several commands, and --once ends after one; leave --once out";
-                return Err(Error::Arguments(reason.into()).into());
+    pub(super) fn task(&self, mut command: Command) -> Result<Task, Fault> {
+        match &mut command {
+            Command::Record { command } => {
+                command.extend(self.extra::<String>("name").map(|name| format!(" {name}")));
+                if self.once && command.trim_start().to_lowercase().starts_with("start") {
+                    let reason = "a recording takes several commands, and --once ends after one; leave --once out";
+                    return Err(Error::Arguments(reason.into()).into());
+                }
             }
+            Command::Replay { id, values } => {
+                return Ok(Task::Replay { id: id.clone(), values: values.clone(), options: self.replay.options() });
+            }
+            _ => {}
         }
+        Ok(Task::Tool(command))
+    }
+
+    pub(super) fn tool_request(&self, task: Task) -> Result<ToolRequest, Fault> {
         Ok(ToolRequest {
-            command,
+            task,
             directory: env::current_dir()?,
-            first_url: self.extra("first_url"),
-            pictures_failure: self.extra::<PathBuf>("junit").is_some(),
+            first_url: self.first_url(),
             sets_data_apart: !self.json,
         })
     }
 
+    pub(super) fn first_url(&self) -> Option<String> {
+        self.extra("first_url")
+    }
+
     /// The files that `command` is to write.
     pub(super) fn outputs(&self, command: &Command) -> Outputs {
-        let suite = if let Command::Replay { id, .. } = command { id.clone() } else { String::new() };
         Outputs {
             home: self.settings.config.home(),
             screenshot: self.extra("output"),
-            junit: self.extra("junit"),
-            suite,
+            junit: self.replay.junit.clone(),
+            html: self.replay.html.clone().map(ReportFile::new),
+            subject: if let Command::Replay { id, .. } = command { id.clone() } else { String::new() },
         }
     }
 

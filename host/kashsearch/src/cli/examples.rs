@@ -12,6 +12,7 @@ Exit codes: 0 on success; 1 for a failed assertion, watch or replay; 2 for an er
 const EXAMPLES: &str = r#"serve
 serve --headed --profile work
 serve --http 8931
+serve --report session.html
 navigate example.com
 navigate localhost:3000/login --session admin
 act "click Sign In"
@@ -34,6 +35,9 @@ record "start my-flow"
 record stop
 replay my-flow --value city=Lima
 replay flows/checkout.json --once --junit report.xml
+replay flows --setup flows/login.json --jobs 4 --retries 1 --report report.html
+replay flows --base-url https://staging.example.com --strict
+save-state login.json
 close --session admin
 init
 init --client cursor --allow-origin app.example.com --deny-inject

@@ -2,31 +2,31 @@
 
 mod junit;
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use kashsearch_browser::create_private_folder;
+use kashsearch_trace::Flow;
+use kashsearch_trace::html::Subject;
 
 use super::report::{Fault, Report};
 use crate::files::{self, Access};
-
-const MAX_PICTURE_NAMES: usize = 1000;
+use crate::report_file::ReportFile;
 
 pub(super) struct Outputs {
     pub home: PathBuf,
     /// Where a screenshot goes; by default to a new file in `home`.
     pub screenshot: Option<PathBuf>,
     pub junit: Option<PathBuf>,
-    /// What the JUnit report calls the recording.
-    pub suite: String,
+    pub html: Option<ReportFile>,
+    /// The recording or the folder that those two report on.
+    pub subject: String,
 }
 
 impl Outputs {
     /// Writes the files, and names them in the report.
     pub(super) fn write(self, mut report: Report) -> Result<Report, Fault> {
-        if let Some(path) = &self.junit {
-            write_junit(&std::path::absolute(path)?, &self.suite, &mut report)?;
-        } else if let Some(png) = report.picture.take() {
+        if let Some(png) = report.picture.take() {
             let path = self.screenshot.map_or_else(|| new_screenshot(&self.home), std::path::absolute)?;
             write(&path, &png)?;
             let size = std::mem::replace(&mut report.text, path.display().to_string());
@@ -34,46 +34,20 @@ impl Outputs {
             report.asides.extend(is_reduced.then_some(size));
             report.data["path"] = report.text.clone().into();
         }
+        // A replay that never started still has to show as a fault.
+        if report.flows.is_empty() && (self.junit.is_some() || self.html.is_some()) {
+            report.flows.push(Flow::broken(self.subject.clone(), report.text.clone()));
+        }
+        if let Some(path) = self.junit {
+            let pictures = junit::write(&std::path::absolute(path)?, &report.flows)?;
+            report.text.extend(pictures.iter().map(|picture| format!("\nscreenshot: {}", picture.display())));
+        }
+        if let Some(html) = self.html {
+            let written = html.write(Subject::Flows, &self.subject, &report.flows);
+            written.map_err(|cause| Fault::File { path: html.path.clone(), cause })?;
+            report.text += &format!("\nreport: {}", html.path.display());
+        }
         Ok(report)
-    }
-}
-
-fn write_junit(path: &Path, suite: &str, report: &mut Report) -> Result<(), Fault> {
-    // A pipe or a device has nothing beside it, and holds no earlier report.
-    let mut picture = None;
-    if !files::is_special(path) {
-        remove_earlier_picture(path);
-        picture = report.picture.take().map(|png| write_picture(path, &png)).transpose()?;
-    }
-    write(path, &junit::report(suite, report, picture.as_deref())?)?;
-    report.text.extend(picture.map(|picture| format!("\nscreenshot: {}", picture.display())));
-    Ok(())
-}
-
-/// The names that the picture beside the report at `path` may have: `report.png`, `report-2.png` and so on.
-fn picture_names(path: &Path) -> impl Iterator<Item = PathBuf> {
-    (1..=MAX_PICTURE_NAMES).map(move |number| {
-        let mut name = path.file_stem().unwrap_or_default().to_owned();
-        name.push(if number == 1 { ".png".into() } else { format!("-{number}.png") });
-        path.with_file_name(name)
-    })
-}
-
-/// Removes the picture that the report at `path` refers to, since that report is about to be replaced.
-fn remove_earlier_picture(path: &Path) {
-    let earlier = fs::read_to_string(path).unwrap_or_default();
-    if let Some(picture) = picture_names(path).find(|picture| junit::refers_to(&earlier, picture)) {
-        let _ = fs::remove_file(picture);
-    }
-}
-
-/// The user named only the report, so its picture takes a name that is free.
-fn write_picture(path: &Path, png: &[u8]) -> Result<PathBuf, Fault> {
-    let free = picture_names(path).find(|picture| picture != path && picture.symlink_metadata().is_err());
-    let picture = free.unwrap_or_else(|| path.with_extension("png"));
-    match files::create(&picture, png, Access::Shared) {
-        Ok(()) => Ok(picture),
-        Err(cause) => Err(Fault::File { path: picture, cause }),
     }
 }
 

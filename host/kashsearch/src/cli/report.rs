@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use kashsearch_trace::Flow;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -18,7 +19,7 @@ pub(super) enum Status {
     Success,
     /// It ran, and what it checked does not hold.
     Failed,
-    /// It gave data, which is not all that was asked for.
+    /// It gave data or ran flows, but not all that was asked for.
     Incomplete,
     Error,
 }
@@ -45,6 +46,8 @@ pub(super) struct Report {
     pub asides: Vec<String>,
     /// A PNG that is yet to be written.
     pub picture: Option<Vec<u8>>,
+    /// The flows that were replayed, for the reports that are yet to be written.
+    pub flows: Vec<Flow>,
 }
 
 impl Report {
@@ -66,7 +69,7 @@ impl Report {
         };
         engine.secrets().scrub_json(&mut data);
         let Reply { text, image, .. } = engine.reply(result);
-        Self { status, text, data, kind: kind.map(String::from), asides: Vec::new(), picture: image }
+        Self { status, text, data, kind: kind.map(String::from), picture: image, ..Self::default() }
     }
 
     pub(super) fn print(self, as_json: bool) -> ExitCode {

@@ -73,6 +73,12 @@ impl Settings {
         Ok(Self { config: serde_json::from_value(config).map_err(io::Error::from)?, given })
     }
 
+    /// Takes `--report` out, for a command that writes a report of its own.
+    pub(super) fn take_report(&mut self) -> Option<PathBuf> {
+        self.given.retain(|given| given.id != "report");
+        self.config.report.take()
+    }
+
     /// The flags that were given with other values than `running` has.
     pub(super) fn differing_from(&self, running: &Config) -> Vec<String> {
         let [own, running] = [&self.config, running].map(|config| json!(config.clone().normalized()));

@@ -6,17 +6,23 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::report::{Report, Status};
-use crate::engine::Caller;
-use crate::{Answer, Command, Config, Engine, Error, Extraction, Format, Notice, Outcome};
+use crate::engine::{Caller, ReplayOptions};
+use crate::{Answer, Command, Config, Engine, Extraction, Format, Notice, Outcome};
+
+/// What a command line asks of a browser.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Task {
+    Tool(Command),
+    Replay { id: String, values: Vec<String>, options: ReplayOptions },
+    SaveState(PathBuf),
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct ToolRequest {
-    pub command: Command,
+    pub task: Task,
     /// The caller's directory.
     pub directory: PathBuf,
     pub first_url: Option<String>,
-    /// Whether a replay that fails is to bring a picture of the page.
-    pub pictures_failure: bool,
     /// Whether JSON and CSV are to stand alone on stdout.
     pub sets_data_apart: bool,
 }
@@ -38,20 +44,24 @@ impl ToolRequest {
         {
             return Report::of(engine, &failure, false);
         }
-        let result = engine.run_for(Caller::User, &self.directory, self.command.clone()).await;
-        let mut report = Report::of(engine, &result, matches!(self.command, Command::Watch { .. }));
-        match result {
-            Err(Error::Replay(_)) if self.pictures_failure => {
-                report.picture = engine.reply(&engine.run(Command::Screenshot { region: None }).await).image;
-            }
-            Ok(outcome) => {
-                if let Command::Extract(extraction) = &self.command {
+        match self.task {
+            Task::Tool(command) => {
+                let result = engine.run_for(Caller::User, &self.directory, command.clone()).await;
+                let mut report = Report::of(engine, &result, matches!(command, Command::Watch { .. }));
+                if let (Ok(outcome), Command::Extract(extraction)) = (result, &command) {
                     give_whole(engine, extraction, outcome, self.sets_data_apart, &mut report).await;
                 }
+                report
             }
-            Err(_) => {}
+            Task::Replay { id, values, options } => {
+                let (result, flow) = engine.run_flow(&self.directory, &id, &values, &options).await;
+                Report { flows: vec![flow], ..Report::of(engine, &result, false) }
+            }
+            Task::SaveState(file) => {
+                let saved = engine.save_state(self.directory.join(file)).await;
+                Report::of(engine, &saved.map(|text| Answer::Text(text).into()), false)
+            }
         }
-        report
     }
 }
 

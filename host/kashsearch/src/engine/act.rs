@@ -15,6 +15,7 @@ mod perform;
 mod pointer;
 mod scroll;
 mod stepper;
+mod substitute;
 mod typing;
 mod upload;
 
@@ -30,6 +31,7 @@ use kashsearch_resolve::parse::next_step;
 
 use self::attempt::Attempt;
 pub(super) use self::entry::picks_after;
+pub(super) use self::substitute::{Substitute, is_reworded};
 use super::observe::Show;
 use super::seen::SeenDocuments;
 use super::session::Session;
@@ -47,11 +49,14 @@ pub(super) struct Plan {
     pub step: Step,
     /// Whether the step after it picks from the suggestions that this one brings up.
     pub next_picks: bool,
+    /// Whether it fails rather than take a [`Substitute`].
+    pub is_strict: bool,
 }
 
 /// A step that ran.
 pub(super) struct Ran {
     pub done: Done,
+    pub substitutes: Vec<Substitute>,
     /// What went wrong with it, on which no later step should build.
     harm: Option<ActError>,
 }
@@ -83,7 +88,7 @@ impl Session {
             let step = outcome.done.len() + 1;
             let (seen, patience) = if step == 1 { (Some(self.seen.clone()), Duration::ZERO) } else { (None, PATIENCE) };
             let failure = match self.run_next(&mut batch, patience, seen.as_ref()).await {
-                Ok(Ran { done, harm }) => {
+                Ok(Ran { done, harm, .. }) => {
                     outcome.done.push(done);
                     harm.filter(|_| !batch.is_done()).map(Error::from)
                 }
@@ -146,7 +151,7 @@ impl Session {
                 }
                 _ => false,
             };
-            Some(Plan { step, next_picks })
+            Some(Plan { step, next_picks, is_strict: false })
         };
         self.run_step(plan, patience, seen).await
     }
@@ -164,7 +169,7 @@ impl Session {
         loop {
             let looked = Instant::now();
             let page = self.look().await;
-            let Plan { step, next_picks } =
+            let Plan { step, next_picks, is_strict } =
                 plan(page.as_deref().unwrap_or(&Page::blank())).ok_or(IntentError::Empty)?;
             if let (Some(seen), Ok(page)) = (seen, &page)
                 && !step.action.targets().is_empty()
@@ -172,7 +177,7 @@ impl Session {
             {
                 return Err(ActError::PageChanged.into());
             }
-            let mut attempt = Attempt::new(self, began + STEP_LIMIT, next_picks);
+            let mut attempt = Attempt::new(self, began + STEP_LIMIT, next_picks, is_strict);
             let error = match attempt.run(page, &step).await {
                 Ok(ran) => return Ok(ran),
                 Err(error) => error,
@@ -183,8 +188,8 @@ impl Session {
             let is_absent = matches!(&error, Error::Resolve(error) if error.is_absent())
                 || matches!(error, Error::Browser(BrowserError::NoDialog));
             if step.if_present && is_absent && !has_sent_input {
-                self.record_step(&Page::blank(), &step, None);
-                return Ok(Ran { done: Done::skipped(step.action.verb()), harm: None });
+                self.record_step(&Page::blank(), &step, None, &[]);
+                return Ok(Ran { done: Done::skipped(step.action.verb()), substitutes: Vec::new(), harm: None });
             }
             let deadline = match &error {
                 Error::Act(ActError::Gone(_)) => began + patience.max(RE_RENDER),

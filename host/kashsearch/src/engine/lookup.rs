@@ -5,42 +5,43 @@ use std::sync::Arc;
 use kashsearch_language::action::Purpose;
 use kashsearch_language::condition::Condition;
 use kashsearch_language::target::Target;
-use kashsearch_page::dom::Key;
 use kashsearch_page::{Node, Page};
 use kashsearch_read::condition::{self, Verdict};
 use kashsearch_report::notice::Notice;
-use kashsearch_resolve::{Finder, Request, Resolution, Skipped};
+use kashsearch_resolve::{Finder, Request, Resolution, Resolved, Skipped};
 
 use super::session::Session;
 use crate::Result;
 
 impl Session {
-    /// The element that `target` names, and how it was found if not by its label alone.
-    pub(super) async fn resolve(
+    /// The element that `target` names, and how it was found.
+    pub(super) async fn resolve<'a>(
         &mut self,
-        page: &Arc<Page>,
+        page: &'a Arc<Page>,
         target: &Target,
         purpose: Purpose,
-    ) -> Result<(Key, Option<String>)> {
+    ) -> Result<Resolved<'a>> {
         let (evaluator, last_step) = (self.evaluator(page), self.last_step.clone());
         // A new region is not looked for within the old one.
         let scope = self.scope_in(page).filter(|_| purpose != Purpose::Region);
         let request = Request::new(page, &evaluator, target, purpose).within(scope).after(last_step.as_ref());
         let Resolution { outcome, skipped } = self.extensions.resolver().resolve(&request, &mut self.refs).await;
         self.note_skipped(&skipped);
-        Ok(outcome.map(|found| (found.node.key(), found.note()))?)
+        let Resolved { node, stage, confidence, row } = outcome?;
+        Ok(Resolved { node: page.node(node.id()), stage, confidence, row })
     }
 
     /// The landmark, heading, form, dialog, table or other element that `words` name.
     pub(super) async fn region<'a>(&mut self, page: &'a Arc<Page>, words: &str) -> Result<Node<'a>> {
-        let (key, _) = self.resolve(page, &Target::new(words), Purpose::Region).await?;
-        Ok(page.find(key).expect("it was found on this page"))
+        Ok(self.resolve(page, &Target::new(words), Purpose::Region).await?.node)
     }
 
     /// Whether `condition` holds on `page`.
     pub(super) async fn judge(&mut self, page: &Arc<Page>, condition: &Condition) -> Result<Verdict> {
         let targets: Vec<_> = condition.targets().collect();
-        Ok(self.with_finder(page, &targets, |finder| condition::evaluate(condition, finder)).await?)
+        let mut log = if condition.reads_log() { self.tab().await?.log() } else { Vec::new() };
+        log.iter_mut().for_each(|entry| entry.scrub(&self.secrets));
+        Ok(self.with_finder(page, &targets, |finder| condition::evaluate(condition, finder, &log)).await?)
     }
 
     /// What `read` makes of a finder that knows what plugins take `targets` to be.

@@ -1,14 +1,20 @@
 //! `record` and `replay`.
 
+mod backup;
 mod check;
+mod rebase;
 mod recorder;
 mod replay;
 mod store;
 
+use std::path::PathBuf;
+
 use kashsearch_browser::Context;
+use kashsearch_recording::Recording;
 use kashsearch_text::escape::quote;
 use kashsearch_text::{count, list};
 
+use self::backup::Backup;
 pub(super) use self::recorder::Recorder;
 use self::store::{Loaded, Store};
 use super::session::Session;
@@ -21,8 +27,10 @@ impl Session {
     pub(super) async fn record(&mut self, command: &str) -> Result<Outcome> {
         let (verb, name) = command.trim().split_once(char::is_whitespace).unwrap_or((command.trim(), ""));
         let (store, name) = (Store::new(self), name.trim().trim_matches(['"', '\'']));
+        let mut lines = Vec::from_iter(self.recover_recordings().into_iter().map(|news| format!("note: {news}")));
         let text = match (&*verb.to_lowercase(), name) {
             ("start", name) if !name.is_empty() => self.start_recording(&store, name).await?,
+            ("stop", _) if self.recorder.is_none() && !lines.is_empty() => "nothing is being recorded now".into(),
             ("stop", _) => self.stop_recording(&store)?,
             ("list", "") => {
                 let under_way = self.recorder.iter().map(|recorder| format!("{} (being recorded)", recorder.name));
@@ -33,7 +41,27 @@ impl Session {
             ("delete", name) if !name.is_empty() => store.delete(name).map(|()| format!("deleted {name}"))?,
             _ => return Err(RecordingError::Command(quote(command, 40)).into()),
         };
-        Ok(Answer::Text(text).into())
+        lines.insert(0, text);
+        Ok(Answer::Text(lines.join("\n")).into())
+    }
+
+    /// Saves the recordings that were under way when their processes were killed, and says what became of each.
+    pub(super) fn recover_recordings(&self) -> Vec<String> {
+        let news = |(name, path): (String, PathBuf)| {
+            format!("{name} was being recorded when its process ended; its steps until then are in {}", path.display())
+        };
+        match Store::new(self).recover() {
+            Ok(recovered) => recovered.into_iter().map(news).collect(),
+            Err(error) => vec![format!("a recording whose process ended cannot be saved: {error}")],
+        }
+    }
+
+    /// The recording `id` as another tool needs it: its addresses are whole, and at `base_url` if there is one.
+    pub(super) fn portable_recording(&self, id: &str, base_url: Option<&str>) -> Result<Recording> {
+        let mut recording = Store::new(self).load(id.trim())?.recording;
+        base_url.map(|base_url| rebase::rebase(&mut recording, base_url)).transpose()?;
+        rebase::complete_addresses(&mut recording);
+        Ok(recording)
     }
 
     async fn start_recording(&mut self, store: &Store, name: &str) -> Result<String> {
@@ -50,9 +78,7 @@ impl Session {
         let store = Store::new(self);
         let recorder = self.recorder.as_mut()?;
         let name = recorder.name.clone();
-        if store.path(&name).is_ok_and(|path| path.exists()) {
-            recorder.name = format!("{name:.50}-unfinished");
-        }
+        recorder.name = store.name_for_unfinished(&name);
         let fate = self.stop_recording(&store).unwrap_or_else(|error| error.to_string());
         Some(format!("{name} was still being recorded; {fate}"))
     }
@@ -60,9 +86,7 @@ impl Session {
     /// If the file cannot be written, the recording goes on, so that nothing is lost.
     fn stop_recording(&mut self, store: &Store) -> Result<String> {
         let recorder = self.recorder.as_ref().ok_or(RecordingError::NotUnderWay)?;
-        let (recording, passwords) = recorder.draft.finish(&self.secrets);
-        let mut content = recording.to_json();
-        self.secrets.scrub_json(&mut content["steps"]);
+        let (recording, content, passwords) = recorder.so_far(&self.secrets);
         let mut lines = vec![if recording.steps.is_empty() {
             "nothing was recorded, so nothing was saved".into()
         } else {
@@ -75,7 +99,7 @@ impl Session {
         if !masked.is_empty() {
             lines.push(format!("note: a replay would send a mask as it stands; put a {{{{name}}}} for it in {masked}"));
         }
-        self.recorder = None;
+        self.recorder.take().and_then(|recorder| recorder.backup).into_iter().for_each(Backup::discard);
         Ok(lines.join("\n"))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kashsearch_browser::{Context, Numbering, Tab};
+use kashsearch_browser::{Context, LogMark, Numbering, StorageState, Tab};
 use kashsearch_page::Page;
 use kashsearch_page::evaluator::{Evaluator, NoBrowser};
 use kashsearch_page::refs::Refs;
@@ -11,6 +11,8 @@ use kashsearch_report::notice::{LiveMessage, Notice};
 use kashsearch_resolve::LastStep;
 use tokio::sync::watch;
 
+use super::camera::Camera;
+use super::codes::Codes;
 use super::extract::Collected;
 use super::plugins::Extensions;
 use super::recordings::Recorder;
@@ -27,6 +29,8 @@ pub(super) struct Session {
     pub extensions: Extensions,
     context_kind: ContextKind,
     context: Option<Arc<Context>>,
+    /// What its context starts from, in place of `--storage-state`.
+    pub initial_state: Option<StorageState>,
     /// Whether the command under way has had a living browser, and so may have done something in it.
     has_had_browser: bool,
     /// Set while a command runs, and so still set if it was cut off.
@@ -39,10 +43,19 @@ pub(super) struct Session {
     numbering: Numbering,
     pub shared: Arc<Shared>,
     pub secrets: Secrets,
+    pub codes: Codes,
     /// Where the command under way may read and write.
     pub folders: Folders,
     pub refs: Refs,
     pub recorder: Option<Recorder>,
+    /// Set while the command under way is to be pictured for a report.
+    pub camera: Option<Camera>,
+    /// How far the context's log has been read.
+    pub log_mark: LogMark,
+    /// Which of the agents in the report it is, from its first call on.
+    pub place_in_report: Option<usize>,
+    /// The revision of the secrets that its calls in the report are free of.
+    pub scrubbed_revision: u64,
     pub scope: Option<Scope>,
     /// The page as it was last captured.
     pub latest: Option<Arc<Page>>,
@@ -64,7 +77,8 @@ pub(super) struct Session {
 impl Session {
     pub fn new(config: Config) -> Self {
         let extensions = Extensions::new(config.open_plugins());
-        Self::with_context_kind(config, extensions, ContextKind::Main, Arc::default())
+        let shared = Arc::new(Shared::new(&config));
+        Self::with_context_kind(config, extensions, ContextKind::Main, shared)
     }
 
     fn with_context_kind(
@@ -73,13 +87,16 @@ impl Session {
         context_kind: ContextKind,
         shared: Arc<Shared>,
     ) -> Self {
+        let secrets = config.all_secrets();
         Self {
             extensions,
-            secrets: config.all_secrets(),
+            codes: Codes::of(&secrets),
+            secrets,
             folders: Folders::new(&config, ".".as_ref()),
             config,
             context_kind,
             context: None,
+            initial_state: None,
             has_had_browser: false,
             unfinished: None,
             progress: watch::Sender::default(),
@@ -88,6 +105,10 @@ impl Session {
             shared,
             refs: Refs::default(),
             recorder: None,
+            camera: None,
+            log_mark: LogMark::default(),
+            place_in_report: None,
+            scrubbed_revision: 0,
             scope: None,
             latest: None,
             has_busy_frame: false,
@@ -117,8 +138,10 @@ impl Session {
             Err(Error::Restarted) => self.notices.push(Notice::Note(self.news_of_restart().into())),
             running => return running,
         }
-        let context =
-            self.shared.context(&self.config, self.context_kind, self.numbering.clone(), &self.secrets).await?;
+        let (numbering, state) = (self.numbering.clone(), self.initial_state.as_ref());
+        let context = self.shared.context(&self.config, self.context_kind, numbering, &self.secrets, state).await?;
+        self.log_mark = LogMark::default();
+        self.notices.extend(self.recover_recordings().into_iter().map(Notice::Note));
         self.has_had_browser = true;
         Ok(Arc::clone(self.context.insert(context)))
     }
@@ -165,9 +188,14 @@ impl Session {
         self.progress.send_replace(Progress { done, total, message });
     }
 
+    /// Its context, if the browser is running. Unlike [`Self::context`], this leaves a death for a command to find.
+    pub fn living_context(&self) -> Option<Arc<Context>> {
+        self.context.clone().filter(|context| context.is_alive())
+    }
+
     /// The tabs of the browser, if it is running.
     pub fn open_tabs(&self) -> Vec<Arc<Tab>> {
-        self.context.iter().filter(|context| context.is_alive()).flat_map(|context| context.tabs()).collect()
+        self.living_context().iter().flat_map(|context| context.tabs()).collect()
     }
 
     /// The current tab.

@@ -2,34 +2,41 @@
 
 use std::sync::Arc;
 
-use kashsearch_browser::{Browser, Context, Numbering, Options, SecretSites};
+use kashsearch_browser::{Browser, Context, Numbering, Options, SecretSites, StorageState};
 use kashsearch_text::tokens;
 use tokio::sync::Mutex;
 
+use super::session_report::SessionReport;
 use crate::config::ContextKind;
 use crate::{Config, Result, Secrets};
 
-#[derive(Default)]
 pub(super) struct Shared {
     browser: Mutex<Option<Arc<Browser>>>,
     /// It outlasts the browser, and holds for every agent.
     secret_sites: SecretSites,
+    pub report: Option<Arc<SessionReport>>,
 }
 
 impl Shared {
-    /// A new context, in a browser that is started unless it is running.
+    pub fn new(config: &Config) -> Self {
+        let report = config.report.clone().map(|path| Arc::new(SessionReport::new(path)));
+        Self { browser: Mutex::default(), secret_sites: SecretSites::default(), report }
+    }
+
+    /// A new context, in a browser that is started unless it is running. An isolated one starts from `state`.
     pub async fn context(
         &self,
         config: &Config,
         kind: ContextKind,
         earlier: Numbering,
         secrets: &Secrets,
+        state: Option<&StorageState>,
     ) -> Result<Arc<Context>> {
         config.check_conflicts(kind)?;
         let browser = self.browser(config, kind).await?;
         let context = match config.browser_context(kind) {
             ContextKind::Main => browser.main_context(earlier, secrets).await?,
-            ContextKind::Isolated => browser.isolated_context(earlier, secrets).await?,
+            ContextKind::Isolated => browser.isolated_context(earlier, secrets, state).await?,
         };
         // The vocabulary loads along with the first page. Any sooner, it would slow the browser's start.
         std::thread::spawn(|| {

@@ -31,7 +31,7 @@ impl Engine {
 
     /// Checks a condition, such as `Saved visible`. One that does not hold is no error.
     pub async fn assert(&self, condition: &str) -> Result<Verdict> {
-        match self.answer(Command::Assert { condition: condition.into() }).await? {
+        match self.answer(Command::Assert { condition: condition.into(), values: Vec::new() }).await? {
             Answer::Verdict(verdict) => Ok(verdict),
             _ => unreachable!("assert gives a verdict"),
         }

@@ -15,6 +15,7 @@ impl Session {
         if let Some(name) = self.secrets.names().into_iter().find(|name| values.get(name).is_some()) {
             return Err(Error::Arguments(format!("{name} is a secret's name, so no value can have it; leave it out")));
         }
+        self.codes.refresh()?;
         self.secrets.add_to(&mut values);
         Ok(values)
     }

@@ -2,14 +2,20 @@
 //!
 //! ```text
 //! condition = clause (("and" | "or") clause)*
-//! clause    = ["not"] (target ["is"] ["not"] (presence | state) | source ["not"] operator text | count)
+//! clause    = ["not"] (target ["is"] ["not"] (presence | state) | source ["not"] operator text | count | logged)
+//! logged    = number faults | "request" [method] address "is" ["not"] status
 //! ```
+
+use std::ops::RangeInclusive;
 
 use kashsearch_text::values::{Values, placeholders};
 use kashsearch_text::{clip, number, squash};
 use regex::{Regex, RegexBuilder};
 
-use super::{Claim, Clause, Comparison, ConditionError, Countable, Operand, Operator, Source, State, Test, ValueClaim};
+use super::{
+    Bound, Claim, Clause, Comparison, ConditionError, Countable, Logged, Operand, Operator, Source, State, Test,
+    ValueClaim,
+};
 use crate::target::{Kind, Target};
 use crate::token::{Phrases, Tokens, Words};
 
@@ -21,6 +27,10 @@ const NEGATIONS: Phrases = "not|isn't|isn’t|aren't|aren’t|doesn't|doesn’t|
 /// After `not`, these begin messages such as "not found" more often than they name anything.
 const MESSAGES: Phrases = "found|available|allowed|authorized|authorised|now|set|started";
 
+const CONSOLE_ERRORS: Phrases = "console errors|console error|errors in the console";
+const FAILED_REQUESTS: Phrases = "failed requests|failed request";
+const METHODS: Phrases = "get|post|put|patch|delete|head|options";
+
 /// The operators. `matches` has none, since it takes a pattern.
 const OPERATORS: &[(Option<Operator>, Phrases)] = &[
     (Some(Operator::Contains), "contains|contain|includes|include"),
@@ -30,14 +40,13 @@ const OPERATORS: &[(Option<Operator>, Phrases)] = &[
     (None, "matches|match"),
 ];
 
-type Accepts = fn(&f64, &f64) -> bool;
-const BOUNDS: &[(Accepts, Phrases)] = &[
-    (f64::ge, "at least|no fewer than|no less than|>="),
-    (f64::le, "at most|no more than|up to|<="),
-    (f64::gt, "more than|greater than|over|above|>"),
-    (f64::lt, "fewer than|less than|under|below|<"),
+const BOUNDS: &[(Bound, Phrases)] = &[
+    (Bound::AtLeast, "at least|no fewer than|no less than|>="),
+    (Bound::AtMost, "at most|no more than|up to|<="),
+    (Bound::Over, "more than|greater than|over|above|>"),
+    (Bound::Under, "fewer than|less than|under|below|<"),
 ];
-const OPEN_ENDS: &[(Accepts, Phrases)] = &[(f64::ge, "or more"), (f64::le, "or fewer|or less")];
+const OPEN_ENDS: &[(Bound, Phrases)] = &[(Bound::AtLeast, "or more"), (Bound::AtMost, "or fewer|or less")];
 
 /// A claim, and whether its words deny it.
 type Parsed = (Claim, bool);
@@ -89,6 +98,10 @@ impl Parser<'_> {
         }
         // A closing full stop ends a sentence, but may be part of a value.
         let sentence = inner.before(".").unwrap_or(inner);
+        if let Some((logged, denies)) = self.fault_count(sentence).or_else(|| self.answered(sentence)) {
+            let claim = Claim::Logged(logged);
+            return Ok(Some(Clause { is_negated: negated.is_some(), claim, denies, as_value: None }));
+        }
         let compared = self.text_claim(inner)?;
         let is_of_page = |(claim, _): &Parsed| !matches!(claim, Claim::Text(Source::Value(_), _));
         let parsed =
@@ -98,6 +111,24 @@ impl Parser<'_> {
             let as_value = self.value_claim(sentence).filter(|_| !is_plain);
             Clause { is_negated: negated.is_some(), claim, denies, as_value }
         }))
+    }
+
+    /// `no console errors`, `at most 2 failed requests`.
+    fn fault_count(&self, words: Words<'_>) -> Option<(Logged, bool)> {
+        let (comparison, faults) = self.comparison(words.trim_start("there are|there is|there were"))?;
+        let errors = faults.is(CONSOLE_ERRORS).then_some(Logged::ConsoleErrors(comparison));
+        Some((errors.or(faults.is(FAILED_REQUESTS).then_some(Logged::FailedRequests(comparison)))?, false))
+    }
+
+    /// `request POST /api/save is 201`, `the request to /api/* is not 5xx`.
+    fn answered(&self, words: Words<'_>) -> Option<(Logged, bool)> {
+        let (subject, answer) = words.trim_start("the").after("request")?.splits("is|was|returns|returned").next()?;
+        let method = subject.take(1).is(METHODS).then(|| subject.take(1).written().to_uppercase());
+        let address = subject.skip(usize::from(method.is_some())).trim_start("to|for");
+        // `Request ID is 201` is about a label on the page.
+        let is_address = address.len() == 1 && (method.is_some() || self.text(address).contains(['/', '*', '.']));
+        let statuses = statuses(&self.text(answer.after("not").unwrap_or(answer))).filter(|_| is_address)?;
+        Some((Logged::Answered { method, address: self.text(address), statuses }, answer.after("not").is_some()))
     }
 
     fn value_claim(&self, words: Words<'_>) -> Option<ValueClaim> {
@@ -166,15 +197,15 @@ impl Parser<'_> {
 
     /// The comparison that `words` start with, and the rest.
     fn comparison<'w>(&self, words: Words<'w>) -> Option<(Comparison, Words<'w>)> {
-        let bound = words.after_one_of(BOUNDS);
-        let (accepts, rest) = bound.unwrap_or((f64::eq, words.trim_start("exactly|only|==|=")));
+        let worded = words.after_one_of(BOUNDS);
+        let (bound, rest) = worded.unwrap_or((Bound::Exactly, words.trim_start("exactly|only|==|=")));
         let (word, rest) = (rest.take(1), rest.skip(1));
         // Only after the words of a bound is `1.2M` sure to be a number.
-        let read = if bound.is_some() { number::read } else { number::parse };
+        let read = if worded.is_some() { number::read } else { number::parse };
         let spelled = word.count().or(word.is("no").then_some(0)).map(f64::from);
         let number = spelled.or_else(|| Some(read(&self.values.fill(word.written()), "en").ok()?.value()))?;
-        let (accepts, rest) = rest.after_one_of(OPEN_ENDS).unwrap_or((accepts, rest));
-        Some((Comparison { accepts, number }, rest))
+        let (bound, rest) = rest.after_one_of(OPEN_ENDS).unwrap_or((bound, rest));
+        Some((Comparison { bound, number }, rest))
     }
 
     /// `title contains X`, `Email is not X`, `Total is over 5`.
@@ -251,6 +282,12 @@ impl Parser<'_> {
     fn text(&self, words: Words<'_>) -> String {
         squash(&self.values.fill(&words.text()))
     }
+}
+
+/// The HTTP statuses that `201` or `2xx` stands for.
+fn statuses(text: &str) -> Option<RangeInclusive<u16>> {
+    let [first, last] = ["00", "99"].map(|digits| text.to_lowercase().replace("xx", digits).parse().ok());
+    Some(first?..=last?).filter(|statuses| (100..600).contains(statuses.start()))
 }
 
 /// Whether the operator that `words` start with is denied, which it is, and its operand.

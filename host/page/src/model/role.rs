@@ -143,6 +143,13 @@ impl Role {
         }
     }
 
+    /// The role of this name, which is one that [`Self::as_str`] gives or one of ARIA's.
+    pub fn named(name: &str) -> Option<Self> {
+        use Role::*;
+        let beyond_aria = [Text, Generic, Select, File, Clickable, Canvas, Media, Label, Frame];
+        beyond_aria.into_iter().find(|role| role.as_str() == name).or_else(|| Self::of_aria(name))
+    }
+
     /// `in_content` tells whether an article or the like encloses it, whose header is not the page's.
     pub(super) fn of(element: &Element, in_content: bool) -> Self {
         let native = Self::of_tag(element, in_content);

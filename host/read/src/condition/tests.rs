@@ -24,7 +24,50 @@ fn verdict(condition: &str) -> Result<Verdict, ConditionError> {
 }
 
 fn judged(page: &Page, condition: &str, values: &Values) -> Result<Verdict, ConditionError> {
-    evaluate(&Condition::parse(condition, values)?, &mut Finder::new(page, &mut Refs::default(), &Proposals::default()))
+    evaluate(
+        &Condition::parse(condition, values)?,
+        &mut Finder::new(page, &mut Refs::default(), &Proposals::default()),
+        &log(),
+    )
+}
+
+fn log() -> Vec<Entry> {
+    let request = |method: &str, address: &str, status: u16| {
+        Entry::Request(kashsearch_report::log::Request {
+            method: method.into(),
+            url: format!("https://example.test{address}"),
+            address: address.into(),
+            status: Some(status),
+            outcome: status.to_string(),
+            has_failed: status >= 400,
+            is_data: true,
+        })
+    };
+    let message = |level: &str| Entry::Console { level: level.into(), text: "Lost".into() };
+    let saves = [request("POST", "/api/save", 500), request("POST", "/api/save?v=2", 201)];
+    [saves, [request("GET", "/api/save-draft", 200), message("warning")]].concat()
+}
+
+#[test]
+fn requests_and_the_console() {
+    let conditions = "no console errors; there are no failed requests; at most 1 failed request and not 1 console error; \
+        request POST /api/save is 201; the request to /api/save was 2xx; request post /api/* is not 201; \
+        request GET /api/save is not 500; Request ID is 201; No console errors visible";
+    check_on(
+        "<p>Request ID: 201</p>",
+        conditions,
+        expect![[r#"
+        no console errors: PASS
+        there are no failed requests: FAIL: 1 failed request: POST /api/save 500
+        at most 1 failed request and not 1 console error: PASS
+        request POST /api/save is 201: PASS
+        the request to /api/save was 2xx: PASS
+        request post /api/* is not 201: FAIL: POST /api/save?v=2 201
+        request GET /api/save is not 500: FAIL: no GET to "/api/save" was answered since the page opened; newest first: GET /api/save-draft 200 | POST /api/save?v=2 201 | POST /api/save 500
+        Request ID is 201: PASS
+        No console errors visible: FAIL: no "No console errors" on the page
+    "#]],
+    );
 }
 
 #[track_caller]

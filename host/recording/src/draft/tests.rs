@@ -30,7 +30,7 @@ fn values_stay_parameters_and_passwords_go_elsewhere() {
     let (recording, passwords) = draft.finish(&Secrets::new([("KEY".into(), "k3y-s3cret".into())]));
     assert_eq!(json!(passwords), json!({"password": "s3same", "password2": "9876", "pw": "0ld", "pw2": "n3w"}));
     expect![[r#"
-        {"version":1,"values":{"city":"Oslo"},"secrets":["KEY","password","password2","pw","pw2"],"steps":[
+        {"version":2,"values":{"city":"Oslo"},"secrets":["KEY","password","password2","pw","pw2"],"steps":[
         {"do":"navigate","url":"https://ada:{{password}}@a.test/x:y@z"},
         {"do":"fill","target":{"words":"City"},"text":"{{city}}"},
         {"do":"fill","target":{"words":"City"},"text":"{{city}} {{KEY}}","values":{"city":"Lima"}},
@@ -72,7 +72,7 @@ fn hidden_text_that_turns_up_elsewhere_is_a_parameter_of_its_own() {
     draft.push(call("navigate", "url", "a.test/?t=t0k%26n-77"), &none, Privacy::Shared);
 
     expect![[r#"
-        {"version":1,"values":{"name":"{{ name }}"},"secrets":["T","password","private","private2"],"steps":[
+        {"version":2,"values":{"name":"{{ name }}"},"secrets":["T","password","private","private2"],"steps":[
         {"do":"fill","target":{"words":"User"},"text":"{{private}}"},
         {"do":"fill","target":{"words":"Password"},"text":"{{password}}"},
         {"do":"navigate","url":"a.test/?pin={{private2}}&page=47"},
@@ -92,7 +92,7 @@ fn what_another_recording_keeps_private_stays_so() {
         draft.push(fill("City", "{{city}}"), &Values::parse([pair]).unwrap(), Privacy::Shared);
     }
     expect![[r#"
-        {"version":1,"values":{"city":"Oslo"},"secrets":["city2"],"steps":[
+        {"version":2,"values":{"city":"Oslo"},"secrets":["city2"],"steps":[
         {"do":"fill","target":{"words":"City"},"text":"{{city}}"},
         {"do":"fill","target":{"words":"City"},"text":"{{city2}}"}]}
         {"city2":"Lima"}"#]]

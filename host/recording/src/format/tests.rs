@@ -33,6 +33,7 @@ fn the_frozen_sample_loads_and_is_written_back_alike() {
             }
         }
     }
+    sample["version"] = crate::VERSION.into();
     assert_eq!(recording.to_json(), sample);
     assert_eq!(recording.steps.iter().map(|step| step.line).take(5).collect::<Vec<_>>(), [6, 7, 8, 9, 14]);
 }
@@ -45,12 +46,14 @@ fn it_loads_as_any_editor_saves_it() {
     sorted.sort_all_objects();
     let annotated =
         VERSION_1.replace("\"do\": \"fill\"", "\"note\": \"why\", \"do\": \" Fill\"").replace("h-tab", "h_tab");
+    let shouted = VERSION_1.replace("\"textbox", "\"TEXTBOX").replace("\"type\": \"password", "\"type\": \"Password ");
 
     assert_eq!(content(windows.as_bytes()), clean);
     assert_eq!(content(&windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
     assert_eq!(content(&windows.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), clean);
     assert_eq!(content(sorted.to_string().as_bytes()), clean);
     assert_eq!(content(annotated.as_bytes()), clean);
+    assert_eq!(content(shouted.as_bytes()), clean);
 }
 
 #[test]
@@ -72,8 +75,8 @@ fn a_broken_file_gives_the_line_and_the_cause() {
         expect!["line 2: unknown field `step`, expected one of `version`, `note`, `values`, `secrets`, `steps`"],
     );
     check_fault(
-        "{\"version\": 2, \"flows\": {}}",
-        expect!["its format is version 2, and this KashSearch reads up to 1; update KashSearch"],
+        "{\"version\": 3, \"flows\": {}}",
+        expect!["its format is version 3, and this KashSearch reads up to 2; update KashSearch"],
     );
     check_step("{\"do\": \"reload\"},", expect!["line 4: expected value"]);
     check_step("\"click Save\"", expect![[r#"line 3: step 2: expected an object, such as {"do": "reload"}"#]]);
@@ -82,6 +85,10 @@ fn a_broken_file_gives_the_line_and_the_cause() {
         expect![
             "line 3: step 2: `inject` is no step; use `navigate`, `assert`, `watch`, `scope`, `extract`, `intercept`, `switch-tab`, `click`, `hover`, `fill`, `select`, `choose`, `check`, `press`, `scroll`, `scroll-to`, `drag-to`, `drag-by`, `upload`, `dialog`, `wait-for`, `wait`, `go-to`, `reload`, `back`, `forward`, `resize`, `emulate`, `close-tab`"
         ],
+    );
+    check_step(
+        r#"{"do": "click", "target": {"role": "buton"}}"#,
+        expect![[r#"line 3: step 2: "buton" is no role; use one such as button, link or textbox"#]],
     );
     check_step("{\"do\": \"click\"}", expect!["line 3: step 2: missing field `target`"]);
     check_step(

@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 
 use kashsearch_page::fixture::page;
 use kashsearch_page::{Node, Page};
+use kashsearch_text::synonyms::rewordings;
 use regex::{Captures, Regex};
 
 use crate::Descriptor;
+use crate::clue::Clue;
 
 /// A page is a list of parts. `old~new` is a label and its rewording, `#id` an id, and `|` parts the items of a list.
 const PARTS: &[(&str, &str, &str)] = &[
@@ -141,6 +143,15 @@ fn targets() -> BTreeMap<u32, Descriptor> {
     design(Changes::empty(), None).controls().map(|node| (key(node), Descriptor::of(node))).collect()
 }
 
+/// Whether the control has kept no handle and says something else, as one that replaced it would.
+fn has_only_new_words(target: &Descriptor, page: &Page, wanted: u32) -> bool {
+    let node = page.controls().find(|node| key(*node) == wanted).unwrap();
+    let is_kept = |clue: Clue| clue.is_firm(target.clue(clue)) && clue.read(node).as_deref() == Some(target.clue(clue));
+    let name = target.clue(Clue::Name);
+    let is_synonym = rewordings(name).iter().any(|other| other.eq_ignore_ascii_case(node.name()));
+    name != node.name() && !is_synonym && !Clue::HANDLES.into_iter().any(is_kept)
+}
+
 #[test]
 fn surviving_targets_are_found_again() {
     let (targets, mut missed) = (targets(), Vec::new());
@@ -151,6 +162,7 @@ fn surviving_targets_are_found_again() {
         for (wanted, target) in &targets {
             match target.find(&page) {
                 Ok(found) => assert_eq!(key(found.node), *wanted, "{changes:?}: {target:?}"),
+                Err(_) if has_only_new_words(target, &page, *wanted) => {}
                 Err(lost) => missed.push(format!("{changes:?}: {lost}")),
             }
         }

@@ -1,4 +1,5 @@
 use expect_test::{Expect, expect};
+use kashsearch_language::target::Target;
 use kashsearch_page::fixture::page;
 use kashsearch_page::{Node, Page};
 
@@ -52,27 +53,55 @@ fn a_handle_carries_a_new_name() {
 }
 
 #[test]
-fn a_name_may_be_reworded_without_a_handle() {
+fn without_a_handle_only_a_sure_label_is_taken() {
     let renamed = |old, new| replay(&format!("<button x>{old}</button>"), &format!("<button x>{new}</button>"));
     for (old, new) in [
         ("Sign in", "Log in"),
-        ("Save", "Save changes"),
-        ("Checkout", "Proceed to checkout"),
         ("Add to cart", "Add to basket"),
         ("Next", "Next →"),
-        ("Buy", "Buy now"),
+        ("Save", "Save (Ctrl+S)"),
+        ("Pay $25", "Pay $25.00"),
     ] {
         assert_eq!(renamed(old, new), "healed", "{new}");
     }
     for (old, new) in [
+        ("bug", "bug report"),
+        ("Save", "Save changes"),
+        ("Proceed to checkout", "Checkout"),
+        ("Buy", "Buy now"),
         ("Delete", "Delete account"),
-        ("Archive", "Archive all"),
         ("Add to cart", "Add to wishlist"),
         ("Save", "Publish"),
         ("Export", "Expert"),
     ] {
         assert!(renamed(old, new).contains("is gone"), "{new}");
     }
+    expect![[r#"button "bug" is gone; btn: bug report is not like it enough"#]]
+        .assert_eq(&renamed("bug", "bug report"));
+}
+
+#[test]
+fn times_counts_and_the_numbers_of_records_are_no_redesign() {
+    let issue = |number, open, age| {
+        format!(
+            "<nav><a href=/issues>Issues <span>{open}</span></a></nav><h1>Crash #{number}</h1>\
+             <p>opened {age}</p><a href=/issues/{number}/edit id=edit-{number} title='since {age}'>Edit</a>"
+        )
+    };
+    for link in ["href=/issues>", "title="] {
+        let [before, after] = [issue(7, 2, "2 minutes ago"), issue(8, 3, "1 hour ago")];
+        let mark = |html: String| html.replace(link, &format!("x {link}"));
+        assert_eq!(replay(&mark(before), &mark(after)), "same", "{link}");
+    }
+    let button = |label| format!("<button x id=go>{label}</button>");
+    assert!(replay(&button("Pay <span>10</span>"), &button("Pay <span>90</span>")).ends_with("means something else"));
+}
+
+#[test]
+fn a_count_that_the_step_left_out_may_change() {
+    let [before, after] = [3, 4].map(|count| page(&format!("<button x>Inbox ({count})</button>")));
+    let find = |words| Descriptor::as_named(marked(&before).unwrap(), &Target::new(words)).find(&after);
+    assert_eq!([find("Inbox"), find("Inbox (3)")].map(|it| it.ok().map(|it| it.healed)), [Some(false), None]);
 }
 
 #[test]
@@ -100,13 +129,13 @@ fn no_handle_carries_another_meaning() {
 #[test]
 fn a_row_is_known_by_its_record() {
     let people = table(&["Ada*", "Grace"]);
-    check(&people, &table(&["Linus", "Grace", "Ada*"]), expect!["healed"]);
+    check(&people, &table(&["Linus", "Grace", "Ada*"]), expect!["same"]);
     check(
         &people,
-        "<div class=c><b>Grace</b><button>Remove</button></div><div class=c><b>Ada</b><button x>Remove</button></div>",
+        "<div class=c><b>Grace</b><button>Delete!</button></div><div class=c><b>Ada</b><button x>Delete!</button></div>",
         expect!["healed"],
     );
-    check(&people, "<div><h3>Ada</h3><p><button x>Delete</button></div>", expect!["healed"]);
+    check(&people, "<div><h3>Ada</h3><p><button x>Delete</button></div>", expect!["same"]);
     check(
         &people,
         &table(&["Linus"]),
@@ -141,7 +170,7 @@ fn records_may_have_rules_between_them() {
 
 #[test]
 fn ranks_amounts_and_shared_cells_name_no_record() {
-    check(&table(&["1|$5|Ada*", "2|$7|Grace"]), &table(&["1|$5|Grace", "2|$9|Ada*"]), expect!["healed"]);
+    check(&table(&["1|$5|Ada*", "2|$7|Grace"]), &table(&["1|$5|Grace", "2|$9|Ada*"]), expect!["same"]);
     check(
         &table(&["Ada|May", "Ada|June*", "Bo|June"]),
         &table(&["Ada|May", "Bo|June"]),

@@ -34,7 +34,7 @@ pub(crate) fn leading_words<'t>(wanted: &Folded, text: &'t str) -> Option<(usize
 }
 
 /// Whether the two differ only in how their numbers are written: `$25` and `$25.00`.
-pub(crate) fn is_same_number(wanted: &str, label: &str, language: &str) -> bool {
+pub fn is_same_number(wanted: &str, label: &str, language: &str) -> bool {
     let unit = |word: &str| word.replace(|c: char| c.is_numeric() || ".,'".contains(c), "").to_lowercase();
     let is_equal = |asked: &str, said: &str| {
         let numbers = number::read(asked, "en").ok().zip(number::read(said, language).ok());

@@ -1,81 +1,60 @@
-//! A replay as a JUnit report: the recording is a suite, and each of its steps a test.
+//! Writes a JUnit report, and beside it the screenshots of its failures.
 
-use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use kashsearch_text::is_invisible;
-use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
-use serde::Deserialize;
+use kashsearch_trace::{Flow, junit};
 
-use crate::cli::report::{Report, Status};
-use crate::{ReplayedStep, StepStatus};
+use crate::cli::report::Fault;
+use crate::files::{self, Access};
 
-/// How CI servers are told of a file that belongs to a test.
-fn attachment(file: &Path) -> String {
-    format!("[[ATTACHMENT|{}]]", file.display())
+const MAX_PICTURE_NAMES: usize = 1000;
+
+/// Writes the report to `path`, which is absolute, and gives the screenshots' paths.
+pub(super) fn write(path: &Path, flows: &[Flow]) -> Result<Vec<PathBuf>, Fault> {
+    // A pipe or a device has nothing beside it, and holds no earlier report.
+    let is_file = !files::is_special(path);
+    if is_file {
+        remove_earlier_pictures(path);
+    }
+    let picture = |flow: &Flow| flow.screenshot.as_ref().filter(|_| is_file).map(|png| write_picture(path, png));
+    let pictures = flows.iter().map(|flow| picture(flow).transpose()).collect::<Result<Vec<_>, _>>()?;
+    let attached = flows.iter().zip(&pictures).map(|(flow, picture)| (flow, picture.as_deref().map(relative)));
+    super::write(path, &junit::render(&Vec::from_iter(attached))?)?;
+    Ok(pictures.into_iter().flatten().collect())
 }
 
-/// Whether a report has `picture` as its screenshot.
-pub(super) fn refers_to(report: &str, picture: &Path) -> bool {
-    report.contains(&*quick_xml::escape::escape(attachment(picture)))
+/// CI servers look for an attachment from the project's folder. Outside that, it is named from the report's.
+fn relative(picture: &Path) -> String {
+    let working = env::current_dir().unwrap_or_default();
+    let path = picture.strip_prefix(working).ok().or(picture.file_name().map(Path::new)).unwrap_or(picture);
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-/// It is made from what `--json` prints, so it holds no more than that does.
-pub(super) fn report(name: &str, report: &Report, picture: Option<&Path>) -> io::Result<Vec<u8>> {
-    // A recording that never started still has to show as a fault.
-    let steps = Vec::deserialize(&report.data["answer"]["replay"]["steps"])
-        .unwrap_or_else(|_| vec![ReplayedStep::new("start".into(), StepStatus::Failed)]);
-    let fault = if report.status == Status::Error { "error" } else { "failure" };
-    let element = |step: &ReplayedStep| match step.status {
-        StepStatus::Failed => Some(fault),
-        StepStatus::Skipped | StepStatus::NotRun => Some("skipped"),
-        StepStatus::Passed | StepStatus::Healed => None,
-    };
-    let count = |wanted| steps.iter().filter(|step| element(step) == Some(wanted)).count().to_string();
-    let seconds = |ms: u64| format!("{:.3}", ms as f64 / 1000.0);
-    let (name, text) = (printable(name), printable(&report.text));
-    let totals = [
-        ("name", name.clone()),
-        ("tests", steps.len().to_string()),
-        ("failures", count("failure")),
-        ("errors", count("error")),
-        ("skipped", count("skipped")),
-        ("time", seconds(steps.iter().map(|step| step.ms).sum())),
-    ];
-    let totals = || totals.iter().map(|(key, value)| (*key, &**value));
-
-    let write_case = |xml: &mut Writer<Vec<u8>>, (step, number): (&ReplayedStep, usize)| {
-        let title = printable(&format!("step {number}: {}", step.what));
-        let attributes = [("classname", &*name), ("name", &title), ("time", &seconds(step.ms))];
-        let case = xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
-            let mut output = step.remarks.clone();
-            match element(step) {
-                Some("skipped") => drop(xml.create_element("skipped").write_empty()?),
-                Some(fault) => {
-                    let message = ("message", text.lines().next().unwrap_or_default());
-                    xml.create_element(fault).with_attribute(message).write_text_content(BytesText::new(&text))?;
-                    output.extend(picture.map(attachment));
-                }
-                None => {}
-            }
-            if !output.is_empty() {
-                xml.create_element("system-out").write_text_content(BytesText::new(&printable(&output.join("\n"))))?;
-            }
-            Ok(())
-        });
-        case.map(drop)
-    };
-    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
-    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    xml.create_element("testsuites").write_inner_content(|xml| {
-        let suite = xml.create_element("testsuite").with_attributes(totals());
-        suite.write_inner_content(|xml| steps.iter().zip(1..).try_for_each(|case| write_case(xml, case))).map(drop)
-    })?;
-    Ok(xml.into_inner())
+/// The names that the pictures beside the report at `path` may have: `report.png`, `report-2.png` and so on.
+fn picture_names(path: &Path) -> impl Iterator<Item = PathBuf> {
+    (1..=MAX_PICTURE_NAMES).map(move |number| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(if number == 1 { ".png".into() } else { format!("-{number}.png") });
+        path.with_file_name(name)
+    })
 }
 
-/// XML has no way to write most control characters.
-fn printable(text: &str) -> String {
-    text.replace(|c| is_invisible(c) || matches!(c, '\u{b}' | '\u{c}' | '\u{fffe}' | '\u{ffff}'), "")
+/// Removes the pictures that the report at `path` refers to, since that report is about to be replaced.
+fn remove_earlier_pictures(path: &Path) {
+    let earlier = fs::read_to_string(path).unwrap_or_default();
+    let attached = Vec::from_iter(junit::attachments(&earlier).map(PathBuf::from));
+    for picture in picture_names(path).filter(|it| attached.iter().any(|other| other.file_name() == it.file_name())) {
+        let _ = fs::remove_file(picture);
+    }
+}
+
+/// The user named only the report, so its picture takes a name that is free.
+fn write_picture(path: &Path, png: &[u8]) -> Result<PathBuf, Fault> {
+    let free = picture_names(path).find(|picture| picture != path && picture.symlink_metadata().is_err());
+    let picture = free.unwrap_or_else(|| path.with_extension("png"));
+    match files::create(&picture, png, Access::Shared) {
+        Ok(()) => Ok(picture),
+        Err(cause) => Err(Fault::File { path: picture, cause }),
+    }
 }

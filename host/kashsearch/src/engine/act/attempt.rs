@@ -7,10 +7,13 @@ use kashsearch_browser::{Error as BrowserError, Tab};
 use kashsearch_language::action::{Action, Step};
 use kashsearch_page::Page;
 use kashsearch_page::dom::Key;
+use kashsearch_page::refs::Label;
 use kashsearch_report::notice::Notice;
 use kashsearch_resolve::LastStep;
+use kashsearch_text::escape::quote;
 
-use super::Ran;
+use super::perform::MAX_SHOWN;
+use super::{Ran, Substitute, is_reworded};
 use crate::engine::session::Session;
 use crate::outcome::Effect;
 use crate::{ActError, Done, Error, Result};
@@ -22,6 +25,8 @@ pub(super) struct Attempt<'s> {
     deadline: Instant,
     /// Whether the step after it picks from the suggestions that it brings up.
     pub(super) next_picks: bool,
+    pub(super) is_strict: bool,
+    pub(super) substitutes: Vec<Substitute>,
     /// Whether it has done anything to the page, after which it must not be tried again.
     pub(super) has_sent_input: bool,
     /// Whether the page cut the value that it entered short, or made another number of it.
@@ -30,8 +35,17 @@ pub(super) struct Attempt<'s> {
 }
 
 impl<'s> Attempt<'s> {
-    pub(super) fn new(session: &'s mut Session, deadline: Instant, next_picks: bool) -> Self {
-        Self { session, deadline, next_picks, has_sent_input: false, has_lost_value: false, effect: Effect::Acted }
+    pub(super) fn new(session: &'s mut Session, deadline: Instant, next_picks: bool, is_strict: bool) -> Self {
+        Self {
+            session,
+            deadline,
+            next_picks,
+            is_strict,
+            substitutes: Vec::new(),
+            has_sent_input: false,
+            has_lost_value: false,
+            effect: Effect::Acted,
+        }
     }
 
     /// Steps that need no page, such as answering a dialog, run even when there is none to be had.
@@ -50,8 +64,10 @@ impl<'s> Attempt<'s> {
         };
         let (action, mut remarks) = self.resolve_targets(&page, &step.action).await?;
         let earlier = self.mishaps(&page).len();
+        self.session.picture_targets(&page, &action).await;
         let mut done = self.perform(&page, &action).await?;
-        self.session.record_step(&page, step, Some(&action));
+        self.session.keep_picture();
+        self.session.record_step(&page, step, Some(&action), &self.substitutes);
         if self.has_sent_input {
             let target = action.targets().first().map(|(key, purpose)| (**key, *purpose));
             self.session.last_step =
@@ -63,7 +79,7 @@ impl<'s> Attempt<'s> {
             self.mishaps(&page).into_iter().skip(earlier).next_back()
         };
         remarks.append(&mut done.remarks);
-        Ok(Ran { done: Done { remarks, ..done }, harm })
+        Ok(Ran { done: Done { remarks, ..done }, substitutes: std::mem::take(&mut self.substitutes), harm })
     }
 
     /// Waits for all that the action in `tab` set off.
@@ -80,9 +96,14 @@ impl<'s> Attempt<'s> {
     async fn resolve_targets(&mut self, page: &Arc<Page>, action: &Action) -> Result<(Action<Key>, Vec<String>)> {
         let (mut keys, mut remarks) = (Vec::new(), Vec::new());
         for (target, purpose) in action.targets() {
-            let (key, note) = self.session.resolve(page, target, purpose).await?;
+            let found = self.session.resolve(page, target, purpose).await?;
+            let key = found.node.key();
+            if is_reworded(&found, target) {
+                let (was, now) = (quote(&target.template(), MAX_SHOWN), Label::with_ref(found.node, None).to_string());
+                self.admit(was, now, Substitute::Target { place: keys.len(), page: Arc::clone(page), key })?;
+            }
             keys.push(key);
-            remarks.extend(note);
+            remarks.extend(found.note());
         }
         let mut keys = keys.into_iter();
         Ok((action.map(|_, _| keys.next().expect("each target has been resolved")), remarks))

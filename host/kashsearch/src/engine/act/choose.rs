@@ -7,6 +7,7 @@ use kashsearch_text::escape::quote;
 use kashsearch_widget as widget;
 
 use super::perform::Remark;
+use super::substitute::is_other_option;
 use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
@@ -33,6 +34,9 @@ impl Attempt<'_> {
             .iter()
             .map(|name| resolve::option(&choices, &self.session.secrets.redact(name)))
             .collect::<Result<Vec<_>, _>>()?;
+        for (option, wanted) in found.iter().zip(wanted).filter(|(option, wanted)| is_other_option(option, wanted)) {
+            self.admit_option(wanted, option.node.name())?;
+        }
         let options: Vec<_> = found.iter().map(|option| option.node).collect();
         if list.role() == Role::Select {
             self.select_native(list, &options).await?;

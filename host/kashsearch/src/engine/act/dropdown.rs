@@ -9,13 +9,14 @@ use std::sync::Arc;
 use kashsearch_language::action::ClickKind;
 use kashsearch_page::dom::Key;
 use kashsearch_page::{Checked, Node, Page, Role};
-use kashsearch_resolve::{self as resolve, ResolveError, Resolved};
+use kashsearch_resolve::{self as resolve, ResolveError};
 use kashsearch_text::escape::quote;
 use kashsearch_text::fold;
 use kashsearch_widget::{self as widget, Dropdown};
 
 use super::keys::WidgetKey;
 use super::perform::{MAX_SHOWN, Remark};
+use super::substitute::is_other_option;
 use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
@@ -47,19 +48,17 @@ struct Pick {
     name: String,
     /// How it was found, if not exactly.
     note: Option<String>,
+    /// Whether it says something else than was asked for.
+    is_other: bool,
     /// Whether the list had it already, so that it was not clicked.
     was_held: bool,
 }
 
-impl From<Resolved<'_>> for Pick {
-    fn from(found: Resolved<'_>) -> Self {
-        let name = if found.node.name().is_empty() { found.node.text() } else { found.node.name().into() };
-        Self { key: found.node.key(), name, note: found.note(), was_held: false }
-    }
-}
-
 fn pick(options: &[Node<'_>], wanted: &str) -> Result<Pick, ResolveError> {
-    resolve::option(options, wanted).map(Pick::from)
+    let found = resolve::option(options, wanted)?;
+    let name = if found.node.name().is_empty() { found.node.text() } else { found.node.name().into() };
+    let is_other = is_other_option(&found, wanted);
+    Ok(Pick { key: found.node.key(), name, note: found.note(), is_other, was_held: false })
 }
 
 /// Says which of `picks` the list had already.
@@ -118,6 +117,9 @@ impl Attempt<'_> {
         let mut picks = Vec::new();
         for name in wanted {
             let pick = self.find_option(opened, name).await?;
+            if pick.is_other {
+                self.admit_option(name, &pick.name)?;
+            }
             if !pick.was_held {
                 let page = Arc::clone(&opened.page);
                 let option = page.find(pick.key).ok_or_else(|| ActError::Gone(self.label(opened.opener)))?;
@@ -141,7 +143,7 @@ impl Attempt<'_> {
             Ok(pick) if pick.note.is_none() => Ok(pick),
             // A list that takes several leaves out those that it has.
             _ if widget::chip(opened.opener, name).is_some() => {
-                return Ok(Pick { key: opened.key, name: name.into(), note: None, was_held: true });
+                return Ok(Pick { key: opened.key, name: name.into(), note: None, is_other: false, was_held: true });
             }
             found => self.search_by_typing(opened, wanted, found).await,
         };

@@ -50,6 +50,9 @@ impl Attempt<'_> {
         let nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
         let targets = nodes.iter().map(|node| self.label(*node)).collect();
         self.session.admit_secrets_in_step(page, &action).await?;
+        for text in action.texts_mut() {
+            self.session.codes.renew(text).await?;
+        }
         let remark = self.dispatch(page, &action).await?;
         if let Some(node) = nodes.first() {
             match self.session.look_unless_blocked().await {

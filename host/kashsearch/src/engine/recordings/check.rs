@@ -65,7 +65,7 @@ impl Session {
         admission::admit(&command, &self.config)?;
         match command {
             Command::Navigate { url } => self.check_address(&url)?,
-            Command::Assert { condition } | Command::Watch { condition, .. } => {
+            Command::Assert { condition, .. } | Command::Watch { condition, .. } => {
                 self.condition(&Text::new(&condition, values)?)?;
             }
             Command::Extract(Extraction { next, save, .. }) => {

@@ -6,13 +6,16 @@ use kashsearch_language::action;
 use kashsearch_language::action::Action;
 use kashsearch_page::dom::Key;
 use kashsearch_page::{Node, Page};
-use kashsearch_recording::{Descriptor, Draft, Privacy, Step, StepKind, TOOLS};
+use kashsearch_recording::{Defaults, Descriptor, Draft, Privacy, Recording, Repair, Step, StepKind, TOOLS};
 use kashsearch_text::values::Values;
 use serde_json::{Value, json};
 
 use super::Tabs;
+use super::backup::Backup;
+use super::store::Store;
+use crate::engine::act::Substitute;
 use crate::engine::session::Session;
-use crate::{Answer, Command, Outcome, Result};
+use crate::{Answer, Command, Outcome, Result, Secrets};
 
 pub(in crate::engine) struct Recorder {
     pub(super) name: String,
@@ -28,9 +31,20 @@ pub(in crate::engine) struct Recorder {
     /// The way to the page and scope of the start, until it is clear whether the flow needs them.
     opening: Vec<Step>,
     tabs: Tabs,
+    /// The flow's number for the tab that the last step ended in.
+    tab: u32,
+    pub(super) backup: Option<Backup>,
 }
 
 impl Recorder {
+    /// The recording as it stands, the content of its file, and its passwords.
+    pub(super) fn so_far(&self, secrets: &Secrets) -> (Recording, Value, Defaults) {
+        let (recording, passwords) = self.draft.finish(secrets);
+        let mut content = recording.to_json();
+        secrets.scrub_json(&mut content["steps"]);
+        (recording, content, passwords)
+    }
+
     fn push(&mut self, step: Step, values: &Values, privacy: Privacy) {
         let mut earlier = std::mem::take(&mut self.rules);
         match &step.kind {
@@ -66,12 +80,23 @@ impl Session {
             rules: self.interceptions().iter().filter_map(call).collect(),
             opening,
             tabs,
+            tab: 1,
+            backup: None,
         });
         Ok(())
     }
 
     /// Runs `command` with `values` and, if a recording is under way, adds it.
-    pub(in crate::engine) async fn run_and_record(&mut self, command: Command, values: Values) -> Result<Outcome> {
+    pub(in crate::engine) async fn run_and_record(
+        &mut self,
+        mut command: Command,
+        mut values: Values,
+    ) -> Result<Outcome> {
+        // A recording keeps a condition's values apart from its step, as parameters.
+        if let Command::Assert { values: own, .. } | Command::Watch { values: own, .. } = &mut command {
+            self.values(&std::mem::take(own))?.iter().for_each(|(name, value)| values.insert(name, value));
+            self.secrets.add_to(&mut values);
+        }
         if self.recorder.is_none() {
             return self.run(command, &values).await;
         }
@@ -113,13 +138,19 @@ impl Session {
     }
 
     /// Adds a step that was done on `page` with the elements of `found`, or else skipped for want of them.
-    pub(in crate::engine) fn record_step(&mut self, page: &Page, step: &action::Step, found: Option<&Action<Key>>) {
+    pub(in crate::engine) fn record_step(
+        &mut self,
+        page: &Page,
+        step: &action::Step,
+        found: Option<&Action<Key>>,
+        substitutes: &[Substitute],
+    ) {
         let Some(Recorder { values: Some(values), has_signed_in, .. }) = &self.recorder else { return };
         let (values, has_signed_in) = (values.clone(), *has_signed_in);
         let nodes: Vec<_> = found.iter().flat_map(|it| it.targets()).filter_map(|(key, _)| page.find(*key)).collect();
-        let mut described = nodes.iter().map(|node| Descriptor::of(*node));
+        let mut undescribed = nodes.iter();
         let action = step.action.try_map(|target, _| {
-            let mut descriptor = described.next().unwrap_or_default();
+            let mut descriptor = undescribed.next().map(|node| Descriptor::as_named(*node, target)).unwrap_or_default();
             descriptor.words =
                 Some(target.to_string()).filter(|_| target.as_ref().is_none() && target.refs().is_empty());
             Some(descriptor).filter(|descriptor| descriptor.has_clues() || descriptor.words.is_some()).ok_or(())
@@ -154,9 +185,15 @@ impl Session {
             }
             _ => Privacy::Shared,
         };
-        let step = Step { if_present: step.if_present, ..StepKind::Act(action).into() };
-        if let Some((step, recorder)) = self.without_refs(step, Some(page)).zip(self.recorder.as_mut()) {
-            recorder.push(step, &values, privacy);
+        let mut step = Step { if_present: step.if_present, ..StepKind::Act(action).into() };
+        // A replay is to ask for the very option that was picked.
+        for substitute in substitutes {
+            if let Substitute::Option { wanted, name } = substitute {
+                step.repair(&Repair::Option { old: wanted.clone(), new: name.clone() });
+            }
+        }
+        if let Some(step) = self.without_refs(step, Some(page)) {
+            self.push_with(step, &values, privacy);
         }
     }
 
@@ -182,8 +219,21 @@ impl Session {
     }
 
     fn push(&mut self, step: Option<Step>, values: &Values) {
-        if let Some((step, recorder)) = step.zip(self.recorder.as_mut()) {
-            recorder.push(step, values, Privacy::Shared);
+        step.into_iter().for_each(|step| self.push_with(step, values, Privacy::Shared));
+    }
+
+    fn push_with(&mut self, mut step: Step, values: &Values, privacy: Privacy) {
+        let current = self.living_context().and_then(|context| context.current_number());
+        let (tab, store) = (current.and_then(|number| self.own_tab_number(number)), Store::new(self));
+        let Some(recorder) = &mut self.recorder else { return };
+        let is_switch = matches!(&step.kind, StepKind::Call { tool, .. } if tool == "switch_tab");
+        step.then_tab = tab.filter(|tab| std::mem::replace(&mut recorder.tab, *tab) != *tab && !is_switch);
+        recorder.push(step, values, privacy);
+
+        let (_, content, passwords) = recorder.so_far(&self.secrets);
+        // `stop` will meet the same fault, and says so to the agent.
+        if let Err(error) = store.back_up(&mut recorder.backup, &recorder.name, &content, &passwords) {
+            tracing::warn!("the recording has no backup: {error}");
         }
     }
 

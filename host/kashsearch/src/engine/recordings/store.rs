@@ -5,11 +5,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use kashsearch_browser::create_private_folder;
-use kashsearch_recording::{Defaults, FormatError, MAX_BYTES, Recording, decode};
+use kashsearch_recording::{Defaults, FormatError, MAX_BYTES, Recording, Repair, decode, repaired};
 use kashsearch_text::escape::quote;
 use kashsearch_text::list;
 use serde_json::{Value, json};
 
+use super::backup::Backup;
 use crate::RecordingError;
 use crate::engine::session::Session;
 use crate::files::{self, Access};
@@ -36,6 +37,45 @@ impl Store {
     pub fn path(&self, name: &str) -> Result<PathBuf> {
         let name = files::plain_name(name).map_err(|rule| RecordingError::Name { name: quote(name, 40), rule })?;
         Ok(self.folder.join(name).with_extension("json"))
+    }
+
+    /// `name`, unless a finished recording has it, which one that may be half done must not replace.
+    pub fn name_for_unfinished(&self, name: &str) -> String {
+        if self.path(name).is_ok_and(|path| path.exists()) { format!("{name:.50}-unfinished") } else { name.into() }
+    }
+
+    /// Saves a recording that is under way into its `backup`, which is made on first use.
+    pub fn back_up(
+        &self,
+        backup: &mut Option<Backup>,
+        name: &str,
+        recording: &Value,
+        passwords: &Defaults,
+    ) -> Result<()> {
+        let held = backup.take().map_or_else(|| Backup::create(&self.folder), Ok).map_err(failed(&self.folder))?;
+        self.within(backup.insert(held)).save(name, recording, passwords).map(drop)
+    }
+
+    /// Moves in the recordings whose processes were killed. Gives the name of each, and where it now is.
+    pub fn recover(&self) -> Result<Vec<(String, PathBuf)>> {
+        let mut recovered = Vec::new();
+        for backup in Backup::abandoned(&self.folder) {
+            let copies = self.within(&backup);
+            for name in copies.names() {
+                let (from, to) = (copies.path(&name)?, self.path(&self.name_for_unfinished(&name))?);
+                remove_if_present(&private(&to))?;
+                for (from, to) in [(private(&from), private(&to)), (from, to.clone())] {
+                    from.exists().then(|| fs::rename(&from, &to)).transpose().map_err(failed(&to))?;
+                }
+                recovered.push((name, to));
+            }
+            backup.discard();
+        }
+        Ok(recovered)
+    }
+
+    fn within(&self, backup: &Backup) -> Self {
+        Self { folder: backup.folder.clone(), folders: self.folders.clone() }
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -92,6 +132,13 @@ impl Store {
     fn missing(&self, id: &str) -> RecordingError {
         RecordingError::Missing { id: quote(id, 200), known: list(self.names(), 20, "other") }
     }
+}
+
+/// Writes `repairs`, each with the index of its step, into the recording at `path`. Says how many steps changed.
+pub(super) fn update(path: &Path, repairs: &[(usize, Repair)]) -> Result<usize> {
+    let (text, changed) = repaired(&read(path)?.unwrap_or_default(), repairs).map_err(malformed(path))?;
+    files::replace(path, text.as_bytes(), Access::Shared).map_err(failed(path))?;
+    Ok(changed)
 }
 
 fn private(recording: &Path) -> PathBuf {
