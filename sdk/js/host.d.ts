@@ -1,4 +1,5 @@
-// The bindings that jco generates from wit/, as far as the SDK uses them. A fault is thrown, as an error's `payload`.
+// The bindings to wit/ that jco generates and the interpreter provides, as far as the SDK uses them.
+// A fault is thrown, as the `payload` of an object.
 
 import type { Rect } from './kashsearch.js';
 
@@ -11,7 +12,6 @@ export interface Page {
   url(): string;
   title(): string;
   viewport(): Rect;
-  nodeCount(): number;
   scope(): Span;
   select(within: Span, selector: string): Uint32Array;
   read(nodes: Uint32Array, field: string): (string | undefined)[];
@@ -31,4 +31,30 @@ export interface Lookup {
   verb(): string;
   target(): string;
   qualifiers(): [string, string][];
+}
+
+export interface Candidate {
+  node: number;
+  confidence: number;
+}
+
+export interface Invocation {
+  action(): string;
+  values(): string;
+}
+
+export interface Settings {
+  all(): string;
+}
+
+export interface Response {
+  status: number;
+  url: string;
+  headers: [string, string][];
+  body: string;
+}
+
+export interface Tools {
+  call(tool: string, input: string): string;
+  request(method: string, url: string, headers: [string, string][], body?: string): Response;
 }

@@ -1,11 +1,54 @@
-// The JavaScript SDK. A plugin exports `extract`, `resolve` or both, and may import this as `kashsearch`.
+// The JavaScript SDK. A plugin's default export is a Plugin, and it may import this as `kashsearch`.
 // What it writes to the console goes to the call's log.
 
 /** @import * as host from './host.js' */
 
 /**
+ * @typedef {object} Plugin One or more of an extractor, a stage and actions.
+ * @property {string} name Up to 40 of a-z, 0-9, - and _, starting with a letter.
+ * @property {string} [description] Agents read this.
+ * @property {string} [version]
+ * @property {string[]} [sites] Where it is consulted, and all that its actions can reach. `{{name}}` is a setting.
+ * @property {Settings} [settings] What its users can choose, with the defaults.
+ * @property {Extract} [extract]
+ * @property {string[]} [keywords] Words in `what` that call for `extract`, besides the name.
+ * @property {Resolve} [resolve]
+ * @property {Builtin} [before] When `resolve` runs.
+ * @property {Builtin} [after]
+ * @property {Record<string, Action>} [actions]
+ */
+
+/**
+ * @typedef {object} Action A named job.
+ * @property {string} [description] Agents read this.
+ * @property {Record<string, string | Param>} [params] A description alone makes a parameter required text.
+ * @property {'read' | 'write'} [access] Without `write` it sends no input, and only GET requests.
+ * @property {(values: Record<string, any>, tools: Tools & { settings: Settings }) => unknown} run
+ */
+
+/**
+ * @typedef {object} Param
+ * @property {string} [description]
+ * @property {'string' | 'number' | 'integer' | 'boolean' | 'array' | 'object'} [type]
+ * @property {unknown} [default]
+ * @property {boolean} [optional]
+ * @property {unknown[]} [enum]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ * @property {number} [minLength]
+ * @property {number} [maxLength]
+ * @property {Param} [items]
+ */
+
+/**
+ * @typedef {import('./tools.js').Tools} Tools
+ * @typedef {Record<string, any>} Settings Each is text, a number or a boolean.
+ * @typedef {'id' | 'exact' | 'semantic' | 'spatial' | 'fuzzy'} Builtin
+ */
+
+/**
  * Turns a page into an array of records, one object, or a string whose paragraphs are parted by blank lines.
- * A record's field `$node`, set to a Node, is shown as that element's ref.
+ * A record's field `$node`, set to a Node, is shown as that element's ref. `null` leaves the page to the next extractor.
  * @typedef {(page: Page, request: Extraction) => unknown} Extract
  */
 
@@ -17,6 +60,7 @@
 /**
  * @typedef {object} Extraction A call of the `extract` tool.
  * @property {string} what The caller's own words, such as `product prices`.
+ * @property {Settings} settings
  */
 
 /**
@@ -24,6 +68,7 @@
  * @property {string} verb What is to be done to the target, such as `click`.
  * @property {string} target The words that name it, without its qualifiers: `Delete`.
  * @property {[string, string][]} qualifiers Kinds and values. The host applies them, so a stage need not.
+ * @property {Settings} settings
  */
 
 /**
@@ -46,16 +91,17 @@ export class Fault extends Error {
   /** @param {{ kind: string, message: string }} fault */
   constructor({ kind, message }) {
     super(message);
-    /** From an open set: `bad-selector`, `unknown-name`, `limit`, `side-effect`, `password`, `script`. */
+    /** From an open set: `bad-selector`, `side-effect`, `not_found`, `off_site` and the others that wit/ names. */
     this.kind = kind;
   }
 }
 
 /**
+ * Asks the host, and throws its fault as a Fault. It is for the SDK's own use.
  * @template T
  * @param {() => T} question
  */
-function ask(question) {
+export function ask(question) {
   try {
     return question();
   } catch (error) {

@@ -1,7 +1,8 @@
-"""The Python SDK. A plugin's `plugin.py` defines `extract`, `resolve` or both:
+"""The Python SDK. A plugin's `plugin.py` defines one or more of:
 
     def extract(page: Page, request: Extraction) -> Json: ...
     def resolve(page: Page, request: Lookup) -> list[Candidate]: ...
+    def run(request: Invocation, tools: Tools) -> Json: ...
 
 What it prints goes to the call's log. It has no files, so it must import all that it needs at its top.
 """
@@ -17,7 +18,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 Json: TypeAlias = "Mapping[str, Json] | Sequence[Json] | Node | str | float | bool | None"
 """A list of records, one dict, or a string whose paragraphs are parted by blank lines.
 
-A record's field `"$node"`, set to a Node, is shown as that element's ref.
+A record's field `"$node"`, set to a Node, is shown as that element's ref. None leaves the page to the next extractor.
 """
 
 # fmt: off
@@ -41,7 +42,7 @@ class Fault(Exception):
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
         self.kind = kind
-        """From an open set: `bad-selector`, `unknown-name`, `limit`, `side-effect`, `password`, `script`."""
+        """From an open set: `bad-selector`, `side-effect`, `not_found`, `off_site` and the others that wit/ names."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Extraction:
 
     what: str
     """The caller's own words, such as `product prices`."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The plugin's settings, with the user's values in place of the defaults."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,20 @@ class Lookup:
     """The words that name it, without its qualifiers: `Delete`."""
     qualifiers: list[tuple[str, str]]
     """Kinds and values. The host applies them, so a stage need not."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The plugin's settings, with the user's values in place of the defaults."""
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """A call of one of the plugin's actions."""
+
+    action: str
+    """Its name in `plugin.toml`."""
+    values: Mapping[str, Any]
+    """The caller's values, checked against the action's `params` and with their defaults."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The plugin's settings, with the user's values in place of the defaults."""
 
 
 @dataclass(frozen=True)
@@ -256,3 +273,75 @@ class Node:
     def _end(self) -> int:
         """One past the id of the last node within it."""
         return (self.follow("last") or self).id + 1
+
+
+@dataclass(frozen=True)
+class Response:
+    """What a server answered, after any redirects."""
+
+    status: int
+    url: str
+    headers: dict[str, str]
+    """Those that the page's own scripts could read, with names in lower case."""
+    body: str
+
+
+class _HostTools(Protocol):
+    """The interface `tools` of wit/tools.wit, with faults raised as Fault."""
+
+    def call(self, tool: str, arguments: str) -> str: ...
+    def request(self, method: str, url: str, headers: list[tuple[str, str]], body: str | None) -> Any: ...
+
+
+class Tools:
+    """The browser. Each call returns once the page has settled, and is held to the plugin's `sites` and `access`."""
+
+    def __init__(self, host: _HostTools) -> None:
+        self._host = host
+
+    def call(self, tool: str, **arguments: object) -> Any:
+        """Calls any tool that wit/tools.wit lists."""
+        return json.loads(self._host.call(tool, json.dumps(arguments, default=dict)))
+
+    def navigate(self, url: str) -> str:
+        """Opens an address, which may be relative to the open page, and gives the view."""
+        return str(self.call("navigate", url=url))
+
+    def act(self, intent: str, values: Mapping[str, object] | None = None, **options: object) -> str:
+        """Carries out an intent, and gives what changed. `{{name}}` stands for one of `values`, or the action's own."""
+        return str(self.call("act", intent=intent, values=values, **options))
+
+    def query(self, question: str) -> str:
+        """Answers a question. One that has no sure answer raises a Fault of the kind `no_answer`."""
+        return str(self.call("query", question=question))
+
+    def holds(self, condition: str, values: Mapping[str, object] | None = None) -> bool:
+        """The tool `assert`, whose name Python keeps for itself."""
+        return bool(self.call("assert", condition=condition, values=values))
+
+    def watch(self, condition: str, **options: object) -> str:
+        """Waits until a condition holds, and gives what changed."""
+        return str(self.call("watch", condition=condition, **options))
+
+    def extract(self, what: str, **options: object) -> Any:
+        """All of the data, however long."""
+        return self.call("extract", what=what, **options)
+
+    def find(self, keyword: str, **options: object) -> str:
+        """Finds text, and gives the view around it."""
+        return str(self.call("find", keyword=keyword, **options))
+
+    def view(self, region: str | None = None) -> str:
+        """The view of a region, or of the page."""
+        return str(self.call("view", region=region))
+
+    def back(self) -> str:
+        """Goes back, and gives the view."""
+        return str(self.call("back"))
+
+    def request(
+        self, url: str, method: str = "GET", headers: Mapping[str, str] | None = None, body: str | None = None
+    ) -> Response:
+        """Sends a request as the open page would, with its cookies. An error status is a response like any other."""
+        answer = self._host.request(method, url, list((headers or {}).items()), body)
+        return Response(answer.status, answer.url, dict(answer.headers), answer.body)

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-not-found"
-"""Joins a plugin's `extract` and `resolve` to the exports in wit/plugin.wit, through the generated bindings."""
+"""Joins a plugin's `extract`, `resolve` and `run` to the exports in wit/plugin.wit, through the generated bindings."""
 
 import json
 import sys
@@ -10,20 +10,24 @@ from typing import Any, TypeVar
 
 import plugin
 from componentize_py_types import Err
-from kashsearch import Extraction, Fault, Lookup, Node, Page
+from kashsearch import Extraction, Fault, Invocation, Lookup, Node, Page, Tools
 from wit_world import exports
+from wit_world.imports import settings
+
+if hasattr(exports, "Action"):
+    from wit_world.imports import tools
 
 T = TypeVar("T")
 
-for kind, function in [("Extractor", "extract"), ("Stage", "resolve")]:
+for kind, function in [("Extractor", "extract"), ("Stage", "resolve"), ("Action", "run")]:
     if hasattr(exports, kind) and not hasattr(plugin, function):
-        raise ImportError(f"plugin.toml has [{kind.lower()}], so plugin.py must define a function `{function}`")
+        raise ImportError(f"plugin.toml announces its {kind.lower()}, so plugin.py must define a function `{function}`")
 
 
 class Extractor:
     def extract(self, page: Any, request: Any) -> str:
         def call() -> str:
-            data = plugin.extract(Page(_Host(page)), Extraction(request.what()))
+            data = plugin.extract(Page(_Host(page)), Extraction(request.what(), json.loads(settings.all())))
             return json.dumps(data, default=_node_id, allow_nan=False)
 
         return _run(call)
@@ -32,22 +36,32 @@ class Extractor:
 class Stage:
     def resolve(self, page: Any, request: Any) -> list[SimpleNamespace]:
         def call() -> list[SimpleNamespace]:
-            found = plugin.resolve(Page(_Host(page)), Lookup(request.verb(), request.target(), request.qualifiers()))
+            lookup = Lookup(request.verb(), request.target(), request.qualifiers(), json.loads(settings.all()))
+            found = plugin.resolve(Page(_Host(page)), lookup)
             return [SimpleNamespace(node=it.node.id, confidence=float(it.confidence)) for it in found]
 
         return _run(call)
 
 
-class _Host:
-    """The generated page, with its faults raised as the SDK's."""
+class Action:
+    def run(self, request: Any) -> str:
+        def call() -> str:
+            invocation = Invocation(request.action(), json.loads(request.values()), json.loads(settings.all()))
+            return json.dumps(plugin.run(invocation, Tools(_Host(tools))), allow_nan=False)
 
-    def __init__(self, page: Any) -> None:
-        self._page = page
+        return _run(call)
+
+
+class _Host:
+    """A generated page or interface, with its faults raised as the SDK's."""
+
+    def __init__(self, generated: Any) -> None:
+        self._generated = generated
 
     def __getattr__(self, name: str) -> Any:
         def ask(*arguments: object) -> object:
             try:
-                return getattr(self._page, name)(*arguments)
+                return getattr(self._generated, name)(*arguments)
             except Err as error:
                 fault = error.value
             raise Fault(fault.kind, fault.message)

@@ -12,6 +12,7 @@ const SHOP: &str = include_str!("pages/shop.html");
 #[tokio::test]
 async fn every_call_in_the_manual_gets_its_reply() {
     let agent = Agent::configured(|config, _| config.allow_dirs.extend(config.home.clone())).await;
+    crate::support::share_compiled_plugins(agent.home.path());
     agent
         .site
         .page("/", SHOP)

@@ -38,5 +38,15 @@ pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
 
 /// A client that goes straight to loopback, whatever proxy the environment names.
 pub fn http() -> reqwest::Client {
+    #[expect(deprecated, reason = "it is the provider that the program has")]
+    rustls::crypto::ring::default_provider().install_default().ok();
     reqwest::Client::builder().no_proxy().build().unwrap()
+}
+
+/// Gives `home` the cache of compiled plugins that such homes share, since a debug build takes long over the interpreter.
+pub fn share_compiled_plugins(home: &std::path::Path) {
+    let cache = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiled");
+    std::fs::create_dir_all(&cache).unwrap();
+    std::fs::create_dir_all(home).unwrap();
+    std::os::unix::fs::symlink(cache, home.join("cache")).unwrap();
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use kashsearch_page::dom::DocumentId;
 use kashsearch_page::secrets::Secrets;
+use kashsearch_page::site::Site;
 use kashsearch_report::log::Entry;
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Rules;
@@ -24,7 +25,7 @@ use crate::browser::{Holding, START_LIMIT};
 use crate::cdp::{CALL_LIMIT, Done, Event, Session};
 use crate::downloads::{Decision, Downloads, Progress};
 use crate::journal::Journal;
-use crate::{Error, LogMark, Options, Result, Tab};
+use crate::{Confinement, Error, Fence, LogMark, Options, Result, Tab};
 
 /// How long a tab or a download that a page asked for has to appear. The browser may have refused it.
 const APPEARANCE_LIMIT: Duration = Duration::from_millis(1500);
@@ -159,6 +160,18 @@ impl Context {
     pub fn read_log(&self, mark: &mut LogMark) -> Vec<Entry> {
         let log = self.journal.log.lock();
         log.since(std::mem::replace(mark, log.end()))
+    }
+
+    /// Holds the current tab, and those that open from now on, to `sites`.
+    pub async fn confine(&self, sites: Vec<Site>, may_write: bool) -> Result<Confinement> {
+        let fence = Fence::new(sites, may_write, self.current().await?.number(), self.numbering().upcoming());
+        *self.journal.fence.lock() = Some(Arc::new(fence));
+        Ok(Confinement(Arc::clone(&self.journal)))
+    }
+
+    /// What it is being held to.
+    pub fn fence(&self) -> Option<Arc<Fence>> {
+        self.journal.fence()
     }
 
     /// The rules of interception.

@@ -114,6 +114,9 @@ pub enum Error {
     /// The history has no entry in that direction.
     #[error("there is no {0} page in this tab's history")]
     EndOfHistory(&'static str),
+    /// A plugin's action may not do that.
+    #[error(transparent)]
+    Forbidden(#[from] crate::Forbidden),
     /// A script threw.
     #[error("the script failed: {0}")]
     Script(String),

@@ -29,6 +29,7 @@ pub(crate) struct Paused {
     request_id: String,
     request: Asked,
     resource_type: String,
+    redirected_request_id: Option<String>,
     /// The frame that made it or, for a shared or service worker, that worker's target.
     #[serde(default)]
     pub frame_id: String,
@@ -42,6 +43,18 @@ impl Paused {
 
     pub fn url(&self) -> &str {
         &self.request.url
+    }
+
+    pub fn method(&self) -> &str {
+        &self.request.method
+    }
+
+    pub fn is_document(&self) -> bool {
+        self.resource_type == "Document"
+    }
+
+    pub fn is_redirect(&self) -> bool {
+        self.redirected_request_id.is_some()
     }
 
     /// Blocks it, answers it or sends it on, as the file guard and the rules of `journal` say.
@@ -89,6 +102,11 @@ impl Paused {
 
     pub fn block(&self, session: &Session) {
         session.post("Fetch.failRequest", json!({ "requestId": self.request_id, "errorReason": "BlockedByClient" }));
+    }
+
+    /// Unlike a block, this brings up no error page.
+    pub fn abort(&self, session: &Session) {
+        session.post("Fetch.failRequest", json!({ "requestId": self.request_id, "errorReason": "Aborted" }));
     }
 
     pub fn fulfill(&self, session: &Session, mut response: Value) {

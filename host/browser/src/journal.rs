@@ -9,6 +9,7 @@ use kashsearch_report::notice::Notice;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::Fence;
 use crate::downloads::Allowance;
 use crate::log::Log;
 use crate::traffic::Traffic;
@@ -36,6 +37,8 @@ pub(crate) struct Journal {
     pub log: Mutex<Log>,
     /// The origins that may have storage: those of its pages, and of the state that it started with.
     pub origins: Mutex<BTreeSet<String>>,
+    /// The bounds of the plugin's action that is running, if one is.
+    pub fence: Mutex<Option<Arc<Fence>>>,
     pub shared_workers: Mutex<Vec<Arc<Worker>>>,
     pulse: watch::Sender<()>,
 }
@@ -43,6 +46,10 @@ pub(crate) struct Journal {
 impl Journal {
     pub fn new(secrets: Secrets) -> Self {
         Self { secrets, ..Self::default() }
+    }
+
+    pub fn fence(&self) -> Option<Arc<Fence>> {
+        self.fence.lock().clone()
     }
 
     pub fn note(&self, notice: Notice) {

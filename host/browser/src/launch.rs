@@ -53,6 +53,8 @@ const FLAGS: &[&str] = &[
     "--disable-ipc-flooding-protection",
     "--disable-renderer-backgrounding",
     "--disable-smooth-scrolling",
+    // Lets pages offer actions.
+    "--enable-features=WebMCP",
     // Containers give /dev/shm too little room.
     "--disable-dev-shm-usage",
 ];

@@ -11,6 +11,7 @@ mod context;
 mod credentials;
 mod downloads;
 mod error;
+mod fence;
 mod guard;
 mod interception;
 mod journal;
@@ -29,11 +30,14 @@ mod target;
 mod traffic;
 mod worker;
 
+pub use kashsearch_page::site::Origin;
+
 pub use self::browser::Browser;
 pub use self::cdp::Endpoint;
 pub use self::context::{Context, Numbering};
 pub use self::error::{Error, Result};
-pub use self::guard::{FileGuard, Origin};
+pub use self::fence::{Confinement, Fence, Forbidden};
+pub use self::guard::FileGuard;
 pub use self::launch::{lacks_sandbox, locate};
 pub use self::log::LogMark;
 pub use self::options::{Options, Viewport};
@@ -41,4 +45,6 @@ pub use self::private::{create_private_folder, private_temporary_folder};
 pub use self::proxy::Proxy;
 pub use self::secret_sites::{SecretSites, WrongSite};
 pub use self::storage::StorageState;
-pub use self::tab::{Align, Chooser, Drag, Message, Obstacle, Screenshot, Scrolled, Snapshot, Tab};
+pub use self::tab::{
+    Align, Chooser, Drag, Fetch, Fetched, Message, Obstacle, PageTool, Screenshot, Scrolled, Snapshot, Tab,
+};

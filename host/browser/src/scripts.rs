@@ -70,6 +70,7 @@ const MODULES: &[&str] = &[
     include_str!("scripts/agent/showing.js"),
     include_str!("scripts/agent/conceal.js"),
     include_str!("scripts/agent/clipboard.js"),
+    include_str!("scripts/agent/request.js"),
     include_str!("scripts/agent/main.js"),
 ];
 

@@ -37,6 +37,17 @@ impl SecretSites {
         Self { listed, first: Arc::clone(&self.first) }
     }
 
+    /// Like [`Self::admit`], for a plugin, which never chooses a secret's first site.
+    pub fn admit_unchosen(&self, name: &str, receiver: Option<&Url>) -> Result<(), WrongSite> {
+        if self.listed.iter().any(|(listed, _)| listed.eq_ignore_ascii_case(name))
+            || self.first.lock().contains_key(name)
+        {
+            return self.admit(name, receiver);
+        }
+        let site = receiver.map_or("an unknown site".into(), site_of);
+        Err(WrongSite { name: name.into(), site, allowed: "sites that no plugin has chosen".into() })
+    }
+
     /// Lets the secret of this name go to `receiver`, or says why not. An unknown receiver gets none.
     pub fn admit(&self, name: &str, receiver: Option<&Url>) -> Result<(), WrongSite> {
         let site = receiver.map(site_of);

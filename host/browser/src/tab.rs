@@ -6,6 +6,7 @@ mod dialogs;
 mod drag;
 mod emulation;
 mod events;
+mod fetching;
 mod fields;
 mod files;
 mod frames;
@@ -15,6 +16,7 @@ mod keyboard;
 mod navigation;
 mod network;
 mod network_event;
+mod page_tools;
 mod pointer;
 mod proxy_login;
 mod recovery;
@@ -43,12 +45,15 @@ use self::console::Console;
 pub use self::console::Message;
 use self::dialogs::Waiting;
 pub use self::drag::Drag;
+pub use self::fetching::{Fetch, Fetched};
 pub use self::files::Chooser;
 use self::files::HeldFile;
 pub(crate) use self::frames::Evaluation;
 use self::frames::Frames;
 use self::network::Network;
 pub(crate) use self::network_event::Asked;
+pub use self::page_tools::PageTool;
+use self::page_tools::PageTools;
 pub use self::pointer::{Align, Obstacle, Scrolled};
 pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
@@ -116,6 +121,7 @@ struct State {
     network: Network,
     console: Console,
     page_start: PageStart,
+    page_tools: PageTools,
     dialog: Option<Waiting>,
     chooser: Option<Chooser>,
     /// What the file input that is being filled holds.
@@ -193,6 +199,7 @@ impl Tab {
             network: Network::default(),
             console: Console::default(),
             page_start: PageStart::default(),
+            page_tools: PageTools::default(),
             dialog: None,
             chooser: None,
             held_files: None,
@@ -274,7 +281,8 @@ impl Tab {
         self.session.is(session)
     }
 
-    pub(crate) fn has_shown_a_page(&self) -> bool {
+    /// Whether it has ever shown anything but a blank page.
+    pub fn has_shown_a_page(&self) -> bool {
         self.state.lock().has_shown_a_page
     }
 

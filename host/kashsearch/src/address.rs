@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use kashsearch_browser::Origin;
+use kashsearch_page::site::{Origin, with_scheme};
 use kashsearch_text::escape::quote;
 use kashsearch_text::list;
-use url::{Host, Position, Url};
+use url::{Position, Url};
 
 use crate::folders::Folders;
 use crate::{Error, Result};
@@ -27,12 +27,8 @@ pub(crate) fn parse(text: &str, current: Option<&str>) -> Result<Url> {
     let url = if is_relative(text) {
         let joined = current.and_then(|url| Url::parse(url).ok()?.join(text).ok());
         Ok(joined.ok_or_else(|| invalid(&format!("no page is open that it could be a part of; {FILE_ADVICE}")))?)
-    } else if has_scheme(text) {
-        text.parse()
     } else {
-        let rest = text.trim_start_matches("//");
-        let plain = format!("http://{rest}").parse();
-        if plain.as_ref().is_ok_and(is_local) { plain } else { format!("https://{rest}").parse() }
+        with_scheme(text)
     };
     let url = url.map_err(|error| invalid(&error))?;
     match url.scheme() {
@@ -83,21 +79,6 @@ pub(crate) fn admit(url: &Url, origins: &[Origin], folders: &Folders) -> Result<
         _ => {}
     }
     Ok(())
-}
-
-/// `localhost:3000` has a port, not a scheme.
-fn has_scheme(text: &str) -> bool {
-    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '-' | '+'));
-    text.split_once(':').is_some_and(|(name, rest)| is_name(name) && !rest.starts_with(|c: char| c.is_ascii_digit()))
-}
-
-fn is_local(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ mod outputs;
 mod plugin;
 mod progress;
 mod report;
+mod script;
 mod session;
 mod settings;
 mod suite;
@@ -71,10 +72,11 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
         }
         Mode::Tool(command) => {
             let outputs = invocation.outputs(command);
-            outputs.write(run_tool(&invocation, command.clone()).await.unwrap_or_else(Report::from))
+            let command = script::read_argument(command.clone())?;
+            outputs.write(run_tool(&invocation, command).await.unwrap_or_else(Report::from))
         }
         Mode::SaveState { file } => run_task(&invocation, Task::SaveState(file.clone())).await,
-        Mode::Plugin(command) => Ok(Report::text(command.clone().run(config).await?)),
+        Mode::Plugin(command) => command.clone().run(&invocation).await,
         Mode::Close => Client::new(&invocation)?.close().await,
         Mode::Session => session::host(&invocation).await,
         Mode::Init { client } => {

@@ -117,6 +117,22 @@ pub enum Command {
         #[serde(default)]
         values: Vec<String>,
     },
+    /// Loop or branch in one call. script: a JS function body with sync navigate, act(intent, values), query, assert,
+    /// watch, extract, find, view, back; return the result. Or run a named action; no arguments lists them.
+    Run {
+        /// The script; on the command line also a .js file, - for stdin, or an action's name.
+        script: Option<String>,
+        /// An action's name, such as desk.close.
+        #[arg(long, value_name = "NAME")]
+        action: Option<String>,
+        /// NAME=TEXT, for an action's parameter or a script's `values`.
+        #[arg(long = "value", value_name = "NAME=TEXT")]
+        #[serde(default)]
+        values: Vec<String>,
+        /// A file to write the result to.
+        #[arg(long, value_name = "FILE")]
+        save: Option<PathBuf>,
+    },
     /// What changed since the last reply.
     Diff {},
     /// A fresh view of the whole page.

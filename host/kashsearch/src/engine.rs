@@ -16,6 +16,7 @@ mod plugins;
 mod read;
 mod recordings;
 mod recovery;
+mod run;
 mod scope;
 mod screenshot;
 mod secret_sites;
@@ -215,6 +216,9 @@ impl Session {
             }
             Command::Record { command } => self.record(&command).await,
             Command::Replay { id, values } => self.replay(&id, &values).await,
+            Command::Run { script, action, values, save } => {
+                self.run_job(run::Job { script, action, values, save }).await
+            }
             Command::Diff {} => self.diff().await,
             Command::Reorient {} => self.reorient().await,
             Command::Back {} => self.back().await,

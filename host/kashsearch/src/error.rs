@@ -84,7 +84,7 @@ pub enum Error {
         /// The files.
         troubles: Vec<kashsearch_runtime::News>,
     },
-    /// A plugin failed while its author was trying it.
+    /// A plugin could not be started, or failed while its author was trying it.
     #[error("plugin {name} failed: {cause}{log}")]
     Plugin {
         /// Its name.
@@ -145,11 +145,23 @@ pub enum Error {
     /// A step of a recording failed.
     #[error(transparent)]
     Replay(Box<ReplayFailure>),
+    /// There is no such action, or the values do not fit it.
+    #[error(transparent)]
+    Action(#[from] crate::ActionError),
+    /// A script or an action failed.
+    #[error(transparent)]
+    Run(Box<crate::RunFailure>),
 }
 
 impl From<ValueError> for Error {
     fn from(error: ValueError) -> Self {
         Self::Intent(error.into())
+    }
+}
+
+impl From<kashsearch_browser::Forbidden> for Error {
+    fn from(refusal: kashsearch_browser::Forbidden) -> Self {
+        Self::Browser(refusal.into())
     }
 }
 
@@ -176,6 +188,7 @@ impl Error {
             Self::Resolve(ResolveError::Tie { .. }) => "ambiguous",
             Self::Resolve(ResolveError::Stale(_)) => "stale_ref",
             Self::Resolve(_) => "not_found",
+            Self::Browser(kashsearch_browser::Error::Forbidden(refusal)) => refusal.kind(),
             error => error.into(),
         }
     }

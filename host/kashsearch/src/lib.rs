@@ -35,6 +35,7 @@ mod outcome;
 mod progress;
 mod replay;
 mod report_file;
+mod run;
 
 pub use kashsearch_browser::{Viewport, WrongSite};
 pub use kashsearch_page::refs::Label;
@@ -56,6 +57,7 @@ pub use self::folders::FileError;
 pub use self::outcome::{Answer, Done, Outcome, Reply, TabInfo};
 pub use self::progress::{Progress, ProgressUpdates};
 pub use self::replay::{RecordingError, Replay, ReplayFailure, ReplayedStep};
+pub use self::run::{ActionError, Returned, RunFailure};
 
 /// The model of a page, as extractors and stages read it.
 pub mod page {

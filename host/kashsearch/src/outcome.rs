@@ -73,6 +73,8 @@ pub enum Answer {
     Tabs(Vec<TabInfo>),
     /// A run of a recording.
     Replay(crate::Replay),
+    /// What a script or an action returned.
+    Returned(crate::Returned),
     /// The answer to a question, a match, or the requests that were intercepted.
     Text(String),
     /// Whether a condition holds.
@@ -106,6 +108,7 @@ impl fmt::Display for Answer {
             Self::Value(text) | Self::Text(text) | Self::Data { text, .. } => f.write_str(text),
             Self::Verdict(verdict) => verdict.fmt(f),
             Self::Replay(replay) => replay.fmt(f),
+            Self::Returned(returned) => returned.fmt(f),
             Self::Screenshot { area, scale, .. } => {
                 write!(f, "{}x{} px of the page", area.width, area.height)?;
                 if *scale < 1.0 { write!(f, ", at scale {scale:.3}") } else { Ok(()) }

@@ -10,6 +10,7 @@ pub mod geometry;
 mod model;
 pub mod refs;
 pub mod secrets;
+pub mod site;
 
 pub use self::model::{
     Checked, MAX_ELEMENTS, Node, NodeId, Omission, Page, Role, SHOWN_NAME, Span, Struck, TextWriter, Visibility, face,

@@ -69,6 +69,11 @@ pub fn answer(question: &Question, finder: &mut Finder<'_, '_>) -> Answer {
     exact.unwrap_or_else(|| Answer::Text(passages::closest(&asked, page)))
 }
 
+/// Whether the text of an [`Answer`] only says that there is none.
+pub fn is_no_answer(text: &str) -> bool {
+    ["no answer,", "no answer:", "no exact answer;"].iter().any(|start| text.starts_with(start))
+}
+
 /// Page text as an answer gives it.
 fn shown(text: &str) -> String {
     if text.trim().is_empty() { "(empty)".into() } else { escape(&clip(text, MAX_ANSWER)) }

@@ -121,6 +121,8 @@ pub enum Notice {
     Pending(String),
     /// The data lacks a part of the list that was asked for. The reason is already fit to show.
     Incomplete(String),
+    /// The names of the actions for the page's site, already fit to show.
+    Actions(String),
     /// A remark of KashSearch's own, already fit to show.
     Note(String),
 }
@@ -137,6 +139,7 @@ impl Notice {
             | Self::Uncaught(text)
             | Self::Pending(text)
             | Self::Incomplete(text)
+            | Self::Actions(text)
             | Self::Note(text)
             | Self::Invalid { message: text, .. }
             | Self::Dialog(Dialog { message: text, .. })
@@ -214,6 +217,7 @@ impl fmt::Display for Notice {
             }
             Self::Pending(what) => write!(f, "pending: {}", short(what)),
             Self::Incomplete(reason) => write!(f, "incomplete: {reason}"),
+            Self::Actions(names) => write!(f, "actions: {names}"),
             Self::Note(text) => write!(f, "note: {text}"),
         }
     }

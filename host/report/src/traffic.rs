@@ -127,6 +127,11 @@ impl std::fmt::Display for Pattern {
 pub struct Rules(Vec<(Pattern, Treatment)>);
 
 impl Rules {
+    /// The one rule that answers with a saved page, however long, whatever matches `pattern`.
+    pub fn serving(pattern: Pattern, page: String) -> Self {
+        Self(vec![(pattern, Treatment::Mock { status: 200, body: page })])
+    }
+
     /// Adds a rule in place of any other for its pattern. Asking to monitor leaves a block or a mock as it is.
     ///
     /// Gives the treatment that the pattern now has.

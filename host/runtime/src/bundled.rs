@@ -12,11 +12,17 @@ use crate::running::Running;
 use crate::sandbox::Sandbox;
 
 static DIST: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../plugins/dist");
+const INTERPRETER: &str = "interpreter.wasm";
+
+/// The binary of the JavaScript interpreter, which is no plugin by itself.
+pub(crate) fn interpreter() -> &'static [u8] {
+    DIST.get_file(INTERPRETER).map_or(&[], |file| file.contents())
+}
 
 /// Each is compiled when it is first needed, since many sessions need none.
 pub(crate) fn entries(sandbox: &Sandbox) -> Vec<Entry> {
     let running = |plugin| Running { plugin: Arc::new(plugin), previous: None, origin: Origin::Bundled };
-    let binaries = DIST.files().filter(|file| is_plugin_file(file.path()));
+    let binaries = DIST.files().filter(|file| is_plugin_file(file.path()) && file.path() != INTERPRETER);
     let loaded = binaries.map(|file| Plugin::new(sandbox, file.contents()).map(running));
     loaded.map(|loaded| Entry::new(None, loaded.clone().ok(), loaded.err())).collect()
 }
@@ -32,7 +38,8 @@ mod tests {
     use super::*;
 
     /// The same files as in `scripts/build-plugins`.
-    const SOURCES: [&str; 6] = ["wit", "plugins", "sdk/rust/Cargo.toml", "sdk/rust/src", ":!plugins/dist", ":!*.md"];
+    const SOURCES: [&str; 7] =
+        ["wit", "plugins", "sdk/rust/Cargo.toml", "sdk/rust/src", ":!plugins/dist", ":!plugins/examples", ":!*.md"];
 
     #[test]
     fn the_binaries_are_as_new_as_their_sources() {

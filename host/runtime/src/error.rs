@@ -16,6 +16,18 @@ pub enum LoadError {
     /// It is larger than [`limits::FILE`].
     #[error("it is over the limit of {}", size(limits::FILE))]
     TooLarge,
+    /// It is JavaScript, and larger than [`limits::SOURCE`].
+    #[error(
+        "it is over the limit of {} for JavaScript; compile it with `kashsearch plugin build`",
+        size(limits::SOURCE)
+    )]
+    SourceTooLarge,
+    /// It is JavaScript that cannot be parsed, throws as it loads, or exports no plugin.
+    #[error("{0}")]
+    Script(String),
+    /// The file of its settings cannot be read.
+    #[error("the file of its settings is wrong: {0}")]
+    Settings(String),
     /// It is something else altogether, or a core module.
     #[error("it is no WebAssembly component; make one with `kashsearch plugin build`")]
     NotAComponent,
@@ -26,7 +38,7 @@ pub enum LoadError {
     #[error("it has no manifest; `kashsearch plugin build` adds one")]
     NoManifest,
     /// What it says of itself is not valid.
-    #[error("its manifest is wrong: {0}")]
+    #[error("{}{}", if matches!(.0, ManifestError::BadSetting(_)) { "" } else { "its manifest is wrong: " }, .0)]
     Manifest(#[from] ManifestError),
     /// It was built against a version of the interface that this host does not know.
     #[error(
@@ -34,7 +46,7 @@ pub enum LoadError {
     )]
     UnknownVersion(String),
     /// Its manifest announces something that its code lacks.
-    #[error("its manifest has [{0}], but its code exports no {0}")]
+    #[error("its manifest has [{}], but its code exports no {}", .0.section(), .0)]
     NotExported(Kind),
     /// It imports what the sandbox does not provide, or its functions have the wrong types.
     #[error("it does not fit the plugin interface: {0}")]
@@ -66,6 +78,9 @@ pub enum CallError {
     /// It ran past its time.
     #[error("it ran for over {0:?}")]
     TimedOut(Duration),
+    /// It made more than [`limits::CALLS`].
+    #[error("it made over {} calls", limits::CALLS)]
+    TooManyCalls,
     /// It wanted more than [`limits::MEMORY`].
     #[error("it needs over {} of memory", size(limits::MEMORY))]
     OutOfMemory,
@@ -81,7 +96,7 @@ pub enum CallError {
     /// It panicked or trapped.
     #[error("it crashed ({0})")]
     Crashed(String),
-    /// An extractor's result could not be parsed.
+    /// Its result could not be parsed.
     #[error("its result is not JSON: {0}")]
     NotJson(String),
     /// Its result names a node that does not exist.

@@ -12,7 +12,9 @@ use std::time::SystemTime;
 use kashsearch_read::extract::Origin;
 
 use crate::error::LoadError;
-use crate::plugin::Plugin;
+use crate::manifest::settings;
+use crate::plugin::{Plugin, is_javascript};
+use crate::project;
 use crate::roster::Entry;
 use crate::running::Running;
 use crate::sandbox::Sandbox;
@@ -24,7 +26,8 @@ pub(crate) struct Folder {
 
 /// What one file holds and has held.
 struct Slot {
-    stamp: Stamp,
+    /// Those of the file and of its settings.
+    stamp: (Stamp, Option<Stamp>),
     newest: Result<Arc<Plugin>, LoadError>,
     /// Earlier versions that may yet be needed, the oldest first.
     earlier: Vec<Arc<Plugin>>,
@@ -51,7 +54,7 @@ impl Folder {
     pub fn load_changes(&mut self, sandbox: &Sandbox) -> io::Result<Vec<PathBuf>> {
         let files = plugin_files(&self.path)?;
         for (path, metadata) in &files {
-            let stamp = Stamp::of(metadata);
+            let stamp = (Stamp::of(metadata), fs::metadata(settings::path(path)).ok().as_ref().map(Stamp::of));
             if self.files.get(path).is_some_and(|slot| slot.stamp == stamp) {
                 continue;
             }
@@ -117,12 +120,15 @@ pub(crate) fn plugin_files(folder: &Path) -> io::Result<Vec<(PathBuf, Metadata)>
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         listing => listing?,
     };
-    let paths = listing.flatten().map(|entry| entry.path()).filter(|path| is_plugin_file(path));
+    // JavaScript in the folder of a plugin that is built is that plugin's source.
+    let is_project = folder.join(project::MANIFEST).exists();
+    let is_wanted = |path: &PathBuf| is_plugin_file(path) && !(is_project && is_javascript(path));
+    let paths = listing.flatten().map(|entry| entry.path()).filter(is_wanted);
     Ok(paths.filter_map(|path| fs::metadata(&path).ok().filter(Metadata::is_file).map(|it| (path, it))).collect())
 }
 
 /// Hidden files are the temporary ones of editors and of `plugin install`.
 pub(crate) fn is_plugin_file(path: &Path) -> bool {
     let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !is_hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
+    !is_hidden && (is_javascript(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("wasm")))
 }

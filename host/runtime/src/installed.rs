@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use kashsearch_text::clip;
+use kashsearch_text::values::Values;
 
 use crate::error::LoadError;
 use crate::folder::plugin_files;
-use crate::manifest::Manifest;
-use crate::plugin::{self, Plugin};
+use crate::manifest::{Manifest, settings};
+use crate::plugin::{self, Plugin, is_javascript};
 use crate::sandbox::Sandbox;
 
 /// Why a folder is as it was.
@@ -41,20 +42,48 @@ pub enum InstallError {
     },
 }
 
-/// Copies the plugin in `file` to `NAME.wasm` in `folder`, and gives that path.
+/// The bytes of the plugin in `file`.
+pub fn read(file: &Path) -> Result<Vec<u8>, InstallError> {
+    plugin::read(file).map_err(|error| InstallError::Broken { file: file.to_owned(), error })
+}
+
+/// Writes the plugin whose `content` came from `file` to `NAME.wasm` or `NAME.js` in `folder`, and gives that path.
 ///
-/// It is compiled first, so a broken one never replaces one that works, and its first call is quick.
-pub async fn add(sandbox: &Sandbox, file: &Path, folder: &Path) -> Result<(Manifest, PathBuf), InstallError> {
+/// It is compiled first, so a broken one never replaces one that works, and its first call is quick. The settings of
+/// an earlier version are kept as far as it has them, and the `typed` ones are added.
+pub async fn add(
+    sandbox: &Sandbox,
+    (file, content): (&Path, Vec<u8>),
+    typed: &Values,
+    folder: &Path,
+) -> Result<(Manifest, PathBuf), InstallError> {
     let broken = |error| InstallError::Broken { file: file.to_owned(), error };
-    let binary = plugin::read(file).map_err(broken)?;
-    let plugin = Plugin::new(sandbox, binary.clone()).map_err(broken)?;
+    let failed = |error| InstallError::Folder { folder: folder.to_owned(), error };
+    let plugin = Plugin::open(sandbox, file, content.clone()).await.map_err(broken)?;
+    let (extension, other) = if is_javascript(file) { ("js", "wasm") } else { ("wasm", "js") };
+    let path = folder.join(plugin.manifest().name()).with_extension(extension);
+
+    let mut chosen = settings::read(&path).map_err(broken)?;
+    chosen.retain(|name, _| plugin.manifest().settings().contains_key(name));
+    chosen.extend(plugin.manifest().parse_settings(typed));
+    let plugin = plugin.with_settings(&chosen).map_err(broken)?;
     plugin.compile().await.map_err(broken)?;
-    let path = folder.join(format!("{}.wasm", plugin.manifest().name()));
-    write_whole(&path, &binary).map_err(|error| InstallError::Folder { folder: folder.to_owned(), error })?;
+
+    if !chosen.is_empty() || settings::path(&path).exists() {
+        let toml = toml_edit::ser::to_string(&chosen).map_err(|error| failed(io::Error::other(error)))?;
+        write_whole(&settings::path(&path), toml.as_bytes()).map_err(failed)?;
+    }
+    write_whole(&path, &content).map_err(failed)?;
+    remove_if_present(&path.with_extension(other)).map_err(failed)?;
     Ok((plugin.manifest().clone(), path))
 }
 
-/// Deletes the files in `folder` that hold the plugin `name`, and gives their paths. A broken one goes by its file's name.
+fn remove_if_present(path: &Path) -> io::Result<()> {
+    if path.exists() { std::fs::remove_file(path) } else { Ok(()) }
+}
+
+/// Deletes the files in `folder` that hold the plugin `name`, with their settings, and gives their paths. One that is
+/// broken or in JavaScript goes by its file's name.
 pub fn remove(name: &str, folder: &Path) -> Result<Vec<PathBuf>, InstallError> {
     let failed = |error| InstallError::Folder { folder: folder.to_owned(), error };
     let name = name.trim();
@@ -68,7 +97,8 @@ pub fn remove(name: &str, folder: &Path) -> Result<Vec<PathBuf>, InstallError> {
     if files.is_empty() {
         return Err(InstallError::NotInstalled { name: clip(name, 60).into_owned(), folder: folder.to_owned() });
     }
-    files.iter().try_for_each(std::fs::remove_file).map_err(failed)?;
+    let remove = |file: &PathBuf| std::fs::remove_file(file).and_then(|()| remove_if_present(&settings::path(file)));
+    files.iter().try_for_each(remove).map_err(failed)?;
     Ok(files)
 }
 

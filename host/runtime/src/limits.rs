@@ -6,6 +6,8 @@ const MIB: usize = 1 << 20;
 
 /// The bytes of a plugin's file.
 pub const FILE: usize = 64 * MIB;
+/// The bytes of a plugin in JavaScript, which is parsed for every call.
+pub const SOURCE: usize = MIB;
 /// The bytes of all its memories and tables together.
 pub const MEMORY: usize = 128 * MIB;
 /// The bytes that it may hand over at once, as its result or as the arguments of a host function.
@@ -22,6 +24,12 @@ pub const SELECTOR: usize = 4096;
 pub const EXTRACTOR_TIME: Duration = Duration::from_secs(2);
 /// One call of a stage.
 pub const STAGE_TIME: Duration = Duration::from_millis(250);
+/// The computing of one action or script, without the time that its calls take.
+pub const ACTION_TIME: Duration = Duration::from_secs(2);
+/// One action or script with its calls.
+pub const RUN_TIME: Duration = Duration::from_secs(600);
+/// How many calls and requests it may make.
+pub const CALLS: usize = 1000;
 
 /// A limit in bytes as messages give it.
 pub(crate) fn size(bytes: usize) -> String {

@@ -1,18 +1,34 @@
-//! What a plugin says of itself: TOML in its folder, JSON in its binary.
+//! What a plugin says of itself: TOML in its folder and JSON in its binary, or the default export of its JavaScript.
 
+mod action;
+mod params;
+pub(crate) mod settings;
+
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use kashsearch_page::site::Site;
 use kashsearch_resolve::{Builtin, Placement};
+use kashsearch_text::escape::quote;
+use kashsearch_text::values::Values;
 use kashsearch_text::{clip, fold, squash};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use url::Url;
+
+use self::action::ActionFields;
+pub use self::action::{Access, Action};
+pub use self::params::{BadValue, Params};
+use self::settings::Settings;
 
 const MAX_NAME: usize = 40;
 const MAX_DESCRIPTION: usize = 200;
 const MAX_KEYWORDS: usize = 32;
+/// What the names of a page's own actions begin with.
+const PAGE: &str = "page";
 
-/// What a plugin can be. One plugin may be both.
+/// What a plugin can be. One plugin may be several.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
@@ -20,15 +36,23 @@ pub enum Kind {
     Extractor,
     /// It finds the element that a target means.
     Stage,
+    /// It does named jobs in the browser.
+    Action,
 }
 
 impl Kind {
-    /// Its name in manifests, and that of its interface in `wit/`.
+    /// Its name, which is that of its interface in `wit/`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Extractor => "extractor",
             Self::Stage => "stage",
+            Self::Action => "action",
         }
+    }
+
+    /// The section of `plugin.toml` that announces it.
+    pub(crate) fn section(self) -> &'static str {
+        if self == Self::Action { "actions" } else { self.as_str() }
     }
 }
 
@@ -36,7 +60,7 @@ impl FromStr for Kind {
     type Err = ManifestError;
 
     fn from_str(name: &str) -> Result<Self, ManifestError> {
-        let known = [Self::Extractor, Self::Stage].into_iter().find(|kind| kind.as_str() == fold(name));
+        let known = [Self::Extractor, Self::Stage, Self::Action].into_iter().find(|kind| kind.as_str() == fold(name));
         known.ok_or(ManifestError::UnknownKind)
     }
 }
@@ -56,26 +80,48 @@ pub enum ManifestError {
     Syntax(String),
     /// It has a key that means nothing there.
     #[error(
-        "unknown key `{0}`; there are name, description, wasm, keywords in [extractor], before or after in [stage]"
+        "unknown key `{0}`; there are name, description, version, sites and settings, keywords for an extractor, before or after for a stage, and description, params and access for each of actions"
     )]
     UnknownKey(String),
     /// The name is not fit for files and replies.
     #[error("{0:?} is no name: use up to {MAX_NAME} lower-case letters, digits, - and _, starting with a letter")]
     BadName(String),
-    /// A stage would pass for a built-in one in replies.
-    #[error("{0} is the name of a built-in stage; choose another")]
+    /// A stage would pass for a built-in one in replies, or an action for a page's.
+    #[error("{0} is the name of something built in; choose another")]
     ReservedName(String),
-    /// It is neither an extractor nor a stage.
-    #[error("it needs an [extractor] or a [stage] section")]
+    /// It is of no kind.
+    #[error("it needs an extractor, a stage or an action")]
     NoKind,
     /// A word names no kind of plugin.
-    #[error("a plugin is an extractor or a stage")]
+    #[error("a plugin is an extractor, a stage or an action")]
     UnknownKind,
+    /// One of its sites is none.
+    #[error("{site} is no site: {reason}")]
+    BadSite {
+        /// The site, quoted.
+        site: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// It has actions, and does not say where they may go.
+    #[error("a plugin with actions needs `sites`, such as [\"example.com\"]")]
+    NoSites,
+    /// An action is described wrongly.
+    #[error("in the action {name}, {fault}")]
+    BadAction {
+        /// Its name.
+        name: String,
+        /// What is wrong.
+        fault: String,
+    },
+    /// A setting does not exist, or has a value of the wrong type.
+    #[error("{0}")]
+    BadSetting(String),
     /// A keyword could never match, or there are too many.
     #[error("give up to {MAX_KEYWORDS} keywords, each a word or phrase of up to {MAX_NAME} characters")]
     BadKeywords,
     /// A stage does not say when it runs.
-    #[error("[stage] needs either `before` or `after`, set to id, exact, semantic, spatial or fuzzy")]
+    #[error("a stage needs either `before` or `after`, set to id, exact, semantic, spatial or fuzzy")]
     BadPlacement,
 }
 
@@ -84,6 +130,10 @@ pub enum ManifestError {
 pub struct Manifest {
     fields: Fields,
     placement: Option<Placement>,
+    actions: Vec<Action>,
+    /// The settings in force, and the sites with those filled in.
+    settings: Settings,
+    sites: Vec<Site>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,8 +141,15 @@ struct Fields {
     name: String,
     #[serde(default)]
     description: String,
+    version: Option<String>,
+    #[serde(default)]
+    sites: Vec<String>,
+    #[serde(default)]
+    settings: Settings,
     extractor: Option<ExtractorFields>,
     stage: Option<StageFields>,
+    #[serde(default)]
+    actions: BTreeMap<String, ActionFields>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,10 +173,32 @@ impl Manifest {
     /// The manifest that an author wrote. An unknown key is most likely a slip.
     pub(crate) fn from_written(written: &Value) -> Result<Self, ManifestError> {
         let fields = Fields::deserialize(written).map_err(syntax)?;
-        match unknown_key(written, &serde_json::json!(fields)) {
-            Some(key) => Err(ManifestError::UnknownKey(key.to_owned())),
-            None => Self::validate(fields),
+        if let Some(key) = unknown_key(written, &serde_json::json!(fields)) {
+            return Err(ManifestError::UnknownKey(clip(key, MAX_NAME).into()));
         }
+        let manifest = Self::validate(fields)?;
+        match manifest.actions.iter().find_map(|action| Some((action, action.params.unknown_key()?))) {
+            Some((action, key)) => {
+                let fault = format!("a parameter has the unknown key {}", quote(key, MAX_NAME));
+                Err(ManifestError::BadAction { name: action.name.clone(), fault })
+            }
+            None => Ok(manifest),
+        }
+    }
+
+    /// The same manifest, with the `chosen` values in place of the defaults of its settings.
+    pub(crate) fn with_settings(mut self, chosen: &Settings) -> Result<Self, ManifestError> {
+        self.settings = settings::merge(&self.fields.settings, chosen)?;
+        let values = settings::as_values(&self.settings);
+        let site =
+            |text: String| text.parse().map_err(|reason| ManifestError::BadSite { site: quote(&text, 80), reason });
+        self.sites = self.fields.sites.iter().map(|written| site(values.fill(written))).collect::<Result<_, _>>()?;
+        Ok(self)
+    }
+
+    /// Settings as they were `typed` on a command line, each in the type of its default.
+    pub(crate) fn parse_settings(&self, typed: &Values) -> Settings {
+        settings::parse(typed, &self.fields.settings)
     }
 
     pub(crate) fn to_json(&self) -> String {
@@ -137,11 +216,20 @@ impl Manifest {
             }
         }
         let placement = fields.stage.as_ref().map(StageFields::placement).transpose()?;
-        match placement {
-            None if fields.extractor.is_none() => Err(ManifestError::NoKind),
-            Some(_) if Builtin::named(&fields.name).is_some() => Err(ManifestError::ReservedName(fields.name)),
-            _ => Ok(Self { fields, placement }),
+        fields.version = fields.version.map(|version| clip(&squash(&version), MAX_NAME).into_owned());
+        let actions = fields.actions.iter().map(|(name, action)| action.validate(name));
+        let actions = actions.collect::<Result<Vec<_>, _>>()?;
+        let is_reserved = (placement.is_some() && Builtin::named(&fields.name).is_some())
+            || (!actions.is_empty() && fields.name == PAGE);
+        if is_reserved {
+            return Err(ManifestError::ReservedName(fields.name));
         }
+        if !actions.is_empty() && fields.sites.is_empty() {
+            return Err(ManifestError::NoSites);
+        }
+        let manifest = Self { fields, placement, actions, settings: Settings::new(), sites: Vec::new() };
+        manifest.kinds().next().ok_or(ManifestError::NoKind)?;
+        manifest.with_settings(&Settings::new())
     }
 
     /// What replies and commands call the plugin.
@@ -164,9 +252,30 @@ impl Manifest {
         self.placement
     }
 
-    /// What it is: one kind or both.
+    /// The jobs that it offers.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// Where it is consulted, and all that its actions can reach. A plugin that has none is for every site.
+    pub fn sites(&self) -> &[Site] {
+        &self.sites
+    }
+
+    /// Whether it is to be consulted on the page at `address`.
+    pub fn is_for(&self, address: &str) -> bool {
+        self.sites.is_empty() || Url::parse(address).is_ok_and(|url| self.sites.iter().any(|site| site.covers(&url)))
+    }
+
+    /// Its settings as they are in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What it is: one kind or several.
     pub fn kinds(&self) -> impl Iterator<Item = Kind> + use<> {
-        self.keywords().map(|_| Kind::Extractor).into_iter().chain(self.placement.map(|_| Kind::Stage))
+        let (extractor, stage) = (self.keywords().map(|_| Kind::Extractor), self.placement.map(|_| Kind::Stage));
+        [extractor, stage, self.actions.first().map(|_| Kind::Action)].into_iter().flatten()
     }
 
     /// Whether it is of that kind.
@@ -175,7 +284,7 @@ impl Manifest {
     }
 }
 
-/// What the plugin is and does: `extractor for job, vacancy: every job advert`.
+/// What the plugin is and does: `extractor for job and action apply (write) on https://jobs.test: job adverts`.
 impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let extractor = self.keywords().map(|keywords| match keywords {
@@ -186,7 +295,18 @@ impl fmt::Display for Manifest {
             Placement::Before(stage) => format!("stage before {}", stage.as_str()),
             Placement::After(stage) => format!("stage after {}", stage.as_str()),
         });
-        f.write_str(&Vec::from_iter(extractor.into_iter().chain(stage)).join(" and "))?;
+        let action =
+            |it: &Action| format!("{} ({})", it.name, if it.access == Access::Write { "write" } else { "read" });
+        let actions = match &*self.actions {
+            [] => None,
+            [only] => Some(format!("action {}", action(only))),
+            all => Some(format!("actions {}", Vec::from_iter(all.iter().map(action)).join(", "))),
+        };
+        self.fields.version.iter().try_for_each(|version| write!(f, "version {version}, "))?;
+        f.write_str(&Vec::from_iter([extractor, stage, actions].into_iter().flatten()).join(" and "))?;
+        if !self.sites.is_empty() {
+            write!(f, " on {}", Vec::from_iter(self.sites.iter().map(Site::to_string)).join(", "))?;
+        }
         match self.description() {
             "" => Ok(()),
             description => write!(f, ": {description}"),
@@ -253,6 +373,26 @@ mod tests {
     }
 
     #[test]
+    fn a_setting_can_choose_the_site() {
+        let written = json!({
+            "name": "desk",
+            "version": "1.2",
+            "sites": ["{{site}}/tickets"],
+            "settings": { "site": "desk.test", "rows": 20 },
+            "actions": { "list": {}, "close": { "access": "write", "params": { "id": "its number" } } },
+        });
+        let manifest = Manifest::from_written(&written).unwrap();
+        let choose = |pair| manifest.clone().with_settings(&manifest.parse_settings(&Values::parse([pair]).unwrap()));
+        assert_eq!(
+            choose("site=localhost:3000/").unwrap().to_string(),
+            "version 1.2, actions close (write), list (read) on http://localhost:3000/tickets"
+        );
+        assert_eq!(json!(choose("rows=5").unwrap().settings()), json!({ "site": "desk.test", "rows": 5 }));
+        assert_eq!(choose("rows=all").unwrap_err().to_string(), r#"the setting "rows" must be a number"#);
+        assert_eq!(choose("row=5").unwrap_err().to_string(), r#"there is no setting "row"; it has site | rows"#);
+    }
+
+    #[test]
     fn faults_are_named() {
         use ManifestError::*;
         for (written, error) in [
@@ -262,6 +402,9 @@ mod tests {
             (json!({ "name": "jobs", "stage": { "after": "lunch" } }), BadPlacement),
             (json!({ "name": "jobs", "stage": { "after": "id", "before": "exact" } }), BadPlacement),
             (json!({ "name": "exact", "stage": { "after": "id" } }), ReservedName("exact".into())),
+            (json!({ "name": "jobs", "actions": { "go": {} } }), NoSites),
+            (json!({ "name": "page", "actions": { "go": {} } }), ReservedName("page".into())),
+            (json!({ "name": "jobs", "actions": { "go": { "acess": "write" } } }), UnknownKey("acess".into())),
             (json!({ "extractor": {} }), Syntax("missing field `name`".into())),
         ] {
             assert_eq!(Manifest::from_written(&written), Err(error));

@@ -122,7 +122,8 @@ impl Call {
 }
 
 impl Fault {
-    fn new(kind: &str, message: impl Into<String>) -> Self {
+    /// A fault of a kind that `wit/` names.
+    pub fn new(kind: &str, message: impl Into<String>) -> Self {
         Self { kind: kind.to_owned(), message: message.into() }
     }
 
@@ -134,7 +135,7 @@ impl Fault {
         Self::new("unknown-name", format!("there is no {what} {:?}; wit/model.wit lists them", clip(name, 40)))
     }
 
-    fn over(what: &str, limit: usize) -> Self {
+    pub(crate) fn over(what: &str, limit: usize) -> Self {
         Self::new("limit", format!("{what} is over the limit of {}", size(limit)))
     }
 

@@ -1,7 +1,8 @@
 //! The bundled plugins and those in the user's folders.
 //!
 //! Invariant: what is on offer never depends on timing. The folders are looked at whenever someone asks, which costs
-//! a `stat` for each file; watching them only gives compilations a head start.
+//! a `stat` for each file; watching them only gives compilations a head start. What a plugin in JavaScript
+//! offers is known only once it has run, so a look waits for the interpreter.
 
 #[cfg(test)]
 mod tests;
@@ -45,6 +46,11 @@ impl Plugins {
         let shelves = Arc::new(Shelves { bundled: bundled::entries(&sandbox), sandbox, folders });
         let watched = Arc::clone(&shelves);
         Self { shelves, _watch: Arc::new(Watch::start(paths, move || watched.load_changes())) }
+    }
+
+    /// Where they run.
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.shelves.sandbox
     }
 
     /// What the folders hold at this moment.

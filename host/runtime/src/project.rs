@@ -3,7 +3,8 @@
 //! The SDKs and `wit/` are embedded, and unpacked into the folder, so nothing has to come from a registry but the
 //! toolchains themselves.
 
-mod kit;
+mod component;
+pub(crate) mod kit;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
@@ -11,14 +12,13 @@ use std::str::FromStr;
 use std::{fs, io};
 
 use serde_json::Value;
-use wasmparser::{Parser, Payload};
-use wit_component::{ComponentEncoder, StringEncoding};
+use wasmparser::Parser;
 
 use crate::error::LoadError;
 use crate::manifest::{self, Kind, Manifest, ManifestError};
-use crate::{binary, installed};
+use crate::{Plugin, Sandbox, binary, installed};
 
-const MANIFEST: &str = "plugin.toml";
+pub(crate) const MANIFEST: &str = "plugin.toml";
 
 /// A language that has an SDK.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ const MANIFEST: &str = "plugin.toml";
 pub enum Language {
     /// Built with cargo.
     Rust,
-    /// JavaScript or TypeScript, built with jco.
+    /// JavaScript, which runs as it is. With TypeScript or imports, it is built with jco.
     JavaScript,
     /// Built with componentize-py.
     Python,
@@ -94,36 +94,44 @@ pub enum ProjectError {
     },
 }
 
-/// Makes `folder`, with the source of a plugin that is named after it and builds as it is.
-pub fn create(folder: &Path, language: Language, kind: Kind) -> Result<(), ProjectError> {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().trim().to_lowercase();
+/// Makes `folder`, with the source of a plugin that is named after it and builds as it is. Gives what is to be run:
+/// the file of a plugin in JavaScript, and none for one that has to be built first.
+pub fn create(folder: &Path, language: Language, kind: Kind) -> Result<Option<PathBuf>, ProjectError> {
+    let name = name_of(folder);
     manifest::check_name(&name).map_err(ProjectError::Name)?;
     let written = kit::manifest(kind, &name);
     parse(&written)?;
     if folder.exists() {
         return Err(ProjectError::Exists(folder.to_owned()));
     }
-    write(&folder.join(MANIFEST), written.as_bytes())?;
+    let is_one_file = language == Language::JavaScript;
+    if !is_one_file {
+        write(&folder.join(MANIFEST), written.as_bytes())?;
+    }
     kit::write_template(folder, language, kind, &name)?;
-    kit::unpack_sdk(folder, language)
+    kit::unpack_sdk(folder, language)?;
+    Ok(is_one_file.then(|| folder.join(format!("{name}.js"))))
 }
 
-/// Builds the plugin in `folder` into `output`, or else into `NAME.wasm` there, and gives that path.
+/// Builds the plugin in `folder` into `output`, or else into `NAME.wasm` there, and gives that path. This blocks.
 ///
 /// The toolchain's progress and messages go to stderr.
-pub fn build(folder: &Path, output: Option<&Path>) -> Result<(Manifest, PathBuf), ProjectError> {
-    let path = folder.join(MANIFEST);
-    if !path.exists() {
+pub fn build(sandbox: &Sandbox, folder: &Path, output: Option<&Path>) -> Result<(Manifest, PathBuf), ProjectError> {
+    let (path, one_file) = (folder.join(MANIFEST), folder.join(format!("{}.js", name_of(folder))));
+    let (manifest, prebuilt) = if path.exists() {
+        parse(&fs::read_to_string(&path).map_err(at(&path))?)?
+    } else if one_file.exists() {
+        (Plugin::load(sandbox, &one_file)?.manifest().clone(), None)
+    } else {
         return Err(ProjectError::NoManifest(folder.to_owned()));
-    }
-    let (manifest, prebuilt) = parse(&fs::read_to_string(&path).map_err(at(&path))?)?;
+    };
     let built = match prebuilt {
         Some(file) => folder.join(file),
         None => toolchain::compile(folder, &manifest)?,
     };
     let mut wasm = fs::read(&built).map_err(at(&built))?;
     if Parser::is_core_wasm(&wasm) {
-        wasm = componentize(wasm, &manifest)?;
+        wasm = component::wrap(wasm, &manifest)?;
     }
     let plugin = binary::with_manifest(&wasm, &manifest)?;
     binary::inspect(&plugin)?;
@@ -146,23 +154,10 @@ fn parse(toml: &str) -> Result<(Manifest, Option<PathBuf>), ManifestError> {
     Ok((Manifest::from_written(&written.into())?, prebuilt))
 }
 
-/// Wraps a core module in a component. One that does not say which world it is for gets that of its manifest.
-fn componentize(mut module: Vec<u8>, manifest: &Manifest) -> Result<Vec<u8>, LoadError> {
-    let mismatch = |error| LoadError::Mismatch(format!("{error:#}"));
-    let is_world = |section| matches!(section, Payload::CustomSection(it) if it.name().starts_with("component-type"));
-    if !Parser::new(0).parse_all(&module).flatten().any(is_world) {
-        let mut resolve = wit_parser::Resolve::new();
-        let package = resolve.push_source("plugin.wit", &kit::wit()).map_err(mismatch)?;
-        let world = resolve.select_world(&[package], Some(&world(manifest))).map_err(mismatch)?;
-        wit_component::embed_component_metadata(&mut module, &resolve, world, StringEncoding::UTF8)
-            .map_err(mismatch)?;
-    }
-    ComponentEncoder::default().validate(true).module(&module).and_then(|mut it| it.encode()).map_err(mismatch)
-}
-
-/// The world in `wit/plugin.wit` that a plugin implements.
-fn world(manifest: &Manifest) -> String {
-    format!("{}-plugin", Vec::from_iter(manifest.kinds().map(Kind::as_str)).join("-and-"))
+/// The name of the plugin that a folder is named after.
+fn name_of(folder: &Path) -> String {
+    let folder = std::path::absolute(folder).unwrap_or_default();
+    folder.file_name().unwrap_or_default().to_string_lossy().trim().to_lowercase()
 }
 
 /// Leaves a file alone that is as it should be, so that neither cargo nor a running server sees a change.

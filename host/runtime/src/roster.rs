@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kashsearch_read::extract::Extractor;
 use kashsearch_resolve::Stage;
 
-use crate::error::LoadError;
+use crate::error::{CallError, LoadError};
 use crate::manifest::{Kind, Manifest};
 use crate::plugin::Plugin;
 use crate::running::Running;
@@ -101,6 +101,17 @@ impl Roster {
         self.of_kind(Kind::Stage).map(|running| running as _)
     }
 
+    /// The manifests of the plugins that are in use.
+    pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
+        self.entries.iter().filter_map(Entry::in_use).map(|running| running.plugin.manifest())
+    }
+
+    /// The version of the plugin `name` that is to run its actions, once it is compiled.
+    pub async fn ready_to_act(&self, name: &str) -> Result<Arc<Plugin>, CallError> {
+        let running = self.of_kind(Kind::Action).find(|running| running.plugin.manifest().name() == name);
+        running.ok_or(LoadError::NotExported(Kind::Action))?.ready(Kind::Action).await.cloned()
+    }
+
     /// The user's files that do not run as they are.
     pub fn troubles(&self) -> impl Iterator<Item = News> {
         self.entries.iter().filter_map(Entry::trouble)
@@ -113,7 +124,7 @@ impl Roster {
             let is_same = before.is_some_and(|before| Arc::ptr_eq(before, plugin));
             (!is_same && !self.has_fallen_back_to(plugin)).then(|| match before {
                 Some(_) => News::Reloaded(plugin.manifest().name().to_owned()),
-                None => News::Loaded(plugin.manifest().clone()),
+                None => News::Loaded(plugin.manifest().clone().into()),
             })
         });
         let gone = earlier.users().filter(|plugin| plugin.verdict().is_none_or(|verdict| verdict.is_ok()));
@@ -147,7 +158,7 @@ impl Roster {
 #[non_exhaustive]
 pub enum News {
     /// A plugin is new.
-    Loaded(Manifest),
+    Loaded(Box<Manifest>),
     /// The plugin of this name has a new version.
     Reloaded(String),
     /// The plugin of this name is gone.

@@ -1,4 +1,4 @@
-//! Offers a plugin as an extractor and as a stage: how long to wait for it, and how its failures read.
+//! Offers a plugin as an extractor and as a stage: where to consult it, how long to wait for it, and how its failures read.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -37,13 +37,13 @@ pub(crate) struct Running {
 
 impl Running {
     /// The version that is to answer as `kind`.
-    async fn ready(&self, kind: Kind) -> Result<&Plugin, CallError> {
+    pub async fn ready(&self, kind: Kind) -> Result<&Arc<Plugin>, CallError> {
         let deadline = match kind {
-            Kind::Extractor => Instant::now() + PATIENCE,
+            Kind::Extractor | Kind::Action => Instant::now() + PATIENCE,
             Kind::Stage if self.plugin.size() > LARGE_STAGE => self.plugin.start_compiling() + CACHE_TIME,
             Kind::Stage => self.plugin.start_compiling() + STAGE_PATIENCE,
         };
-        let previous = self.previous.as_deref().filter(|previous| previous.manifest().is(kind));
+        let previous = self.previous.as_ref().filter(|previous| previous.manifest().is(kind));
         match tokio::time::timeout_at(deadline.into(), self.plugin.compile()).await {
             Ok(Ok(())) => Ok(&self.plugin),
             Ok(Err(broken)) => previous.ok_or(broken.into()),
@@ -71,6 +71,9 @@ impl Extractor for Running {
 
     fn extract<'a>(&'a self, request: &'a extract::Request<'a>) -> BoxFuture<'a, Result<Value, ExtractError>> {
         Box::pin(async {
+            if !self.plugin.manifest().is_for(request.page.url()) {
+                return Ok(Value::Null);
+            }
             let report = match self.ready(Kind::Extractor).await {
                 Ok(plugin) => plugin.extract(request).await,
                 Err(error) => Report::failed(error),
@@ -94,6 +97,9 @@ impl Stage for Running {
         request: &'a resolve::Request<'a>,
     ) -> BoxFuture<'a, Result<Vec<Candidate>, StageError>> {
         Box::pin(async {
+            if !self.plugin.manifest().is_for(request.page().url()) {
+                return Ok(Vec::new());
+            }
             let report = match self.ready(Kind::Stage).await {
                 Ok(plugin) => plugin.resolve(request).await,
                 Err(error) => Report::failed(error),
@@ -105,14 +111,15 @@ impl Stage for Running {
 
 /// A failed call on one line.
 #[derive(Debug, thiserror::Error)]
-#[error("{}{log}", plain(&.error.to_string(), 300))]
-struct Failure {
+#[error("{}{log}", plain(&.error.to_string(), 600))]
+pub struct Failure {
     error: CallError,
     log: String,
 }
 
 impl<T> Report<T> {
-    fn into_result(self) -> Result<T, Failure> {
+    /// The answer, or the failure with the end of the log.
+    pub fn into_result(self) -> Result<T, Failure> {
         self.outcome.map_err(|error| {
             let lines = self.log.lines().rev().map(|line| plain(line, 160)).filter(|line| !line.is_empty());
             let mut lines = Vec::from_iter(lines.take(LOG_LINES));

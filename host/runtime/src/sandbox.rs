@@ -3,6 +3,7 @@
 mod cache;
 mod call;
 mod memory;
+mod tools;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -11,19 +12,30 @@ use kashsearch_text::{clip, squash};
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Cache, Config, Engine};
 
-use self::bindings::exports::kashsearch::plugin::{extractor, stage};
+use self::bindings::exports::kashsearch::plugin::{action, extractor, stage};
 pub use self::call::Report;
 pub(crate) use self::call::{Call, Question};
+pub use self::tools::{Request, Tools};
+pub(crate) use self::tools::{ToolClient, serve};
 use crate::error::LoadError;
 use crate::manifest::{Kind, Manifest};
+use crate::{binary, bundled, interpreter};
 
+#[expect(missing_docs, reason = "wit/ has the comments")]
 pub(crate) mod bindings {
     wasmtime::component::bindgen!({
         path: "../../wit",
-        world: "extractor-and-stage-plugin",
+        inline: "
+            package kashsearch:host;
+            world plugin {
+                include kashsearch:plugin/extractor-and-stage-plugin@1.1.0;
+                include kashsearch:plugin/action-plugin@1.1.0;
+            }
+        ",
         imports: {
             "kashsearch:plugin/model.[method]page.evaluate": async,
             "kashsearch:plugin/log.write": trappable,
+            "kashsearch:plugin/tools": async | trappable,
         },
         exports: { default: async },
     });
@@ -41,6 +53,7 @@ pub struct Sandbox {
     cache: Option<PathBuf>,
     /// Made on first use, so that start-up does not pay for it.
     linker: Arc<OnceLock<Result<Linker<Call>, LoadError>>>,
+    interpreter: Arc<OnceLock<Result<Arc<Code>, LoadError>>>,
 }
 
 /// A plugin's machine code, linked and ready to be instantiated.
@@ -48,12 +61,19 @@ pub(crate) struct Code {
     linked: InstancePre<Call>,
     extractor: Option<extractor::GuestIndices>,
     stage: Option<stage::GuestIndices>,
+    action: Option<action::GuestIndices>,
 }
 
 impl Sandbox {
     /// A sandbox that keeps compiled code in the folder `cache`, which it takes for its own.
     pub fn new(cache: Option<PathBuf>) -> Self {
-        Self { cache, linker: Arc::default() }
+        Self { cache, linker: Arc::default(), interpreter: Arc::default() }
+    }
+
+    /// The JavaScript interpreter. This blocks while it is compiled, which happens on first need.
+    pub(crate) fn interpreter(&self) -> Result<Arc<Code>, LoadError> {
+        let binary = bundled::interpreter();
+        self.interpreter.get_or_init(|| self.compile(binary, &binary::inspect(binary)?).map(Arc::new)).clone()
     }
 
     /// Compiles `binary` and starts it once, so that whatever is wrong with it shows now. This blocks.
@@ -69,7 +89,8 @@ impl Sandbox {
         let extractor = manifest.is(Kind::Extractor).then(|| extractor::GuestIndices::new(&linked));
         let stage = manifest.is(Kind::Stage).then(|| stage::GuestIndices::new(&linked));
         let (extractor, stage) = (extractor.transpose().map_err(mismatch)?, stage.transpose().map_err(mismatch)?);
-        let code = Code { linked, extractor, stage };
+        let action = manifest.is(Kind::Action).then(|| action::GuestIndices::new(&linked));
+        let code = Code { extractor, stage, action: action.transpose().map_err(mismatch)?, linked };
         code.rehearse()?;
         Ok(code)
     }
@@ -80,7 +101,8 @@ impl Sandbox {
         config.cache(self.open_cache());
         let mut linker = Linker::new(&Engine::new(&config)?);
         wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
-        bindings::ExtractorAndStagePlugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |call| call)?;
+        bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |call| call)?;
+        interpreter::add_to_linker(&mut linker)?;
         Ok(linker)
     }
 

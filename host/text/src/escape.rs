@@ -17,7 +17,7 @@ static OWN_LINE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"^(?:PASS|FAIL|no change|HTTP \d|step \d|tab \d|\d+ of \d",
         r"|(?:added|removed|modified|moved|done|error|note|scope|url|title|toast|invalid|failed|uncaught|pending|console",
-        r"|alert|confirm|prompt|dialog|download|blocked|request|not run|plugin|extractor|incomplete|healed):)"
+        r"|alert|confirm|prompt|dialog|download|blocked|request|not run|plugin|extractor|incomplete|healed|actions):)"
     ))
 });
 

@@ -1,4 +1,4 @@
-//! Write KashSearch plugins in Rust: implement [`Extractor`] or [`Stage`], and [`register!`] it.
+//! Write KashSearch plugins in Rust: implement [`Extractor`], [`Stage`] or [`Action`], and [`register!`] it.
 //!
 //! ```no_run
 //! use kashsearch_sdk::{Extraction, Extractor, Page, Result, Value, json, register};
@@ -22,6 +22,7 @@ pub mod glue;
 mod json_ld;
 mod node;
 mod page;
+mod tools;
 
 use std::fmt;
 
@@ -30,6 +31,7 @@ pub use serde_json::{self, Value, json};
 use self::glue::host::{log, model, requests};
 pub use self::node::{Node, Rect};
 pub use self::page::Page;
+pub use self::tools::{Response, Tools};
 
 /// What a plugin returns. Any error will do; the caller sees its message.
 pub type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
@@ -38,7 +40,8 @@ pub type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 pub trait Extractor {
     /// An array of records, one object, or a string whose paragraphs are parted by blank lines.
     ///
-    /// A record's field `"$node"`, set to a [`Node::id`], is shown as that element's ref.
+    /// A record's field `"$node"`, set to a [`Node::id`], is shown as that element's ref. [`Value::Null`] leaves the
+    /// page to the next extractor.
     fn extract(page: &Page, request: &Extraction) -> Result<Value>;
 }
 
@@ -46,6 +49,28 @@ pub trait Extractor {
 pub trait Stage {
     /// Every candidate; none leaves the decision to later stages.
     fn resolve(page: &Page, request: &Lookup) -> Result<Vec<Candidate>>;
+}
+
+/// Does the jobs that `plugin.toml` lists under `actions`.
+pub trait Action {
+    /// Does the one that `request` names, and gives its result; [`Value::Null`] if it has none.
+    fn run(request: &Invocation, tools: &Tools) -> Result<Value>;
+}
+
+/// A call of one of the plugin's actions.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Invocation {
+    /// Its name in `plugin.toml`.
+    pub action: String,
+    /// An object of the caller's values, checked against the action's `params` and with their defaults.
+    pub values: Value,
+}
+
+impl From<&requests::Invocation> for Invocation {
+    fn from(request: &requests::Invocation) -> Self {
+        Self { action: request.action(), values: serde_json::from_str(&request.values()).unwrap_or_default() }
+    }
 }
 
 /// A call of the `extract` tool.
@@ -98,7 +123,7 @@ impl Candidate {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
-    /// For code, from an open set: `bad-selector`, `unknown-name`, `limit`, `side-effect`, `password`, `script`.
+    /// For code, from an open set: `bad-selector`, `side-effect`, `not_found`, `off_site` and the others in `wit/`.
     pub kind: String,
     /// For people.
     pub message: String,
@@ -123,7 +148,13 @@ pub fn log(line: impl fmt::Display) {
     log::write(&line.to_string());
 }
 
-/// Makes a type the plugin's extractor or stage: `register!(Extractor for Prices)`, `register!(Stage for TestIds)`.
+/// An object of the settings in `plugin.toml`, with the user's values in place of the defaults.
+pub fn settings() -> Value {
+    serde_json::from_str(&glue::host::settings::all()).unwrap_or_default()
+}
+
+/// Makes a type the plugin's extractor, stage or actions: `register!(Extractor for Prices)`, and likewise `Stage` and
+/// `Action`.
 #[macro_export]
 macro_rules! register {
     (Extractor for $plugin:ty) => {
@@ -136,6 +167,12 @@ macro_rules! register {
         const _: () = {
             type Export = $crate::glue::Export<$plugin>;
     $crate::glue::stage::export_stage!(Export with_types_in $crate::glue::stage);
+        };
+    };
+    (Action for $plugin:ty) => {
+        const _: () = {
+            type Export = $crate::glue::Export<$plugin>;
+    $crate::glue::action::export_action!(Export with_types_in $crate::glue::action);
         };
     };
 }

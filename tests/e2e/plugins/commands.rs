@@ -9,7 +9,7 @@ use crate::support::{Agent, Site, button};
 const FROZEN: &str = "frozen/v1.0.0.wasm";
 
 /// What each command printed, leaving out the bundled plugins.
-async fn transcript(workshop: &Workshop, commands: &[&[&str]]) -> String {
+pub(super) async fn transcript(workshop: &Workshop, commands: &[&[&str]]) -> String {
     let mut lines = Vec::new();
     for arguments in commands {
         let printed = patiently(async || workshop.plugin(arguments).await.unwrap_or_else(|error| error)).await;
@@ -77,7 +77,7 @@ async fn run_prints_logs_and_every_stage() {
 
 #[tokio::test]
 async fn a_build_says_what_is_missing() {
-    let workshop = Workshop::new().searching("");
+    let workshop = Workshop::interpreting().searching("");
     for language in ["rust", "js", "python"] {
         workshop.plugin(&["new", language, "--lang", language]).await.unwrap();
     }
@@ -94,7 +94,7 @@ async fn a_build_says_what_is_missing() {
         exit status: 2: error: cargo is missing; install it with: curl --proto '=https' -sSf https://sh.rustup.rs | sh
         exit status: 2: error: jco is missing; install it with: npm install --global @bytecodealliance/jco
         exit status: 2: error: componentize-py is missing; install it with: pip install componentize-py
-        exit status: 2: error: plugin.toml is wrong: unknown key `keywords`; there are name, description, wasm, keywords in [extractor], before or after in [stage]
+        exit status: 2: error: plugin.toml is wrong: unknown key `keywords`; there are name, description, version, sites and settings, keywords for an extractor, before or after for a stage, and description, params and access for each of actions
         exit status: 2: error: nowhere has no plugin.toml; `kashsearch plugin new NAME --lang rust` makes a folder to start from
         exit status: 2: error: js already exists; choose another name"#]].assert_eq(&transcript(&workshop, &commands).await);
 }

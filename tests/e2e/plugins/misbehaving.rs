@@ -87,7 +87,7 @@ async fn a_stage_that_fails_is_reported_and_skipped() {
 async fn a_file_that_cannot_load_is_named_in_replies() {
     let agent = agent().await;
     let future = String::from_iter(super::workshop::probe().await.iter().map(|byte| char::from(*byte)));
-    agent.drop_in("future.wasm", &Vec::from_iter(future.replace("@1.0.0", "@7.0.0").chars().map(|c| c as u8)));
+    agent.drop_in("future.wasm", &Vec::from_iter(future.replace("@1.1.0", "@7.0.0").chars().map(|c| c as u8)));
     agent.drop_in("notes.wasm", b"shopping list");
     agent.drop_in("probe.wasm", b"\0asm\x01\0\0\0");
     expect![[r#"

@@ -9,7 +9,7 @@ use tokio::sync::OnceCell;
 
 pub struct Workshop {
     folder: TempDir,
-    search_path: String,
+    variables: Vec<(&'static str, String)>,
     home: PathBuf,
 }
 
@@ -17,7 +17,14 @@ impl Workshop {
     /// One with no toolchain but those that the machine has.
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { home: folder.path().join("home"), folder, search_path: std::env::var("PATH").unwrap() }
+        Self { home: folder.path().join("home"), folder, variables: Vec::new() }
+    }
+
+    /// One that need not compile the interpreter if another test has.
+    pub fn interpreting() -> Self {
+        let workshop = Self::new();
+        crate::support::share_compiled_plugins(&workshop.home);
+        workshop
     }
 
     /// One with the toolchain for `language`, which is installed if need be.
@@ -28,7 +35,12 @@ impl Workshop {
     }
 
     pub fn searching(self, search_path: &str) -> Self {
-        Self { search_path: search_path.to_owned(), ..self }
+        self.with_variable("PATH", search_path)
+    }
+
+    pub fn with_variable(mut self, name: &'static str, value: &str) -> Self {
+        self.variables.push((name, value.into()));
+        self
     }
 
     pub fn sharing_home(self, home: &Path) -> Self {
@@ -48,9 +60,13 @@ impl Workshop {
         fs::write(self.path(file), content).unwrap();
     }
 
-    /// Runs `kashsearch plugin`, and gives its stdout or else its exit code and stderr.
+    /// Runs `kashsearch`, and gives its stdout or else its exit code and all that it printed.
+    pub async fn kashsearch(&self, arguments: &[&str]) -> Result<String, String> {
+        self.run(env!("CARGO_BIN_EXE_kashsearch"), arguments).await
+    }
+
     pub async fn plugin(&self, arguments: &[&str]) -> Result<String, String> {
-        self.run(env!("CARGO_BIN_EXE_kashsearch"), &[&["plugin"], arguments].concat()).await
+        self.kashsearch(&[&["plugin"], arguments].concat()).await
     }
 
     /// Builds the plugin `name` in the folder of that name.
@@ -64,7 +80,7 @@ impl Workshop {
         command
             .args(arguments)
             .current_dir(&self.folder)
-            .env("PATH", &self.search_path)
+            .envs(self.variables.clone())
             .env("KASHSEARCH_HOME", &self.home);
         // Shared and kept, since the SDK's dependencies take a minute to compile.
         command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("guests"));
@@ -77,7 +93,7 @@ impl Workshop {
         if output.status.success() {
             Ok(text(output.stdout))
         } else {
-            Err(format!("{}: {}", output.status, text(output.stderr)))
+            Err(format!("{}: {}", output.status, text([output.stdout, output.stderr].concat())))
         }
     }
 }

@@ -23,6 +23,7 @@ pub struct Route {
     body: String,
     delay: Duration,
     authorization: Option<&'static str>,
+    cookie: Option<&'static str>,
     rest: Option<Rest>,
 }
 
@@ -43,7 +44,15 @@ impl Route {
     }
 
     pub fn text(status: u16, body: &str) -> Self {
-        Self { status, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, authorization: None, rest: None }
+        Self {
+            status,
+            headers: Vec::new(),
+            body: body.into(),
+            delay: Duration::ZERO,
+            authorization: None,
+            cookie: None,
+            rest: None,
+        }
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
@@ -54,6 +63,11 @@ impl Route {
     /// Asks for basic authentication until a request comes with this `Authorization`.
     pub fn behind(self, authorization: &'static str) -> Self {
         Self { authorization: Some(authorization), ..self }
+    }
+
+    /// Answers 403 to a request that lacks this cookie.
+    pub fn needing_cookie(self, cookie: &'static str) -> Self {
+        Self { cookie: Some(cookie), ..self }
     }
 
     /// Sends its body as only the start of one, in chunks unless a header declares the length.
@@ -128,10 +142,12 @@ async fn answer(shared: Arc<Shared>, port: u16, request: Request) -> Response {
         return (StatusCode::NO_CONTENT, [("cache-control", "no-store")]).into_response();
     }
     let route = shared.routes.lock().unwrap().get(request.uri().path()).cloned();
+    let cookies = request.headers().get("cookie").and_then(|it| it.to_str().ok()).unwrap_or_default().to_owned();
     let route = route.map(|route| match route.authorization {
         Some(wanted) if request.headers().get("authorization").is_none_or(|given| given != wanted) => {
             Route::text(401, "Who goes there?").header("www-authenticate", "Basic realm=test")
         }
+        _ if route.cookie.is_some_and(|wanted| !cookies.contains(wanted)) => Route::text(403, "Sign in first"),
         _ => route,
     });
     let Route { status, headers, body, delay, rest, .. } = route.unwrap_or_else(|| Route::text(404, "Nothing here"));

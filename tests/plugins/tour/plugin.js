@@ -1,10 +1,13 @@
-// Goes through the JavaScript SDK. The test puts the sources of two new plugins beside it.
+// Goes through the JavaScript SDK. The test puts the sources of three new plugins beside it.
 
 import { Fault } from 'kashsearch';
 
-import { extract as newExtract } from './new_extractor.js';
+import newAction from './new_action.js';
+import newExtractor from './new_extractor.js';
+import newStage from './new_stage.js';
 
-export { resolve } from './new_stage.js';
+export const { resolve } = newStage;
+export const { actions } = newAction;
 
 function faultOf(question) {
   try {
@@ -21,7 +24,7 @@ function fail() {
 
 export function extract(page, request) {
   if (request.what === 'fail') fail();
-  if (!request.what.endsWith('tour')) return newExtract(page, request);
+  if (!request.what.endsWith('tour')) return newExtractor.extract(page, request);
   return page.select('.price').map((price) => ({
     text: price.text,
     children: price.children.map((child) => child.tag),

@@ -1,10 +1,12 @@
-"""Goes through the Python SDK. The test puts the sources of two new plugins beside it."""
+"""Goes through the Python SDK. The test puts the sources of three new plugins beside it."""
 
+import new_action
 import new_extractor
 import new_stage
 from kashsearch import Fault
 
 resolve = new_stage.resolve
+run = new_action.run
 
 
 def fault_of(question):

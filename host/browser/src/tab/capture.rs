@@ -64,6 +64,8 @@ pub(super) struct Model {
     page: Option<Arc<Page>>,
     rejected: Vec<(Key, String)>,
     has_busy_frame: bool,
+    /// Whether the page goes without a frame that the running action may not read.
+    has_withheld_frame: bool,
     /// The revision of the secrets that the copies were redacted with.
     redacted_at: u64,
 }
@@ -115,6 +117,7 @@ impl Tab {
         // What an earlier step left pending is no news once this capture shows its result.
         let finished = self.state.lock().activity.take_finished();
         finished.into_iter().for_each(|what| self.journal.withdraw(&Notice::Pending(what)));
+        self.check_fence().await?;
         let mut attempts = 1;
         let page = loop {
             self.arrive().await?;
@@ -123,7 +126,10 @@ impl Tab {
                 page => break page?,
             }
         };
-        let live_messages = std::mem::take(&mut self.state.lock().live_messages);
+        self.check_captured(page.url())?;
+        let mut live_messages = std::mem::take(&mut self.state.lock().live_messages);
+        // A message does not say which frame showed it.
+        live_messages.retain(|_| !model.has_withheld_frame);
         Ok(Snapshot {
             page,
             live_messages,
@@ -180,6 +186,14 @@ impl Tab {
         model.copies.retain(|document, _| self.shows(*document));
         // Last, since any of the reports may have brought a password to light.
         model.scrub(secrets);
+        let fence = self.journal.fence();
+        let is_withheld = |document: &DocumentId| {
+            fence
+                .as_ref()
+                .zip(model.copies.get(document))
+                .is_some_and(|(fence, copy)| !fence.shows(&copy.document.summary().url))
+        };
+        model.has_withheld_frame = embedded.extract_if(|_, document| is_withheld(document)).count() > 0;
         self.state.lock().frames.owners = embedded.iter().map(|(owner, document)| (*document, *owner)).collect();
         if let Some(page) = model.page.as_ref().filter(|_| embedded == model.embedded) {
             return Ok(Arc::clone(page));

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::console::{Console, Message};
 use super::files::HeldFile;
-use super::{Health, State, Tab, dialogs, drag};
+use super::{Health, PageTools, State, Tab, dialogs, drag};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::log::PageStart;
@@ -106,6 +106,7 @@ impl Tab {
             ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
             ("Runtime.enable", json!({})),
             ("Network.enable", network_buffers()),
+            ("WebMCP.enable", json!({})),
             ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *HOOKS })),
@@ -144,6 +145,7 @@ impl Tab {
             }
             ("Inspector", "targetCrashed") if session.is(&self.session) => state.health = Health::Crashed,
             ("Inspector", "targetCrashed") => observe_frame_crash(state, session),
+            ("WebMCP", _) => self.observe_page_tools(state, event)?,
             ("Target", _) => self.observe_target(state, session, event)?,
             _ => {}
         }
@@ -233,6 +235,7 @@ impl Tab {
             state.health = Health::Well;
             state.console = Console::default();
             state.page_start = PageStart { mark: self.journal.log.lock().end(), request: Some(frame.loader_id) };
+            state.page_tools = PageTools::default();
             state.effects.has_loaded = true;
             state.chooser = None;
             state.origins.clear();

@@ -48,6 +48,12 @@ impl Tab {
     }
 
     pub(super) fn decide_request(&self, session: &Session, event: &Event<'_>) -> Option<()> {
-        event.read::<Paused>().map(|paused| paused.decide(session, &self.journal, &self.options))
+        let paused: Paused = event.read()?;
+        let is_top = *paused.frame_id == *self.target;
+        match self.journal.fence() {
+            Some(fence) if fence.stops(&paused, self.number, is_top, &self.journal) => paused.abort(session),
+            _ => paused.decide(session, &self.journal, &self.options),
+        }
+        Some(())
     }
 }

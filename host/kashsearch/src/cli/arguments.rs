@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 
 use super::outputs::Outputs;
@@ -148,6 +149,11 @@ impl Invocation {
             first_url: self.first_url(),
             sets_data_apart: !self.json,
         })
+    }
+
+    /// Whether a session was asked for, rather than left to the default.
+    pub(super) fn names_session(&self) -> bool {
+        self.matches.value_source("session") != Some(ValueSource::DefaultValue)
     }
 
     pub(super) fn first_url(&self) -> Option<String> {

@@ -38,11 +38,18 @@ replay flows/checkout.json --once --junit report.xml
 replay flows --setup flows/login.json --jobs 4 --retries 1 --report report.html
 replay flows --base-url https://staging.example.com --strict
 save-state login.json
+run
+run desk.close --value id=17
+run "return extract('links').length"
+run approve.js --value status=Pending --save approved.csv
 close --session admin
 init
 init --client cursor --allow-origin app.example.com --deny-inject
 plugin new stock --lang js
-plugin run stock/stock.wasm example.com
+plugin run stock/stock.js example.com
+plugin run desk.js --action close --value id=17
+plugin test stock/stock.js --update
+plugin install desk.js --set site=desk.example.com
 completions bash"#;
 
 /// `command` with its examples at the end of its help.

@@ -1,28 +1,37 @@
 //! The `plugin` commands. None of them needs a running server, and one that is running picks up what they change.
 
+mod source;
+mod testing;
+mod trying;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use kashsearch_runtime::project::{self, Language, ProjectError};
-use kashsearch_runtime::{Entry, Kind, LoadError, Plugin, Plugins, installed};
+use kashsearch_runtime::{Entry, Kind, LoadError, Manifest, Plugins, installed};
+use kashsearch_text::values::Values;
 
-use crate::{Command, Config, Engine, Trial};
+use self::testing::TestArguments;
+pub(super) use self::trying::TrialArguments;
+use super::arguments::Invocation;
+use super::report::{Fault, Report};
+use crate::{Config, Error};
 
 /// Work that is done sooner shows no progress.
 const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
-/// Make, build, try and install plugins.
+/// Make, build, try, test and install plugins.
 #[derive(Debug, Clone, clap::Subcommand)]
 pub(crate) enum PluginCommand {
-    /// Make a folder with a plugin that builds as it is.
+    /// Make a folder with a plugin that works as it is. One in JavaScript is a single file, and needs no build.
     New {
         /// The plugin's name, and its folder's.
         name: PathBuf,
         /// rust, js or python.
         #[arg(long, value_name = "LANGUAGE")]
         lang: Language,
-        /// extractor or stage.
+        /// extractor, stage or action.
         #[arg(long, default_value = "extractor")]
         kind: Kind,
     },
@@ -35,24 +44,20 @@ pub(crate) enum PluginCommand {
         #[arg(long, short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Try a plugin on a page, and print its log and its data or each stage's candidates.
-    Run {
-        /// The plugin.
-        file: PathBuf,
-        /// The page.
-        #[arg(id = "page", value_name = "URL")]
-        url: String,
-        /// Run its stage to find this, as in `click TEXT`. Nothing is clicked.
-        #[arg(long, value_name = "TEXT")]
-        target: Option<String>,
-        /// The words that its extractor is called with [default: its name].
-        #[arg(long, value_name = "TEXT", conflicts_with = "target")]
-        what: Option<String>,
-    },
+    /// Try a plugin, and print its log with its data, each stage's candidates or an action's result.
+    Run(TrialArguments),
+    /// Run a plugin on saved pages, and compare its results with the expected ones.
+    Test(TestArguments),
     /// Check a plugin, and copy it to where every server loads it.
     Install {
-        /// The plugin.
+        /// A .js or .wasm file, or the https address of one.
         file: PathBuf,
+        /// The digest that it must have. An address needs one.
+        #[arg(long, value_name = "HEX")]
+        sha256: Option<String>,
+        /// NAME=VALUE for one of its settings. Those of an installed version are kept.
+        #[arg(id = "set", long, value_name = "NAME=VALUE")]
+        settings: Vec<String>,
     },
     /// Delete an installed plugin.
     Remove {
@@ -76,65 +81,72 @@ pub(crate) enum PluginError {
     NoTarget(String),
     #[error("{0} has no stage, so it takes no --target")]
     NoStage(String),
-    /// The engine's reply.
-    #[error("{0}")]
-    Trial(String),
+    #[error("say which action to run with --action NAME; it has {0}")]
+    NoAction(String),
+    #[error("{} has no cases; save a page there as NAME.html, with NAME.json holding its url", .0.display())]
+    NoCases(PathBuf),
+    #[error("an address must begin with https://, and needs --sha256 with the digest that the plugin's author gives")]
+    UnpinnedAddress,
+    #[error("it was not downloaded: {0}")]
+    Download(String),
+    #[error("it was not installed: its SHA-256 is {actual}, which is not the one given")]
+    WrongDigest { actual: String },
 }
 
 impl PluginCommand {
-    /// Runs it, and gives the text for stdout. Progress goes to stderr.
-    pub(crate) async fn run(self, config: Config) -> Result<String, PluginError> {
-        match self {
-            Self::New { name, lang, kind } => {
-                project::create(&name, lang, kind)?;
-                Ok(format!("made {0}; next: kashsearch plugin build {0}", name.display()))
+    /// Runs it. Progress goes to stderr.
+    pub(super) async fn run(self, invocation: &Invocation) -> Result<Report, Fault> {
+        let config = &invocation.settings.config;
+        let text = match self {
+            Self::Run(arguments) => return arguments.run(invocation).await,
+            Self::Test(arguments) => return arguments.run(config).await,
+            Self::New { name, lang, kind } => create(&name, lang, kind),
+            Self::Build { dir, output } => tokio::task::block_in_place(|| build(config, &dir, output.as_deref())),
+            Self::Install { file, sha256, settings } => {
+                install(config, &file, sha256.as_deref(), &Values::parse(settings).map_err(Error::from)?).await
             }
-            Self::Build { dir, output } => {
-                let (manifest, file) = tokio::task::block_in_place(|| project::build(&dir, output.as_deref()))?;
-                let target = if manifest.is(Kind::Extractor) { "" } else { " --target TEXT" };
-                Ok(format!("built {0}; next: kashsearch plugin run {0} URL{target}", file.display()))
-            }
-            Self::Run { file, url, target, what } => try_out(config, &file, url, target, what).await,
-            Self::Install { file } => {
-                let (sandbox, folder) = (config.sandbox(), config.installed_plugins());
-                let (manifest, path) = compiling(installed::add(&sandbox, &file, &folder)).await?;
-                Ok(format!("installed {} in {}: {manifest}", manifest.name(), path.display()))
-            }
-            Self::Remove { name } => {
-                let files = installed::remove(&name, &config.installed_plugins())?;
-                Ok(Vec::from_iter(files.iter().map(|file| format!("removed {}", file.display()))).join("\n"))
-            }
+            Self::Remove { name } => remove(config, &name),
             Self::List => Ok(compiling(list(config.open_plugins())).await),
-        }
+        };
+        Ok(Report::text(text?))
     }
 }
 
-async fn try_out(
-    config: Config,
-    file: &Path,
-    url: String,
-    target: Option<String>,
-    what: Option<String>,
-) -> Result<String, PluginError> {
-    let unloadable = |error| PluginError::Load { file: file.to_owned(), error };
-    let plugin = Plugin::load(&config.sandbox(), file).map_err(unloadable)?;
-    let (manifest, name) = (plugin.manifest(), plugin.manifest().name().to_owned());
-    let trial = match target {
-        Some(target) if manifest.is(Kind::Stage) => Trial::Resolve(target),
-        Some(_) => return Err(PluginError::NoStage(name)),
-        None if manifest.is(Kind::Extractor) => Trial::Extract(what.unwrap_or(name)),
-        None => return Err(PluginError::NoTarget(name)),
+fn create(folder: &Path, language: Language, kind: Kind) -> Result<String, PluginError> {
+    let next = match project::create(folder, language, kind)? {
+        Some(file) => trying::command(&file, kind),
+        None => format!("kashsearch plugin build {}", folder.display()),
     };
-    compiling(plugin.compile()).await.map_err(unloadable)?;
+    Ok(format!("made {}; next: {next}", folder.display()))
+}
 
-    let engine = Engine::new(config);
-    let result = match engine.run(Command::Navigate { url }).await {
-        Ok(_) => engine.try_plugin(&plugin, &trial).await,
-        failed => failed,
-    };
-    engine.close().await;
-    let reply = engine.reply(&result);
-    if reply.is_error { Err(PluginError::Trial(reply.text)) } else { Ok(reply.text) }
+fn build(config: &Config, folder: &Path, output: Option<&Path>) -> Result<String, PluginError> {
+    let (manifest, file) = project::build(&config.sandbox(), folder, output)?;
+    let kind = manifest.kinds().next().unwrap_or(Kind::Extractor);
+    Ok(format!("built {}; next: {}", file.display(), trying::command(&file, kind)))
+}
+
+async fn install(
+    config: &Config,
+    source: &Path,
+    sha256: Option<&str>,
+    settings: &Values,
+) -> Result<String, PluginError> {
+    let (file, content) = source::fetch(source, sha256).await?;
+    let (sandbox, folder) = (config.sandbox(), config.installed_plugins());
+    let (manifest, path) = compiling(installed::add(&sandbox, (&file, content), settings, &folder)).await?;
+    Ok(format!("installed {} in {}: {manifest}{}", manifest.name(), path.display(), settings_of(&manifest)))
+}
+
+fn remove(config: &Config, name: &str) -> Result<String, PluginError> {
+    let files = installed::remove(name, &config.installed_plugins())?;
+    Ok(Vec::from_iter(files.iter().map(|file| format!("removed {}", file.display()))).join("\n"))
+}
+
+/// The settings in force, as the end of a line about the plugin.
+fn settings_of(manifest: &Manifest) -> String {
+    let settings = Vec::from_iter(manifest.settings().iter().map(|(name, value)| format!("{name}={value}")));
+    if settings.is_empty() { String::new() } else { format!("; settings: {}", settings.join(", ")) }
 }
 
 async fn list(plugins: Plugins) -> String {
@@ -146,7 +158,9 @@ pub(super) fn describe(entry: &Entry) -> String {
     let place = entry.path().map_or("bundled".into(), Path::to_string_lossy);
     let unused = entry.overridden_by().map(|winner| format!("; not used, as {} has the same name", winner.display()));
     match entry.plugin().map(|plugin| plugin.manifest()) {
-        Some(manifest) => format!("{} ({place}{}): {manifest}", manifest.name(), unused.unwrap_or_default()),
+        Some(manifest) => {
+            format!("{} ({place}{}): {manifest}{}", manifest.name(), unused.unwrap_or_default(), settings_of(manifest))
+        }
         None => format!("{place} failed to load: {}", entry.problem().map(ToString::to_string).unwrap_or_default()),
     }
 }
@@ -159,7 +173,7 @@ pub(super) async fn compiling<T>(work: impl Future<Output = T>) -> T {
     }
     #[expect(clippy::print_stderr, reason = "a log that is no terminal shows no spinner")]
     {
-        eprintln!("Compiling. A JavaScript or Python plugin takes a while, once for each version.");
+        eprintln!("Compiling. That is needed once for each version of a plugin, and once for the interpreter.");
     }
     let spinner = ProgressBar::new_spinner().with_elapsed(began.elapsed());
     spinner.set_style(ProgressStyle::with_template("{spinner} {elapsed}").unwrap_or_else(|_| spinner.style()));

@@ -65,6 +65,7 @@ impl Report {
             Err(error @ Error::TimedOut { .. }) if is_watch => (Status::Failed, Some(error.kind()), Value::Null),
             Err(error @ Error::Replay(failure)) => (Status::Failed, Some(error.kind()), json!(failure.so_far)),
             Err(error @ Error::Step(failure)) => (Status::Error, Some(error.kind()), json!(failure.so_far)),
+            Err(error @ Error::Run(failure)) => (Status::Error, Some(error.kind()), json!({ "ran": failure.ran })),
             Err(error) => (Status::Error, Some(error.kind()), Value::Null),
         };
         engine.secrets().scrub_json(&mut data);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::plugin::TrialArguments;
 use super::report::{Report, Status};
 use crate::engine::{Caller, ReplayOptions};
 use crate::{Answer, Command, Config, Engine, Extraction, Format, Notice, Outcome};
@@ -15,6 +16,7 @@ pub(super) enum Task {
     Tool(Command),
     Replay { id: String, values: Vec<String>, options: ReplayOptions },
     SaveState(PathBuf),
+    Trial(TrialArguments),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,6 +59,7 @@ impl ToolRequest {
                 let (result, flow) = engine.run_flow(&self.directory, &id, &values, &options).await;
                 Report { flows: vec![flow], ..Report::of(engine, &result, false) }
             }
+            Task::Trial(trial) => trial.run_in(engine, &self.directory).await,
             Task::SaveState(file) => {
                 let saved = engine.save_state(self.directory.join(file)).await;
                 Report::of(engine, &saved.map(|text| Answer::Text(text).into()), false)

@@ -15,6 +15,7 @@ pub(super) fn admit(command: &Command, config: &Config) -> Result<()> {
     match command {
         Command::Inject { .. } if config.deny_inject => Err(Error::InjectDenied),
         Command::Inject { js } if js.len() > MAX_VALUE_BYTES => Err(Error::ScriptTooLong),
+        Command::Run { script: Some(script), .. } if script.len() > MAX_VALUE_BYTES => Err(Error::ScriptTooLong),
         Command::Watch { timeout: Some(timeout), .. } if *timeout > MAX_WATCH_MS => {
             Err(Error::Arguments(format!("timeout is at most {MAX_WATCH_MS} ms; watch again to wait longer")))
         }

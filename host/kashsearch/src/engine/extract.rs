@@ -8,7 +8,7 @@ use std::sync::Arc;
 use kashsearch_browser::Tab;
 use kashsearch_page::evaluator::BoxFuture;
 use kashsearch_page::{Page, Span};
-use kashsearch_read::extract::{self, BuiltIn, Data, Extractor, Format, Request};
+use kashsearch_read::extract::{self, BuiltIn, Data, Extractor, Format, Origin, Request};
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Body;
 use kashsearch_text::values::Values;
@@ -31,7 +31,7 @@ pub(super) enum Collected {
 }
 
 impl Collected {
-    fn data(&self) -> Data {
+    pub(super) fn data(&self) -> Data {
         match self {
             Self::Reading(data) => data.clone(),
             Self::List(run) => run.data(),
@@ -86,8 +86,9 @@ impl Session {
                 (run.data(), Arc::clone(&run.first), Some(stop))
             }
             (_, None) => {
-                let (page, job) = (self.look().await?, self.job(&what, file.is_some()).await?);
-                let data = Data::new(job.extractor.name(), self.read(&job, &page, None).await?);
+                let page = self.look().await?;
+                let (job, value) = self.first_reading(&what, file.is_some(), &page).await?;
+                let data = Data::new(job.extractor.name(), value);
                 self.collected = Some(Collected::Reading(data.clone()));
                 (data, page, None)
             }
@@ -130,14 +131,35 @@ impl Session {
     pub(super) async fn extract_whole(&mut self, what: String) -> Result<String> {
         self.extensions.refresh().await;
         self.attach().await?;
-        let (page, job) = (self.look().await?, self.job(&what, true).await?);
-        Ok(Data::new(job.extractor.name(), self.read(&job, &page, None).await?).file(Format::Json, 0..usize::MAX))
+        let page = self.look().await?;
+        let (job, value) = self.first_reading(&what, true, &page).await?;
+        Ok(Data::new(job.extractor.name(), value).file(Format::Json, 0..usize::MAX))
     }
 
-    async fn job(&mut self, what: &str, is_for_file: bool) -> Result<Job> {
+    /// The first extractor for `what` that does not decline `page`, and its data. If all decline, nothing was found.
+    async fn first_reading(&mut self, what: &str, is_for_file: bool, page: &Arc<Page>) -> Result<(Job, Value)> {
         let mut extractors = self.extensions.extractors();
-        extractors.extend(kinds_of_tab(self.tab().await?, if is_for_file { Body::MAX } else { SHOWN_BODY }));
-        let choice = extract::choose(&extractors, what).map_err(|error| self.extensions.explain(error))?;
+        // What the browser has recorded may come from any site, so a plugin's action gets none of it.
+        if self.fence().is_none() {
+            extractors.extend(kinds_of_tab(self.tab().await?, if is_for_file { Body::MAX } else { SHOWN_BODY }));
+        }
+        let mut job = self.job(&extractors, what)?;
+        loop {
+            let value = self.read(&job, page, None).await?;
+            if !value.is_null() || job.extractor.origin() == Origin::BuiltIn {
+                return Ok((job, value));
+            }
+            extractors.retain(|other| !Arc::ptr_eq(other, &job.extractor));
+            let Ok(next) = self.job(&extractors, what) else {
+                self.notices.extend(self.extensions.elsewhere(job.extractor.name(), page.url()));
+                return Ok((job, value));
+            };
+            job = next;
+        }
+    }
+
+    fn job(&self, extractors: &[Arc<dyn Extractor>], what: &str) -> Result<Job> {
+        let choice = extract::choose(extractors, what).map_err(|error| self.extensions.explain(error))?;
         Ok(Job { extractor: choice.extractor, what: what.into(), region: choice.region.map(String::from) })
     }
 

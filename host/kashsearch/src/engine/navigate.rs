@@ -28,7 +28,13 @@ impl Session {
             Some(_) if address::is_relative(address) => Some(self.unmasked_url().await?),
             _ => None,
         };
-        let url = address::parse(address, current.as_deref())?;
+        let url = match self.fence() {
+            Some(fence) => {
+                let url = address::parse(address, fence.base(current).as_deref())?;
+                fence.admit("that address", url.as_str()).map(|()| url)?
+            }
+            None => address::parse(address, current.as_deref())?,
+        };
         address::refuse_file(address, &url, &self.folders)?;
         address::admit(&url, &self.config.origins()?, &self.folders)?;
         Ok(url)

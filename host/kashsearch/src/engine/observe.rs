@@ -101,6 +101,12 @@ impl Session {
         let page = self.look_unless_blocked().await?;
         self.add_notices(&mut outcome).await?;
         let Some(page) = page else { return Ok(outcome) };
+        // A view names the actions for its site, within its budget. That of a replay would only name the recording again.
+        let is_of_actions = |notice: &Notice| matches!(notice, Notice::Actions(_));
+        outcome.notices.retain(|notice| !is_of_actions(notice));
+        if !matches!(outcome.answer, Some(Answer::Replay(_))) {
+            outcome.notices.extend(self.actions_notice(page.url()));
+        }
         let mut budget = self.budget_beside(&outcome);
 
         let before = self.sent.replace(Arc::clone(&page));
@@ -128,6 +134,7 @@ impl Session {
             }
             _ => View::of(&page, &mut self.refs, focus, budget),
         });
+        outcome.notices.retain(|notice| focus == Some(Focus::Page) || !is_of_actions(notice));
         Ok(outcome)
     }
 

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use kashsearch_read::extract::{BuiltIn, ExtractError, Extractor};
 use kashsearch_report::notice::Notice;
 use kashsearch_resolve::{Resolver, Stage};
-use kashsearch_runtime::{News, Plugins, Roster};
+use kashsearch_runtime::{Manifest, News, Plugin, Plugins, Roster, Sandbox};
 
 pub(crate) use self::trial::Trial;
-use crate::Error;
+use crate::{Error, Result};
 
 /// How many changes among plugins one reply spells out.
 const MAX_NEWS: usize = 8;
@@ -43,6 +43,33 @@ impl Extensions {
     /// Every extractor, the built-in kinds too.
     pub fn extractors(&self) -> Vec<Arc<dyn Extractor>> {
         self.native_extractors.iter().cloned().chain(BuiltIn::all()).chain(self.current.extractors()).collect()
+    }
+
+    pub fn sandbox(&self) -> Sandbox {
+        self.plugins.sandbox().clone()
+    }
+
+    /// The manifests of the plugins in use.
+    pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
+        self.current.manifests()
+    }
+
+    /// The version of the plugin `name` that is to run its actions.
+    pub async fn ready_to_act(&self, name: &str) -> Result<Arc<Plugin>> {
+        let ready = self.current.ready_to_act(name).await;
+        ready.map_err(|cause| Error::Plugin { name: name.into(), cause, log: String::new() })
+    }
+
+    /// Why the plugin `name` is not consulted on the page at `address`, if it is not.
+    pub fn elsewhere(&self, name: &str, address: &str) -> Option<Notice> {
+        let manifest = self.manifests().find(|manifest| manifest.name() == name && !manifest.is_for(address))?;
+        let sites = kashsearch_text::list(manifest.sites().iter().map(ToString::to_string), 4, "site");
+        Some(Notice::Note(format!("the plugin {name} is only for {sites}")))
+    }
+
+    /// The plugin files that do not run.
+    pub fn troubles(&self) -> impl Iterator<Item = String> {
+        self.current.troubles().take(MAX_NEWS).map(|trouble| trouble.to_string())
     }
 
     pub fn resolver(&self) -> Resolver {

@@ -16,7 +16,8 @@ use kashsearch_text::{count, list};
 
 use self::backup::Backup;
 pub(super) use self::recorder::Recorder;
-use self::store::{Loaded, Store};
+use self::store::Loaded;
+pub(super) use self::store::Store;
 use super::session::Session;
 use crate::{Answer, Outcome, RecordingError, Result};
 

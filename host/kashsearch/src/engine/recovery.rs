@@ -25,7 +25,7 @@ impl Unfinished {
     pub fn of(command: &Command) -> Self {
         match command {
             Command::Inject { .. } => Self::Script,
-            Command::Act { .. } | Command::Replay { .. } => Self::Action,
+            Command::Act { .. } | Command::Replay { .. } | Command::Run { .. } => Self::Action,
             Command::Extract(extraction) if extraction.next.is_some() => Self::Action,
             _ => Self::Reading,
         }

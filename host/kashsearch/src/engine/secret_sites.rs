@@ -2,6 +2,7 @@
 //!
 //! Invariant: what counts is the document or the server that gets the text, not the page around it.
 
+use kashsearch_browser::SecretSites;
 use kashsearch_language::action::Action;
 use kashsearch_page::{Node, Page};
 use kashsearch_text::values::{Text, Values};
@@ -40,14 +41,15 @@ impl Session {
         self.admit_secrets(&names, Url::parse(&site).ok().as_ref())
     }
 
-    fn secrets_in(&self, texts: &[Text]) -> Vec<String> {
+    pub(super) fn secrets_in(&self, texts: &[Text]) -> Vec<String> {
         let mut names = self.secrets.names();
         names.retain(|name| texts.iter().flat_map(Text::names).any(|used| used == name));
         names
     }
 
-    fn admit_secrets(&self, names: &[String], receiver: Option<&Url>) -> Result<()> {
+    pub(super) fn admit_secrets(&mut self, names: &[String], receiver: Option<&Url>) -> Result<()> {
         let sites = self.shared.secret_sites(&self.config)?;
-        Ok(names.iter().try_for_each(|name| sites.admit(name, receiver))?)
+        let admit = if self.fence().is_some() { SecretSites::admit_unchosen } else { SecretSites::admit };
+        Ok(names.iter().try_for_each(|name| admit(&sites, name, receiver))?)
     }
 }

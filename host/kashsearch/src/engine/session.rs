@@ -17,6 +17,7 @@ use super::extract::Collected;
 use super::plugins::Extensions;
 use super::recordings::Recorder;
 use super::recovery::Unfinished;
+use super::run::RecordedActions;
 use super::scope::Scope;
 use super::seen::SeenDocuments;
 use super::shared::Shared;
@@ -56,6 +57,7 @@ pub(super) struct Session {
     pub place_in_report: Option<usize>,
     /// The revision of the secrets that its calls in the report are free of.
     pub scrubbed_revision: u64,
+    pub recorded_actions: RecordedActions,
     pub scope: Option<Scope>,
     /// The page as it was last captured.
     pub latest: Option<Arc<Page>>,
@@ -109,6 +111,7 @@ impl Session {
             log_mark: LogMark::default(),
             place_in_report: None,
             scrubbed_revision: 0,
+            recorded_actions: RecordedActions::default(),
             scope: None,
             latest: None,
             has_busy_frame: false,
@@ -196,6 +199,17 @@ impl Session {
     /// The tabs of the browser, if it is running.
     pub fn open_tabs(&self) -> Vec<Arc<Tab>> {
         self.living_context().iter().flat_map(|context| context.tabs()).collect()
+    }
+
+    /// The current tab, if there is one. Asking starts nothing, and takes nothing over.
+    pub fn current_tab(&self) -> Option<Arc<Tab>> {
+        let context = self.living_context()?;
+        context.tab(context.current_number()?).ok()
+    }
+
+    /// The address of the open page, if there is one.
+    pub async fn open_url(&self) -> Option<String> {
+        Some(self.current_tab()?.title_and_url().await.ok()?.1).filter(|url| url != "about:blank")
     }
 
     /// The current tab.

@@ -215,7 +215,8 @@ async fn installing_a_broken_plugin_keeps_the_installed_one() {
     let (host, sandbox) = (Host::new(), Sandbox::new(None));
     let install = async |binary| {
         host.write("download.wasm", binary);
-        installed::add(&sandbox, &host.path("download.wasm"), &host.path("first")).await.map(|(_, path)| path)
+        let (file, folder) = (host.path("download.wasm"), host.path("first"));
+        installed::add(&sandbox, (&file, installed::read(&file)?), &Default::default(), &folder).await.map(|it| it.1)
     };
     assert_eq!(install(plugin("jobs", "one")).await.unwrap(), host.path("first/jobs.wasm"));
     assert!(install(replaced(plugin("jobs", "two"), "page.title", "page.tattl")).await.is_err());

@@ -5,10 +5,14 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 
 use super::{Language, ProjectError, write};
-use crate::manifest::Kind;
+use crate::manifest::{Kind, Manifest};
 
 /// The folder within a plugin's that holds the SDK and whatever else a build makes. It is laid out as the repository is.
 pub(super) const FOLDER: &str = ".kashsearch";
+/// The version of the interface in `wit/`.
+pub(super) const VERSION: &str = "1.1.0";
+/// The name of the world that is made for each plugin, of the kinds that it is.
+pub(super) const WORLD: &str = "this-plugin";
 
 static WIT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../wit");
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/templates");
@@ -36,6 +40,11 @@ pub(super) fn unpack_sdk(folder: &Path, language: Language) -> Result<(), Projec
     }
 }
 
+/// The source of a module of the JavaScript SDK.
+pub(crate) fn javascript_module(name: &str) -> Option<&'static str> {
+    JAVASCRIPT.get_file(name)?.contents_utf8()
+}
+
 /// The `plugin.toml` of a new plugin.
 pub(super) fn manifest(kind: Kind, name: &str) -> String {
     template(&format!("{kind}.toml"), name)
@@ -45,7 +54,7 @@ pub(super) fn manifest(kind: Kind, name: &str) -> String {
 pub(super) fn write_template(folder: &Path, language: Language, kind: Kind, name: &str) -> Result<(), ProjectError> {
     let (source, extension, settings) = match language {
         Language::Rust => ("src/lib", "rs", "Cargo.toml"),
-        Language::JavaScript => ("plugin", "js", "jsconfig.json"),
+        Language::JavaScript => (name, "js", "jsconfig.json"),
         Language::Python => ("plugin", "py", "pyproject.toml"),
     };
     let files = [
@@ -56,11 +65,13 @@ pub(super) fn write_template(folder: &Path, language: Language, kind: Kind, name
     files.iter().try_for_each(|(to, from)| write(&folder.join(to), template(from, name).as_bytes()))
 }
 
-/// The whole interface as one file, which may declare its package only once.
-pub(super) fn wit() -> String {
+/// The whole interface with the plugin's own world, as one file, which may declare its package only once.
+pub(super) fn wit(manifest: &Manifest) -> String {
     let lines = WIT.files().filter_map(|file| file.contents_utf8()).flat_map(str::lines);
     let (packages, rest): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with("package "));
-    Vec::from_iter(packages.into_iter().take(1).chain(rest)).join("\n")
+    let includes = String::from_iter(manifest.kinds().map(|kind| format!("include {kind}-plugin; ")));
+    let world = format!("world {WORLD} {{ {includes}}}");
+    Vec::from_iter(packages.into_iter().take(1).chain(rest).chain([&*world])).join("\n")
 }
 
 fn template(file: &str, name: &str) -> String {

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use super::{Language, ProjectError, at, kit, world, write};
-use crate::manifest::Manifest;
+use super::{Language, ProjectError, at, kit, write};
+use crate::manifest::{Kind, Manifest};
 
 const RUST_TARGET: &str = "wasm32-unknown-unknown";
 
@@ -22,7 +22,9 @@ const COMPONENTIZE_PY: Tool = Tool { name: "componentize-py", install: "pip inst
 /// Compiles the source in `folder`, and gives the path of the module or component.
 pub(super) fn compile(folder: &Path, manifest: &Manifest) -> Result<PathBuf, ProjectError> {
     let folder = &std::path::absolute(folder).map_err(at(folder))?;
-    match ["Cargo.toml", "plugin.ts", "plugin.js", "plugin.py"].into_iter().find(|file| folder.join(file).exists()) {
+    let one_file = format!("{}.js", manifest.name());
+    let sources = ["Cargo.toml", "plugin.ts", "plugin.js", "plugin.py", &one_file];
+    match sources.into_iter().find(|file| folder.join(file).exists()) {
         Some("Cargo.toml") => rust(folder),
         Some("plugin.py") => python(folder, manifest),
         Some(source) => javascript(folder, source, manifest),
@@ -56,14 +58,40 @@ fn javascript(folder: &Path, source: &str, manifest: &Manifest) -> Result<PathBu
     kit::unpack_sdk(folder, Language::JavaScript)?;
     let kit = folder.join(kit::FOLDER);
     let (entry, output) = (kit.join("entry.js"), kit.join("component.wasm"));
-    let imports = format!("import * as plugin from '../{source}';\nimport * as glue from './sdk/js/glue.js';\n");
-    let exports = manifest.kinds().map(|kind| format!("export const {kind} = glue.{kind}(plugin);\n"));
-    write(&entry, exports.fold(imports, |script, export| script + &export).as_bytes())?;
+    write(&entry, entry_module(source, manifest).as_bytes())?;
 
-    jco.arg("componentize").arg(&entry).arg("--wit").arg(kit.join("wit"));
-    jco.args(["--world-name", &world(manifest), "--disable", "http", "fetch-event", "--out"]).arg(&output);
+    jco.arg("componentize").arg(&entry).arg("--wit").arg(write_world(&kit, manifest)?);
+    jco.args(["--world-name", kit::WORLD, "--disable", "http", "fetch-event", "--out"]).arg(&output);
     jco.args(["--bundle", "--bundle-config"]).arg(kit.join("sdk/js/bundle.mjs"));
     JCO.run(&mut jco).map(|_| output)
+}
+
+/// The module that joins the plugin in `source` to the interface.
+fn entry_module(source: &str, manifest: &Manifest) -> String {
+    let version = kit::VERSION;
+    let start = format!(
+        "import * as module from '../{source}';
+import * as glue from './sdk/js/glue.js';
+import {{ explain }} from './sdk/js/compiled.js';
+import {{ all }} from 'kashsearch:plugin/settings@{version}';
+const plugin = Reflect.get(module, 'default') ?? module, runtime = {{ explain, settings: {{ all }} }};
+"
+    );
+    let export = |kind| match kind {
+        Kind::Action => format!(
+            "import {{ toolsOf }} from './sdk/js/tools.js';
+import {{ call, request }} from 'kashsearch:plugin/tools@{version}';
+export const action = glue.action(plugin, runtime, toolsOf({{ call, request }}));
+"
+        ),
+        _ => format!("export const {kind} = glue.{kind}(plugin, runtime);\n"),
+    };
+    start + &String::from_iter(manifest.kinds().map(export))
+}
+
+fn write_world(kit: &Path, manifest: &Manifest) -> Result<PathBuf, ProjectError> {
+    let path = kit.join("world.wit");
+    write(&path, kit::wit(manifest).as_bytes()).map(|()| path)
 }
 
 fn python(folder: &Path, manifest: &Manifest) -> Result<PathBuf, ProjectError> {
@@ -71,7 +99,7 @@ fn python(folder: &Path, manifest: &Manifest) -> Result<PathBuf, ProjectError> {
     kit::unpack_sdk(folder, Language::Python)?;
     let kit = folder.join(kit::FOLDER);
     let output = kit.join("component.wasm");
-    tool.arg("--quiet").arg("--wit-path").arg(kit.join("wit")).args(["--world", &world(manifest)]);
+    tool.arg("--quiet").arg("--wit-path").arg(write_world(&kit, manifest)?).args(["--world", kit::WORLD]);
     tool.args(["componentize", "kashsearch_glue", "--python-path", ".", "--python-path"]).arg(kit.join("sdk/python"));
     COMPONENTIZE_PY.run(tool.arg("--output").arg(&output)).map(|_| output)
 }

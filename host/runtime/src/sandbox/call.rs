@@ -1,15 +1,16 @@
 //! One call of a plugin: a fresh instance, its limits and its log.
 //!
 //! Three things keep a call to its time. Guest code yields at every tick, so a timeout can end it; the same timeout
-//! ends a wait in `evaluate` or WASI; and the host's own loops look at [`Call::deadline`].
+//! ends a wait in `evaluate` or WASI; and the host's own loops look at [`Call::deadline`]. The clock stops while an
+//! action waits for a tool.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use kashsearch_page::dom::{Document, DocumentId};
 use kashsearch_page::evaluator::{Evaluator, NoBrowser};
 use kashsearch_page::{Page, Span};
+use tokio::sync::watch;
 use wasmtime::component::{Instance, Resource, ResourceTable};
 use wasmtime::{Engine, Store, Trap};
 use wasmtime_wasi::p2::OutputStream;
@@ -17,10 +18,11 @@ use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
 use super::bindings::exports::kashsearch::plugin::stage::Candidate;
-use super::bindings::kashsearch::plugin::{log, requests};
+use super::bindings::kashsearch::plugin::{log, requests, settings};
 use super::memory::Budget;
-use super::{Code, mismatch, unstartable};
+use super::{Code, ToolClient, brief, mismatch, unstartable};
 use crate::error::{CallError, LoadError};
+use crate::interpreter::Program;
 use crate::limits;
 use crate::manifest::Kind;
 
@@ -39,7 +41,8 @@ pub struct Report<T> {
 }
 
 impl<T> Report<T> {
-    pub(crate) fn failed(error: impl Into<CallError>) -> Self {
+    /// The report on a call that ended with `error`, and logged nothing.
+    pub fn failed(error: impl Into<CallError>) -> Self {
         Self { outcome: Err(error.into()), log: String::new() }
     }
 
@@ -48,13 +51,16 @@ impl<T> Report<T> {
     }
 }
 
-/// What a plugin is asked. An extractor can only reach `what`, and a stage only the rest.
+/// What a plugin is asked. Each kind can reach only its own part.
 #[derive(Default)]
 pub(crate) struct Question {
     pub what: String,
     pub verb: String,
     pub target: String,
     pub qualifiers: Vec<(String, String)>,
+    pub action: String,
+    /// As JSON.
+    pub values: String,
 }
 
 /// All that a plugin can reach. It has one page and one request, so their handles carry no information.
@@ -63,6 +69,14 @@ pub(crate) struct Call {
     pub scope: Span,
     pub evaluator: Arc<dyn Evaluator>,
     pub deadline: Instant,
+    /// The deadline for whoever ends the call; none while its clock is stopped.
+    pub(super) alarm: watch::Sender<Option<Instant>>,
+    /// As JSON.
+    pub settings: String,
+    /// What the interpreter is to run, if that is the guest.
+    pub program: Option<Program>,
+    /// Only an action has them.
+    pub tools: Option<ToolClient>,
     question: Question,
     log: MemoryOutputPipe,
     budget: Budget,
@@ -82,12 +96,26 @@ impl Call {
             scope: scope.unwrap_or(page.root().span()),
             evaluator: Arc::clone(evaluator),
             deadline: Instant::now(),
+            alarm: watch::Sender::default(),
+            settings: "{}".into(),
+            program: None,
+            tools: None,
             question,
             log,
             budget: Budget::default(),
             wasi: wasi.build(),
             resources: ResourceTable::new(),
         }
+    }
+
+    /// A call that is about no page.
+    pub fn without_page(question: Question) -> Self {
+        Self::new(&Arc::new(Page::blank()), None, &(Arc::new(NoBrowser) as _), question)
+    }
+
+    pub(super) fn set_deadline(&mut self, deadline: Instant) {
+        self.deadline = deadline;
+        self.alarm.send_replace(Some(deadline));
     }
 }
 
@@ -112,18 +140,46 @@ impl Code {
         report.await.and_then(|answer| answer.map_err(CallError::Declined))
     }
 
-    /// Starts the plugin on a blank page and checks the types of its exports, without calling them. This blocks.
+    /// The action's JSON.
+    pub async fn act(&self, call: Call) -> Report<String> {
+        let Some(indices) = &self.action else { return Report::failed(LoadError::NotExported(Kind::Action)) };
+        let report = self.run(call, limits::ACTION_TIME, async |store, instance| {
+            indices.load(&mut *store, instance)?.call_run(store, Resource::new_borrow(0)).await
+        });
+        report.await.and_then(|answer| answer.map_err(CallError::Declined))
+    }
+
+    /// What the plugin in `program` says of itself, as JSON. Only the interpreter can tell. This blocks.
+    pub fn describe(&self, program: Program) -> Result<String, LoadError> {
+        let call = Call { program: Some(program), ..Call::without_page(Question::default()) };
+        let described = self.run_at_load(call, async |store, instance| {
+            let manifest = instance.get_typed_func::<(), (Result<String, String>,)>(&mut *store, "manifest")?;
+            manifest.call_async(store, ()).await
+        });
+        described?.0.map_err(|message| LoadError::Script(brief(&wasmtime::Error::msg(message))))
+    }
+
+    /// Starts the plugin and checks the types of its exports, without calling them. This blocks.
     pub(super) fn rehearse(&self) -> Result<(), LoadError> {
-        let blank = Arc::new(Page::build(&Document::new(DocumentId(0)), |_| None));
-        let call = Call::new(&blank, None, &(Arc::new(NoBrowser) as _), Question::default());
-        let rehearsal = self.run(call, REHEARSAL_TIME, async |store, instance| {
+        let checked = self.run_at_load(Call::without_page(Question::default()), async |store, instance| {
             let extractor = self.extractor.as_ref().map(|indices| indices.load(&mut *store, instance).map(drop));
             let stage = self.stage.as_ref().map(|indices| indices.load(&mut *store, instance).map(drop));
-            Ok(extractor.into_iter().chain(stage).collect::<Result<(), _>>())
+            let action = self.action.as_ref().map(|indices| indices.load(&mut *store, instance).map(drop));
+            Ok([extractor, stage, action].into_iter().flatten().collect::<Result<(), _>>())
         });
+        checked?.map_err(mismatch)
+    }
+
+    /// Like [`Self::run`], for a thread that is no runtime's.
+    fn run_at_load<T>(
+        &self,
+        call: Call,
+        enter: impl AsyncFnOnce(&mut Store<Call>, &Instance) -> wasmtime::Result<T>,
+    ) -> Result<T, LoadError> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-        let report = runtime.map_err(|error| unstartable(error.into()))?.block_on(rehearsal);
-        report.outcome.map_err(|error| unstartable(error.into()))?.map_err(mismatch)
+        let report =
+            runtime.map_err(|error| unstartable(error.into()))?.block_on(self.run(call, REHEARSAL_TIME, enter));
+        report.outcome.map_err(|error| unstartable(error.into()))
     }
 
     async fn run<T>(
@@ -133,8 +189,8 @@ impl Code {
         enter: impl AsyncFnOnce(&mut Store<Call>, &Instance) -> wasmtime::Result<T>,
     ) -> Report<T> {
         let _ticking = tick(self.linked.engine().clone());
-        let deadline = Instant::now() + limit;
-        call.deadline = deadline;
+        call.set_deadline(Instant::now() + limit);
+        let alarm = call.alarm.subscribe();
         let mut store = Store::new(self.linked.engine(), call);
         store.limiter(|call| &mut call.budget);
         store.set_hostcall_fuel(limits::OUTPUT);
@@ -145,15 +201,32 @@ impl Code {
             let instance = self.linked.instantiate_async(&mut store).await?;
             enter(&mut store, &instance).await
         };
-        let ended = tokio::time::timeout_at(deadline.into(), running).await;
+        let ended = tokio::select! {
+            biased;
+            result = running => Some(result),
+            () = expiry(alarm) => None,
+        };
         let log = store.data().log.contents();
         // A guest that ran into a limit may have carried on with half an answer, or crashed over it.
         let outcome = match ended {
             _ if log.len() == limits::LOG => Err(CallError::HugeLog),
-            Ok(result) if Instant::now() < deadline => result.map_err(|error| cause(&error)),
+            Some(result) if Instant::now() < store.data().deadline => result.map_err(|error| cause(&error)),
             _ => Err(CallError::TimedOut(limit)),
         };
         Report { outcome, log: String::from_utf8_lossy(&log).into_owned() }
+    }
+}
+
+/// Resolves when the deadline in `alarm` has passed.
+async fn expiry(mut alarm: watch::Receiver<Option<Instant>>) {
+    loop {
+        let deadline = *alarm.borrow_and_update();
+        let passing = tokio::time::sleep_until(deadline.unwrap_or_else(Instant::now).into());
+        tokio::select! {
+            biased;
+            _ = alarm.changed() => {}
+            () = passing, if deadline.is_some() => return,
+        }
     }
 }
 
@@ -196,7 +269,27 @@ impl log::Host for Call {
     }
 }
 
+impl settings::Host for Call {
+    fn all(&mut self) -> String {
+        self.settings.clone()
+    }
+}
+
 impl requests::Host for Call {}
+
+impl requests::HostInvocation for Call {
+    fn action(&mut self, _: Resource<requests::Invocation>) -> String {
+        self.question.action.clone()
+    }
+
+    fn values(&mut self, _: Resource<requests::Invocation>) -> String {
+        self.question.values.clone()
+    }
+
+    fn drop(&mut self, _: Resource<requests::Invocation>) -> wasmtime::Result<()> {
+        Ok(())
+    }
+}
 
 impl requests::HostExtraction for Call {
     fn what(&mut self, _: Resource<requests::Extraction>) -> String {

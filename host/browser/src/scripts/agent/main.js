@@ -22,6 +22,7 @@ import {
   setValue,
 } from './fields.js';
 import { dropGuard, guardPresses } from './press.js';
+import { request } from './request.js';
 import { endWheel, scroll, scrollTo, watchWheel } from './scroll.js';
 import { outline, pixelDensity, removeOutline, styles } from './showing.js';
 
@@ -66,6 +67,7 @@ Reflect.set(globalThis, 'kashsearch', {
   pixelDensity,
   release,
   removeOutline,
+  request,
   reveal,
   scroll,
   scrollTo,

@@ -49,6 +49,7 @@ impl Attempt<'_> {
         }
         let nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
         let targets = nodes.iter().map(|node| self.label(*node)).collect();
+        self.session.admit_confined_step(page, &action).await?;
         self.session.admit_secrets_in_step(page, &action).await?;
         for text in action.texts_mut() {
             self.session.codes.renew(text).await?;

@@ -137,7 +137,8 @@ impl fmt::Display for Stop {
 impl Session {
     /// Reads the page on which a list begins.
     pub(super) async fn begin_collecting(&mut self, what: &str, is_for_file: bool, next: Repeat) -> Result<Arc<Run>> {
-        let (first, mut job) = (self.look().await?, self.job(what, is_for_file).await?);
+        let first = self.look().await?;
+        let (mut job, _) = self.first_reading(what, is_for_file, &first).await?;
         let span = self.scope_of(&job, &first).await?.unwrap_or(first.root().span());
         let collection = Collection::new(&first, self.read(&job, &first, Some((&first, span))).await?);
         // A scope ends with its page, so later pages are read by its words.

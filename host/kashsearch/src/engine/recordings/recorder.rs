@@ -237,7 +237,8 @@ impl Session {
         }
     }
 
-    fn omit(&mut self, what: &'static str) {
+    /// Notes that `what` has happened, which no recording can hold.
+    pub(in crate::engine) fn omit(&mut self, what: &'static str) {
         if let Some(recorder) = &mut self.recorder {
             recorder.omitted.insert(what);
         }

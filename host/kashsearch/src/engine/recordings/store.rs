@@ -18,13 +18,13 @@ use crate::folders::{Folders, RECORDINGS};
 
 type Result<T> = std::result::Result<T, RecordingError>;
 
-pub(super) struct Store {
+pub(in crate::engine) struct Store {
     folder: PathBuf,
     folders: Folders,
 }
 
 /// A recording that has been read. Its passwords are among its values.
-pub(super) struct Loaded {
+pub(in crate::engine) struct Loaded {
     pub path: PathBuf,
     pub recording: Recording,
 }
@@ -45,7 +45,7 @@ impl Store {
     }
 
     /// Saves a recording that is under way into its `backup`, which is made on first use.
-    pub fn back_up(
+    pub(super) fn back_up(
         &self,
         backup: &mut Option<Backup>,
         name: &str,
