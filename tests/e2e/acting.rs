@@ -12,7 +12,7 @@ async fn a_batch_gives_one_diff() {
     let agent = Agent::on(&(form(fields) + &filler())).await;
     let intent = "fill Name with Zoë 🙂, check Terms, select large from Size, fill Day with 9 March 2027, click Send";
     expect![[r#"
-        done: fill Name(e0), check Terms(e1), select Size(e2), fill Day(e3), click Send(e4)
+        done: fill Name(e0), check Terms(e1), select Large from Size(e2), fill Day(e3), click Send(e4)
         modified: [input: Name(e0)="Zoë 🙂", checkbox: Terms(e1) checked, select: Size(e2)="Large" of Small/Large, input: Day(e3)="2027-03-09" date]"#]].assert_eq(&agent.act(intent).await);
     assert_eq!(agent.site.hits(), ["n=Zoë 🙂&t=on&s=Large&d=2027-03-09"]);
 }
@@ -98,8 +98,7 @@ async fn a_scope_settles_a_tie_until_it_ends() {
     let agent = Agent::on(&(section("Shipping") + &section("Payment"))).await;
     expect![[r#"
         scope: Payment
-        [h2: Payment]
-        [btn: Edit(e1)]"#]]
+        [h2: Payment] [btn: Edit(e1)]"#]]
     .assert_eq(&agent.call("scope", json!({ "region": "Payment" })).await);
     expect![[r#"
         done: click Edit(e1)

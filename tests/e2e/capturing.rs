@@ -63,10 +63,8 @@ async fn controls_in_frames_and_shadow_roots_are_seen_and_reached() {
     agent.act("wait for Send Inner visible").await;
     expect![[r#"
         http://127.0.0.1/
-        [input: open(e0)] [btn: Send open(e1)]
-        Slotted
-        [input: closed(e2)] [btn: Send closed(e3)]
-        Slotted
+        [input: open(e0)] [btn: Send open(e1)] Slotted
+        [input: closed(e2)] [btn: Send closed(e3)] Slotted
         [input: Outer(e4)] [btn: Send Outer(e5)]
         [input: Inner(e6)] [btn: Send Inner(e7)]"#]]
     .assert_eq(&agent.call("reorient", serde_json::json!({})).await);

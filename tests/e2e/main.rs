@@ -3,11 +3,13 @@
 
 mod acting;
 mod aiming;
+mod applications;
 mod attaching;
 mod bodies;
 mod bundled;
 mod capturing;
 mod cli;
+mod editing;
 mod extracting;
 mod http;
 mod intercepting;

@@ -30,7 +30,7 @@ async fn questions_and_conditions_reach_frames_shadow_roots_and_styles() {
         80x30 px at 18,60 on the page
         PASS
         FAIL: "Saved" is hidden
-        error: "it all looks fine" is not a condition; write it like: Saved visible | Send is enabled | Alerts is checked | Email is a@b.test | title contains Inbox | url matches /orders/\d+ | at least 3 rows; with not, and, or"#]].assert_eq(&replies.join("\n"));
+        error: "it all looks fine" is not a condition; write it like: Saved visible | Send is enabled | Alerts is checked | Email is a@b.test | title contains Inbox | url matches /orders/\d+ | at least 3 rows | no console errors | request POST /api/save is 201; with not, and, or"#]].assert_eq(&replies.join("\n"));
 }
 
 #[tokio::test]

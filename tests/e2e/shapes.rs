@@ -64,7 +64,7 @@ async fn lines_and_shapes_are_named_by_their_titles_and_pressed_on_their_strokes
     let agent = Agent::new().await;
     expect![[r#"
         http://127.0.0.1/
-        [btn: Level(e0)] [btn: Upright(e1)] [btn: Curve(e2)] [link: Ring(e3)] [link: Depot(e4)] [btn: North(e5)] [btn: South(e6)]"#]].assert_eq(&agent.open(drawing).await);
+        [btns: Level(e0) | Upright(e1) | Curve(e2)] [link: Ring(e3)] [link: Depot(e4)] [btn: North(e5)] [btn: South(e6)]"#]].assert_eq(&agent.open(drawing).await);
     let names = ["level", "upright", "curve", "ring", "depot", "north", "south"];
     let reply = agent.act(&names.map(|name| format!("click {name}")).join(", ")).await;
     assert_eq!(agent.site.hits(), names, "{reply}");

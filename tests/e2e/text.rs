@@ -110,8 +110,7 @@ async fn list_items_and_counters_have_the_numbers_that_are_drawn() {
         4. Drain
         5. Close
         z. Left
-        aa. Right
-        Tight
+        aa. Right | Tight
         9. Sign
         2. Silver
         1. Gold

@@ -31,13 +31,13 @@ async fn lists() {
         include_str!("widgets/lists.html"),
         &steps,
         expect![[r#"
-        done: select Country(e0) ["Norway"]
-        error: no option matches "Atlantis"; the options are: Chile | Norway []
-        done: select Part(e1) ["Item 40"]
-        done: select Markets(e2) ["Chile", "Chile, Peru"]
-        done: select Markets(e2) (already so) []
-        error: combo: Stubborn(e3) did not take it; it is "Chile" []
-        done: fill Region(e4) ["South"]"#]],
+            done: select Norway from Country(e0) ["Norway"]
+            error: no option matches "Atlantis"; the options are: Chile | Norway []
+            done: select Item 40 from Part(e1) ["Item 40"]
+            done: select Chile and Peru from Markets(e2) ["Chile", "Chile, Peru"]
+            done: select Chile from Markets(e2) (already so) []
+            error: combo: Stubborn(e3) did not take it; it is "Chile" []
+            done: fill Region(e4) ["South"]"#]],
     )
     .await;
 }
@@ -56,12 +56,12 @@ async fn autocompletes() {
         include_str!("widgets/autocompletes.html"),
         &steps,
         expect![[r#"
-        done: select Origin(e0) ["Niger"]
-        error: no option matches "Guin"; the options are: Guinea Bissau | Guinea Conakry []
-        error: no option matches "Atlantis"; the options are: Chile | Guinea Bissau | Guinea Conakry []
-        done: fill Origin(e0) (picked from its list) ["Peru"]
-        done: fill Origin(e0), click Chile(e2) ["Chile"]
-        done: fill Search(e1) []"#]],
+            done: select Niger from Origin(e0) ["Niger"]
+            error: no option matches "Guin"; the options are: Guinea Bissau | Guinea Conakry | … []
+            error: no option matches "Atlantis"; the options are: Chile | Guinea Bissau | Guinea Conakry []
+            done: fill Origin(e0) (picked from its list) ["Peru"]
+            done: fill Origin(e0), click Chile(e2) ["Chile"]
+            done: fill Search(e1) []"#]],
     )
     .await;
 }
@@ -168,13 +168,13 @@ async fn lists_that_take_several() {
         include_str!("widgets/several.html"),
         &steps,
         expect![[r#"
-            done: select Tags(e0) ["Bug"]
-            done: select Tags(e0) (it had "Bug" already) ["Bug,Docs"]
-            done: select Teams(e1) ["Legal"]
-            done: select Teams(e1) (it had "Legal" already) ["Legal,Sales"]
-            done: select Days(e2) ["Monday"]
+            done: select Bug from Tags(e0) ["Bug"]
+            done: select Bug and Docs from Tags(e0) (it had "Bug" already) ["Bug,Docs"]
+            done: select Legal from Teams(e1) ["Legal"]
+            done: select Legal and Sales from Teams(e1) (it had "Legal" already) ["Legal,Sales"]
+            done: select Monday from Days(e2) ["Monday"]
             error: combo: Days(e2) did not take it; it is "Never" [""]
-            done: click Invite(e3), select Roles(e7), click Send(e8) ["Viewer", "sent"]"#]],
+            done: click Invite(e3), select Viewer from Roles(e6), click Send(e7) ["Viewer", "sent"]"#]],
     )
     .await;
 }
@@ -193,12 +193,12 @@ async fn fields_among_their_labels_and_wrappers() {
         include_str!("widgets/wrapped.html"),
         &steps,
         expect![[r#"
-        done: click Fruit(e0) ["fruit"]
-        done: click Minutes(e2) ["opened"]
-        done: select Size(e3) []
-        done: click Size(e3) []
-        done: select Depot(e4) []
-        done: fill Code(e6) ["47"]"#]],
+            done: click Fruit(e0) ["fruit"]
+            done: click Minutes(e2) ["opened"]
+            done: select Large from Size(e3) []
+            done: click Size(e3) []
+            done: select Lisbon from Depot(e4) []
+            done: fill Code(e6) ["47"]"#]],
     )
     .await;
 }

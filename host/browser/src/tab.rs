@@ -46,6 +46,7 @@ pub use self::console::Message;
 use self::dialogs::Waiting;
 pub use self::drag::Drag;
 pub use self::fetching::{Fetch, Fetched};
+pub use self::fields::Caret;
 pub use self::files::Chooser;
 use self::files::HeldFile;
 pub(crate) use self::frames::Evaluation;

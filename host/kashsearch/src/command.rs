@@ -23,9 +23,10 @@ pub enum Command {
         /// The address; without a scheme, http for localhost and https otherwise.
         url: String,
     },
-    /// Act by label or ref; returns what changed. Batch with commas: "fill Email with a@b.c, select Large from Size,
-    /// click Save in the Ada row". Also: check, press, hover, scroll, drag X to Y, upload FILE to X, accept dialog,
-    /// wait for X visible, close tab. values ["name=text"] fill {{name}}.
+    /// Act by label, ref or css="…"; returns what changed. Batch many steps, across screens too: "fill Email with a@b.c,
+    /// select Large from Size, click Save in the Ada row". Also: check, press, hover, scroll, type (at caret), replace
+    /// "a" with "b" in X, highlight "a" in X, drag X to Y, upload FILE to X, accept dialog, wait for X visible, go to URL.
+    /// values ["name=text"] fill {{name}}. show: a region, or "nothing", to get in place of the changes.
     Act {
         /// One step, or several parted by commas.
         intent: String,
@@ -33,6 +34,10 @@ pub enum Command {
         #[arg(long = "value", value_name = "NAME=TEXT")]
         #[serde(default)]
         values: Vec<String>,
+        /// What to reply with in place of the changes: a region, `page` or `nothing`.
+        #[arg(long, value_name = "REGION")]
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        show: Option<String>,
     },
     /// View one region (landmark, heading, form, dialog, table, ref) and prefer it from now on; "page" ends that.
     Scope {

@@ -164,6 +164,11 @@ impl Engine {
         Reply { text, image, is_error: result.is_err() }
     }
 
+    /// Takes note that the agent was not given the last view.
+    pub(crate) async fn discard_view(&self) {
+        self.session.lock().await.familiar = Default::default();
+    }
+
     /// Whether it has a browser.
     pub(crate) async fn is_running(&self) -> bool {
         self.session.lock().await.context().is_ok()
@@ -201,7 +206,7 @@ impl Session {
         self.collected.take_if(|_| !extract::keeps_data(&command));
         match self.bind(command, values) {
             Command::Navigate { url } => self.navigate(&url).await,
-            Command::Act { intent, values } => self.act(&intent, &values).await,
+            Command::Act { intent, values, show } => self.act(&intent, &values, show.as_deref()).await,
             Command::Scope { region } => self.scope(&region).await,
             Command::Query { question } => self.query(&question).await,
             Command::Assert { condition, .. } => self.assert(&Text::filled(&condition, values)).await,

@@ -240,6 +240,24 @@ pub enum ActError {
     /// Text was to go to the focused field, and there is none.
     #[error("no field has the focus; name one, as in: fill Search with otters")]
     NoFocus,
+    /// The words to select or replace are not there.
+    #[error("{holder} does not have {words}; quote them exactly, in their letter case")]
+    NoSuchWords {
+        /// What they were looked for in.
+        holder: String,
+        /// The words, quoted.
+        words: String,
+    },
+    /// The words to select or replace stand in several places.
+    #[error("{holder} has {words} in several places: {places}; quote more of the one that you mean")]
+    RepeatedWords {
+        /// What they were looked for in.
+        holder: String,
+        /// The words, quoted.
+        words: String,
+        /// The first few places.
+        places: String,
+    },
     /// Files were given without a target, and the page has no file input or several.
     #[error("name where the files go, as in: upload notes.txt to Attach{}", if .0.is_empty() { String::new() } else { format!("; there are: {}", labels(.0)) })]
     NoUploadTarget(Vec<Label>),

@@ -145,6 +145,9 @@ impl fmt::Display for TabInfo {
 pub struct Done {
     /// Its verb.
     pub verb: &'static str,
+    /// The options that it chose, or the address that it opened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
     /// The elements that it acted on.
     pub targets: Vec<Label>,
     /// How they were found if not exactly, and whatever else is worth knowing.
@@ -171,7 +174,8 @@ pub(crate) enum Effect {
 
 impl Done {
     pub(crate) fn skipped(verb: &'static str) -> Self {
-        Self { verb, targets: Vec::new(), remarks: vec!["skipped: not present".into()], effect: Effect::Skipped }
+        let remarks = vec!["skipped: not present".into()];
+        Self { verb, object: None, targets: Vec::new(), remarks, effect: Effect::Skipped }
     }
 
     /// Whether it ended in `if present`, and its target was not there.
@@ -187,6 +191,9 @@ impl Done {
 impl fmt::Display for Done {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.verb)?;
+        if let Some(object) = &self.object {
+            write!(f, " {object}{}", if self.targets.is_empty() { "" } else { " from" })?;
+        }
         for (index, target) in self.targets.iter().enumerate() {
             write!(f, "{} {}", if index == 0 { "" } else { " to" }, target.bare())?;
         }

@@ -34,6 +34,12 @@ pub enum Action<T = Target> {
     Hover { target: T },
     /// Replaces the value of a field of any kind; without a target, that of the focused one. Empty text clears it.
     Fill { target: Option<T>, text: Text },
+    /// Presses keys at the caret, wherever the keyboard is.
+    Type { text: Text },
+    /// Selects words within the target; without one, within the focused field or else the page.
+    Highlight { target: Option<T>, text: Text },
+    /// Puts the second text in the place of the first, within the target or else the focused field.
+    Replace { target: Option<T>, texts: [Text; 2] },
     /// Picks options in a select, combo box, list box or group of radios.
     Select { target: T, options: Vec<Text> },
     /// `select` without a list. The target's role decides: an option is picked, a box is ticked, the rest is clicked.
@@ -46,8 +52,13 @@ pub enum Action<T = Target> {
     Scroll { motion: Motion, within: Option<T> },
     /// Brings the target on screen.
     ScrollTo { target: T },
-    /// Drags the target onto another element.
-    DragTo { target: T, to: T },
+    /// Drags the target onto another element, `at` a point from its top left corner if one is given.
+    DragTo {
+        target: T,
+        to: T,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at: Option<Offset>,
+    },
     /// Drags the target by an offset.
     DragBy { target: T, by: Offset },
     /// Gives files to a file input or a button that opens the chooser; without a target, to the page's only input.
@@ -218,7 +229,7 @@ impl<T> Action<T> {
 
     /// Whether it enters text.
     pub fn types(&self) -> bool {
-        matches!(self, Self::Fill { .. })
+        matches!(self, Self::Fill { .. } | Self::Type { .. } | Self::Replace { .. })
     }
 
     /// Its verb, as an intent would spell it.
@@ -230,6 +241,9 @@ impl<T> Action<T> {
             Self::Hover { .. } => "hover",
             Self::Fill { text, .. } if text.template().is_empty() => "clear",
             Self::Fill { .. } => "fill",
+            Self::Type { .. } => "type",
+            Self::Highlight { .. } => "highlight",
+            Self::Replace { .. } => "replace",
             Self::Select { .. } | Self::Choose { .. } => "select",
             Self::Check { on: true, .. } => "check",
             Self::Check { on: false, .. } => "uncheck",
@@ -273,6 +287,12 @@ impl<T> Action<T> {
             Self::Fill { target, text } => {
                 Action::Fill { target: optional(target, Purpose::Fill)?, text: text.clone() }
             }
+            Self::Highlight { target, text } => {
+                Action::Highlight { target: optional(target, Purpose::Read)?, text: text.clone() }
+            }
+            Self::Replace { target, texts } => {
+                Action::Replace { target: optional(target, Purpose::Fill)?, texts: texts.clone() }
+            }
             Self::Press { chords, target } => {
                 Action::Press { chords: chords.clone(), target: optional(target, Purpose::Press)? }
             }
@@ -292,10 +312,11 @@ impl<T> Action<T> {
             Self::Choose { target } => Action::Choose { target: rename(target, Purpose::Choose)? },
             Self::Check { target, on } => Action::Check { target: rename(target, Purpose::Check)?, on: *on },
             Self::ScrollTo { target } => Action::ScrollTo { target: rename(target, Purpose::Scroll)? },
-            Self::DragTo { target, to } => {
-                Action::DragTo { target: rename(target, Purpose::Drag)?, to: rename(to, Purpose::Drop)? }
+            Self::DragTo { target, to, at } => {
+                Action::DragTo { target: rename(target, Purpose::Drag)?, to: rename(to, Purpose::Drop)?, at: *at }
             }
             Self::DragBy { target, by } => Action::DragBy { target: rename(target, Purpose::Drag)?, by: *by },
+            Self::Type { text } => Action::Type { text: text.clone() },
             Self::Dialog { accept, answers } => Action::Dialog { accept: *accept, answers: answers.clone() },
             Self::WaitFor { condition } => Action::WaitFor { condition: condition.clone() },
             Self::Assert { condition } => Action::Assert { condition: condition.clone() },
@@ -313,7 +334,10 @@ impl<T> Action<T> {
     /// Every text that it types, picks or opens, so that a replay can fill in other values.
     pub fn texts_mut(&mut self) -> &mut [Text] {
         match self {
+            Self::Replace { texts, .. } => texts,
             Self::Fill { text, .. }
+            | Self::Type { text }
+            | Self::Highlight { text, .. }
             | Self::WaitFor { condition: text }
             | Self::Assert { condition: text }
             | Self::GoTo { url: text, .. } => std::slice::from_mut(text),

@@ -119,6 +119,11 @@ impl Batch {
         self.clauses.front().is_some_and(|clause| self.words().slice(clause.body.clone()).written().ends_with(text))
     }
 
+    /// Whether the next step has text in quotes.
+    pub fn next_has_quotation(&self) -> bool {
+        self.clauses.front().is_some_and(|clause| self.words().slice(clause.body.clone()).each().any(Words::is_quoted))
+    }
+
     /// The steps that are left once the next has been taken as `step`.
     pub fn after(&self, step: &Step) -> Self {
         let mut rest = self.clone();

@@ -9,12 +9,12 @@ mod tests;
 use std::fmt;
 
 use kashsearch_text::Ref;
-use kashsearch_text::values::Values;
+use kashsearch_text::values::{Text, Values};
 use serde::{Deserialize, Serialize};
 
 pub use self::kind::Kind;
 pub use self::qualifier::{Place, Relation, Side};
-use crate::token::{Tokens, Words};
+use crate::token::{CSS, Tokens, Words};
 
 /// An element as an agent names it: `e7`, `Save`, `the second Delete button in the Grace row`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +70,20 @@ impl Target {
     /// The ref, if the target is one: `e7`, or `Save(e7)` as a view shows it.
     pub fn as_ref(&self) -> Option<Ref> {
         self.read(grammar::reference).filter(|_| !self.is_command)
+    }
+
+    /// The selector, if the target is `css="…"`. A value in it is escaped, and so is never a part of its syntax.
+    pub fn as_css(&self) -> Option<String> {
+        let selector = self.read(|words| {
+            let token = Some(words.trim_start("the").trim_end(".")).filter(|token| token.len() == 1)?;
+            Some(Tokens::new(token.written().strip_prefix(CSS)?).words().text().into_owned())
+        })?;
+        let escaped = Text::filled(&selector, &self.values).map_values(|value| {
+            let mut name = String::new();
+            cssparser::serialize_name(value, &mut name).expect("a string takes any text");
+            name
+        });
+        Some(escaped.fill(&selector))
     }
 
     /// The label and the ref of a target that ends in a ref, as `Sign in with Google(e7)` does.

@@ -13,6 +13,9 @@ use crate::keys::ends_with_modifier;
 const QUOTES: [(char, char); 9] =
     [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’'), ('„', '“'), ('«', '»'), ('「', '」'), ('『', '』')];
 
+/// What stands before a CSS selector. With the quotation after it, it is one token.
+pub(crate) const CSS: &str = "css=";
+
 /// Alternatives separated by `|`, each of one or more lower-case words: `next to|beside`.
 pub(crate) type Phrases = &'static str;
 
@@ -47,6 +50,13 @@ fn tokenize(source: &str) -> Vec<Token> {
     let mut closers = Closers::default();
     while let Some(first) = source[at..].chars().next() {
         let start = at;
+        let selector =
+            source[start..].starts_with(CSS).then(|| quotation_length(source, start + CSS.len(), &mut closers));
+        if let Some(length) = selector.flatten() {
+            at += CSS.len() + length;
+            tokens.push(Token { range: start..at, is_quoted: false });
+            continue;
+        }
         let quotation = quotation_length(source, start, &mut closers);
         at += quotation.unwrap_or(first.len_utf8());
         if is_gap(first) {

@@ -93,6 +93,8 @@ bitflags::bitflags! {
         const RAISED = 1 << 25;
         /// Its `vertical-align` is `sub`.
         const LOWERED = 1 << 26;
+        /// It is out of sight, and a style rule shows it while the pointer is on an element around it.
+        const SHOWS_ON_HOVER = 1 << 27;
     }
 }
 

@@ -100,6 +100,11 @@ impl Rect {
         !self.intersection(other).is_empty()
     }
 
+    /// Its top left corner.
+    pub fn corner(self) -> Point {
+        Point { x: self.x.into(), y: self.y.into() }
+    }
+
     /// The smallest box around both. An empty box adds nothing.
     pub fn union(self, other: Self) -> Self {
         if self.is_empty() || other.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: this crate does no I/O and knows neither tokio, CDP nor wasmtime, so its tests need no browser.
 
+pub mod css;
 pub mod dom;
 pub mod evaluator;
 #[cfg(any(test, feature = "fixture"))]
@@ -13,6 +14,6 @@ pub mod secrets;
 pub mod site;
 
 pub use self::model::{
-    Checked, MAX_ELEMENTS, Node, NodeId, Omission, Page, Role, SHOWN_NAME, Span, Struck, TextWriter, Visibility, face,
-    flow, markup, outline,
+    Checked, MAX_ELEMENTS, Node, NodeId, Omission, Page, Role, SHOWN_NAME, Span, Struck, TextWriter, Visibility,
+    editor, face, flow, markup, outline,
 };

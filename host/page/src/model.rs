@@ -4,6 +4,11 @@
 //! each capture that finds something new builds another.
 
 mod build;
+mod captions;
+mod classes;
+mod diagram;
+mod drawn;
+pub mod editor;
 pub mod face;
 mod faces;
 mod hints;
@@ -13,6 +18,7 @@ mod names;
 mod node;
 mod omission;
 pub mod outline;
+mod plain;
 mod role;
 mod state;
 mod structure;
@@ -20,6 +26,7 @@ mod structure;
 mod tests;
 mod text;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -82,6 +89,8 @@ bitflags::bitflags! {
         const FORMULA = 1 << 7;
         /// It is or lies in something that stays out of the text around it.
         const ANNOTATION = 1 << 8;
+        /// It is a field only by how it is drawn.
+        const DRAWN_FIELD = 1 << 9;
     }
 }
 
@@ -132,9 +141,11 @@ impl Page {
     pub fn build<'a>(top: &'a Document, embedded: impl Fn(Key) -> Option<&'a Document>) -> Self {
         let mut page = build::flatten(top, embedded);
         text::replace_drawings(&mut page);
-        structure::find_plain_controls(&mut page);
+        plain::find(&mut page);
+        diagram::find(&mut page);
         structure::link_controls(&mut page);
         faces::link(&mut page);
+        drawn::find(&mut page);
         structure::find_rows(&mut page);
         names::assign(&mut page);
         structure::find_dialogs(&mut page);
@@ -250,6 +261,28 @@ impl Page {
     /// What a reader meets, in order.
     pub fn outline(&self) -> &[Item] {
         self.outline.get_or_init(|| outline::build(self))
+    }
+
+    /// The places in the outline of what lies in `span`.
+    pub fn outline_range(&self, span: Span) -> Range<usize> {
+        let place = |id| self.outline().partition_point(|item| item.node < id);
+        place(span.start)..place(span.end)
+    }
+
+    /// The places in the outline of the record that has the item at `index`; that place alone if it is in none.
+    pub fn record_range(&self, index: usize) -> Range<usize> {
+        let record = self.outline()[index].record;
+        record.map_or(index..index + 1, |record| self.outline_range(self.node(record).span()))
+    }
+
+    /// The place in the outline of the first words that tell that record from others.
+    pub fn record_title(&self, index: usize) -> Option<usize> {
+        self.record_range(index).find(|index| self.outline()[*index].is_title(self))
+    }
+
+    /// What a reader meets in `span`.
+    pub fn outline_of(&self, span: Span) -> &[Item] {
+        &self.outline()[self.outline_range(span)]
     }
 
     fn entry_mut(&mut self, id: NodeId) -> &mut Entry {

@@ -115,12 +115,13 @@ impl Refs {
 
     /// Moves the refs of elements that a re-render replaced over to their successors.
     ///
-    /// A successor is a new element of the same role, name, address and record, and must be the only such one.
+    /// A successor is a new element of the same role, address and record, with the same name but for a counter. It must
+    /// be the only such one, or the only one in that very place.
     pub fn follow(&mut self, before: &Page, after: &Page) {
-        let mut orphans: FxHashMap<(DocumentId, &str), Vec<Ref>> = FxHashMap::default();
+        let mut orphans: FxHashMap<_, Vec<Ref>> = FxHashMap::default();
         for (key, id) in &self.by_key {
             if after.documents().contains(&key.document) && after.find(*key).is_none() {
-                orphans.entry((key.document, self.bindings[id].identity.name())).or_default().push(*id);
+                orphans.entry((key.document, self.bindings[id].identity.kin())).or_default().push(*id);
             }
         }
         if orphans.is_empty() {
@@ -128,21 +129,30 @@ impl Refs {
         }
         let mut claims = Vec::new();
         for node in after.controls().filter(|node| before.find(node.key()).is_none()) {
-            let Some(candidates) = orphans.get(&(node.key().document, node.name())) else { continue };
+            let kin = identity::kin(node.role(), node.name());
+            let Some(candidates) = orphans.get(&(node.key().document, kin)) else { continue };
             let identity = Identity::of(node);
-            let alike = candidates.iter().filter(|id| self.bindings[*id].identity.is_same(&identity));
-            claims.extend(alike.map(|id| (*id, node.key())));
+            for id in candidates.iter().filter(|id| self.bindings[*id].identity.is_same(&identity)) {
+                let Binding { key, identity } = &self.bindings[id];
+                claims.push((*id, node, before.find(*key).map_or(identity.rect(), Node::rect) == node.rect()));
+            }
         }
+        self.grant(claims.iter().map(|(id, node, _)| (*id, *node)));
+        self.grant(claims.iter().filter(|(.., is_in_place)| *is_in_place).map(|(id, node, _)| (*id, *node)));
+    }
+
+    /// Binds each ref to the element that claims it, unless either has another claim.
+    fn grant<'a>(&mut self, claims: impl Iterator<Item = (Ref, Node<'a>)> + Clone) {
         let (mut per_ref, mut per_key) = (FxHashMap::<Ref, u32>::default(), FxHashMap::<Key, u32>::default());
-        for (id, key) in &claims {
-            *per_ref.entry(*id).or_default() += 1;
-            *per_key.entry(*key).or_default() += 1;
+        for (id, node) in claims.clone() {
+            *per_ref.entry(id).or_default() += 1;
+            *per_key.entry(node.key()).or_default() += 1;
         }
-        for (id, key) in claims.into_iter().filter(|(id, key)| per_ref[id] == 1 && per_key[key] == 1) {
-            if let Some(binding) = self.bindings.get_mut(&id).filter(|_| !self.by_key.contains_key(&key)) {
+        for (id, node) in claims.filter(|(id, node)| per_ref[id] == 1 && per_key[&node.key()] == 1) {
+            if let Some(binding) = self.bindings.get_mut(&id).filter(|_| !self.by_key.contains_key(&node.key())) {
                 self.by_key.remove(&binding.key);
-                self.by_key.insert(key, id);
-                binding.key = key;
+                self.by_key.insert(node.key(), id);
+                *binding = Binding { key: node.key(), identity: Identity::of(node) };
             }
         }
     }

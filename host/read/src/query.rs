@@ -17,11 +17,11 @@ use kashsearch_language::question::{Aspect, Query, Question};
 use kashsearch_language::target::{Kind, Target};
 use kashsearch_page::dom::Key;
 use kashsearch_page::refs::Label;
-use kashsearch_page::{Checked, Node, Page, Role};
+use kashsearch_page::{Checked, Node, Page, Role, editor};
 use kashsearch_report::notation;
 use kashsearch_resolve::Finder;
-use kashsearch_text::escape::{escape, guard_line, quote};
-use kashsearch_text::{clip, list};
+use kashsearch_text::escape::{defang, escape, guard_line, quote};
+use kashsearch_text::{clip, count, list, tokens};
 
 use self::asked::Asked;
 use crate::condition::{self, Finding, lookalike, number_of};
@@ -30,6 +30,8 @@ use crate::reading::value_of;
 
 /// The most characters in an answer.
 const MAX_ANSWER: usize = 400;
+/// The most tokens in the value of a text area or an editor.
+const MAX_VALUE_TOKENS: usize = 2500;
 
 /// What a question leads to.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -132,7 +134,9 @@ fn about_element(aspect: Aspect, target: &Target, finder: &mut Finder<'_, '_>) -
         let chosen = nodes.iter().filter(|node| node.is_selected() || node.checked() == Some(Checked::Yes));
         return unique(chosen.map(|node| shown(node.name())));
     }
-    let is_element = target.as_ref().is_some() || selectors.iter().any(|it| it.kind.is_some() && !it.role_may_be_label);
+    let is_element = target.as_ref().is_some()
+        || target.as_css().is_some()
+        || selectors.iter().any(|it| it.kind.is_some() && !it.role_may_be_label);
     let is_proposed = !finder.proposed(target).is_empty();
     unique(nodes.into_iter().filter_map(|node| match aspect {
         _ if aspect == Aspect::State || node.is_password() => Some(notation::control(node, finder.refs)),
@@ -141,6 +145,7 @@ fn about_element(aspect: Aspect, target: &Target, finder: &mut Finder<'_, '_>) -
             let names: Vec<_> = node.options().map(|option| escape(&clip(option.name(), 60))).collect();
             (!names.is_empty()).then(|| list(names, 30, "option"))
         }
+        Aspect::Value | Aspect::Unsaid if node.value().is_some_and(|value| value.contains('\n')) => whole_value(node),
         // `what is the price?` is not about a filter of that name, be it empty or showing its own label.
         Aspect::Unsaid if !is_element => {
             let is_entered = node.role() == Role::Group || node.takes_text() || node.role() == Role::Slider;
@@ -151,6 +156,19 @@ fn about_element(aspect: Aspect, target: &Target, finder: &mut Finder<'_, '_>) -
             value_of(node).or_else(|| has_text.then(|| node.marked_text())).map(|it| shown(&it))
         }
     }))
+}
+
+/// A value of several lines, with a word on what it lacks.
+fn whole_value(field: Node<'_>) -> Option<String> {
+    let value = field.value()?;
+    let start = tokens::truncate(&value, MAX_VALUE_TOKENS);
+    let mut lines: Vec<_> = start.lines().map(|line| guard_line(defang(line))).collect();
+    if start.len() < value.len() {
+        lines.push(format!("[partial: {} of {}]", lines.len(), count(value.lines().count(), "line")));
+    } else if editor::is_partial(field) {
+        lines.push("[partial: the editor draws only these lines; scroll in it for the others]".into());
+    }
+    Some(lines.join("\n"))
 }
 
 /// The one value that all of `values` are.

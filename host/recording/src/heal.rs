@@ -99,7 +99,10 @@ pub(super) fn candidates<'d, 'a>(wanted: &'d Descriptor, page: &'a Page) -> impl
         let works_hidden = matches!(node.role(), Role::File | Role::Option) && node.role().as_str() == role;
         !node.is_text() && (node.visibility() != Visibility::Hidden || works_hidden)
     };
-    let of_kind = page.nodes().filter(is_present).filter(move |node| kind(node.role().as_str()) == kind(role));
+    let is_of_kind = move |node: &Node<'_>| {
+        kind(node.role().as_str()) == kind(role) || (kind(role) == "button" && surroundings::is_pressed_whole(*node))
+    };
+    let of_kind = page.nodes().filter(is_present).filter(is_of_kind);
     of_kind.filter(|node| wrapped(*node).is_none()).filter_map(move |node| {
         let has_handle =
             |clue: &Clue| clue.is_firm(wanted.clue(*clue)) && clue.read(node).as_ref() == wanted.clues.get(clue);

@@ -12,7 +12,7 @@ use kashsearch_text::synonyms::{head_word, rewordings};
 use kashsearch_text::terms::terms;
 use regex::Regex;
 
-use crate::surroundings::title;
+use crate::surroundings::{is_pressed_whole, title};
 
 /// A small number at either end of a label.
 static COUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(?\d[\d,.]*[kK+]?\)?\s*|\s*\(?\d[\d,.]*[kK+]?\)?$"));
@@ -81,7 +81,12 @@ impl OldLabel {
     /// How much of it is left in the label of `node`. A link that `leads_alike` may also have had a count before.
     pub(crate) fn likeness(&self, node: Node<'_>, leads_alike: bool) -> Likeness {
         let label = title(node);
-        let texts = node.name_without_generated().into_iter().chain([label.clone()]);
+        // What it shows may have been its name, before it had a caption or its icon was known for one.
+        let is_told_apart =
+            is_pressed_whole(node) || (node.is_control() && node.subtree().take(16).any(Node::is_icon_word));
+        let shown =
+            is_told_apart.then(|| node.text()).or_else(|| node.placeholder().filter(|_| node.has_guessed_name()));
+        let texts = node.name_without_generated().into_iter().chain(shown).chain([label.clone()]);
         let worded = texts.map(|text| self.likeness_of_text(&text)).max().unwrap_or(Likeness::Unrelated);
         if worded >= Likeness::Restyled || !node.is_control() || !(leads_alike || self.folded.may_be_within(&label)) {
             return worded;

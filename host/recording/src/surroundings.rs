@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use kashsearch_page::dom::Flags;
 use kashsearch_page::{Node, Role, Span, Struck, TextWriter};
 use kashsearch_text::{clip, fold, squash};
 
@@ -186,4 +187,11 @@ fn piece(text: Node<'_>) -> String {
 
 fn start(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_TEXT * 8)]
+}
+
+/// Whether it is a drawn field or a card. Either is a plain button while it lacks its caption or its inner controls.
+pub(super) fn is_pressed_whole(node: Node<'_>) -> bool {
+    let shows_hand = |node: Node<'_>| node.flags().contains(Flags::POINTER);
+    let is_card = node.control().is_none() && shows_hand(node) && !node.parent().is_some_and(shows_hand);
+    node.is_drawn_field() || is_card
 }

@@ -1,7 +1,9 @@
 //! What differs between the page that the agent was last sent and the page now, off screen too.
 
+mod entries;
 mod excerpt;
 mod matching;
+mod pairing;
 mod render;
 #[cfg(test)]
 mod tests;

@@ -7,5 +7,6 @@ pub mod diff;
 pub mod log;
 pub mod notation;
 pub mod notice;
+mod runs;
 pub mod traffic;
 pub mod view;

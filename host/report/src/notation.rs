@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use kashsearch_page::outline::{Item, Kind};
 use kashsearch_page::refs::{Label, Ref, Refs};
-use kashsearch_page::{Checked, Node, Page, Role, SHOWN_NAME, Struck};
+use kashsearch_page::{Checked, Node, Page, Role, SHOWN_NAME, Struck, editor};
 use kashsearch_text::escape::{escape, escape_lines, quote};
 use kashsearch_text::struck::STRIKE;
 use kashsearch_text::{clip, count, fold};
@@ -31,17 +31,21 @@ pub fn state(node: Node<'_>) -> String {
         let _ = write!(text, " {}x{}", node.rect().width, node.rect().height);
     }
     let input_type = node.input_type().unwrap_or_default();
+    let is_marked = node.is_marked() == Some(true);
+    let is_link =
+        is_marked && (node.role() == Role::Link || node.landmark().is_some_and(|it| it.role() == Role::Navigation));
     let words = [
         (matches!(&*input_type, "date" | "time" | "datetime-local" | "month" | "week" | "color"), &*input_type),
         (node.checked() == Some(Checked::Yes), "checked"),
         (node.checked() == Some(Checked::Mixed), "mixed"),
-        (node.is_selected(), "selected"),
+        (node.is_selected() || (is_marked && !is_link), "selected"),
         (node.pressed() == Some(true), "pressed"),
         (node.expanded() == Some(true), "expanded"),
-        (node.is_current(), "current"),
+        (node.is_current() || (is_marked && is_link), "current"),
         (node.is_disabled(), "disabled"),
         (node.is_read_only(), "readonly"),
         (node.is_invalid(), "invalid"),
+        (editor::is_partial(node), "partial"),
     ];
     for (_, word) in words.into_iter().filter(|(holds, _)| *holds) {
         let _ = write!(text, " {word}");
@@ -60,7 +64,10 @@ pub(crate) fn item(item: &Item, page: &Page, id: Option<Ref>, limit: usize) -> S
             format!("{opening}{}", escape_lines(&clip(unread, limit)))
         }
         Kind::Text => marker() + &escape_lines(&item.text),
+        Kind::Control if item.is_named_by_row => format!("{}{}", Label::new(node.role(), "", id), details(node)),
+        Kind::Control if item.repeats > 0 => format!("{} and {} more", Label::with_ref(node, id), item.repeats),
         Kind::Control => format!("{}{}", Label::with_ref(node, id), details(node)),
+        Kind::OnHover => format!("on hover: {}", Label::new(node.role(), &item.text, None).name),
         Kind::Figure => format!("{}{}", Label::with_ref(node, None), state(node)),
         Kind::Heading(link) => {
             let (level, text) = (node.heading_level().unwrap_or(2), marker() + &escape(&clip(&item.text, MAX_HEADING)));

@@ -14,7 +14,7 @@ use kashsearch_text::escape::{escape, quote};
 use kashsearch_text::{clip, count};
 use url::Url;
 
-pub use self::toasts::{LiveMessage, toasts};
+pub use self::toasts::{LiveMessage, standing_toasts, toasts};
 
 /// How many notices of one kind a reply spells out.
 const MAX_OF_A_KIND: usize = 4;
@@ -66,6 +66,8 @@ pub enum Notice {
     HttpStatus(u16),
     /// A message came and went.
     Toast(String),
+    /// A message came and is still shown.
+    StandingToast(String),
     /// The browser refused to submit a form.
     Invalid {
         /// The field at fault.
@@ -135,6 +137,7 @@ impl Notice {
         }
         match self {
             Self::Toast(text)
+            | Self::StandingToast(text)
             | Self::Alert(text)
             | Self::Uncaught(text)
             | Self::Pending(text)
@@ -157,6 +160,11 @@ impl Notice {
         let is_own =
             Url::parse(address).is_ok_and(|page| page.join(url).is_ok_and(|request| site(&request) == site(&page)));
         is_own && !matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    /// Whether it is a message that `reply` has already.
+    pub fn is_told_in(&self, reply: &str) -> bool {
+        matches!(self, Self::StandingToast(text) if reply.contains(&escape(text)))
     }
 
     /// Whether it says that calls now go to another tab.
@@ -197,6 +205,7 @@ impl fmt::Display for Notice {
         match self {
             Self::HttpStatus(status) => write!(f, "HTTP {status}"),
             Self::Toast(text) => write!(f, "toast: {} (gone)", short(text)),
+            Self::StandingToast(text) => write!(f, "toast: {}", short(text)),
             Self::Invalid { field, message } => write!(f, "invalid: {}: {}", field.bare(), short(message)),
             Self::Alert(message) => write!(f, "alert: {} (accepted)", quote(message, 300)),
             Self::Dialog(dialog) => write!(f, "dialog: {dialog}"),

@@ -17,6 +17,7 @@ use kashsearch_text::escape::{escape, guard_line};
 use kashsearch_text::{clip, tokens};
 use rustc_hash::FxHashSet;
 
+pub use self::familiar::Familiar;
 use self::render::Renderer;
 use self::select::Selection;
 
@@ -46,15 +47,17 @@ pub struct View(String);
 impl View {
     /// Shows `focus` in at most `budget` tokens, handing out refs to the controls shown.
     pub fn of(page: &Page, refs: &mut Refs, focus: Focus, budget: usize) -> Self {
-        Self::compose(page, page.url(), refs, focus, budget, FxHashSet::default())
+        Self::compose(page, page.url(), refs, focus, budget, &FxHashSet::default()).0
     }
 
-    /// Shows the page that an action led to from `before`. The furniture that both have is named without refs,
-    /// and the origin that both have is then left out.
-    pub fn following(before: &Page, page: &Page, refs: &mut Refs, budget: usize) -> Self {
-        let furniture = familiar::furniture(before, page);
-        let path = familiar::path_within_site(before, page).filter(|_| !furniture.is_empty());
-        Self::compose(page, path.unwrap_or(page.url()), refs, Focus::Page, budget, furniture)
+    /// Shows a page after the view that `familiar` remembers, and has it remember this one. What both have is only
+    /// mentioned, and the origin that both have is then left out.
+    pub fn following(familiar: &mut Familiar, page: &Page, refs: &mut Refs, budget: usize) -> Self {
+        let repeats = familiar.repeats(page);
+        let path = familiar.path_within_site(page).filter(|_| !repeats.is_empty());
+        let (view, selection) = Self::compose(page, path.unwrap_or(page.url()), refs, Focus::Page, budget, &repeats);
+        *familiar = Familiar::of(page, selection.iter().map(|(index, _)| &page.outline()[index]));
+        view
     }
 
     fn compose(
@@ -63,8 +66,8 @@ impl View {
         refs: &mut Refs,
         focus: Focus,
         budget: usize,
-        familiar: FxHashSet<NodeId>,
-    ) -> Self {
+        familiar: &FxHashSet<NodeId>,
+    ) -> (Self, Selection) {
         let renderer = Renderer::new(page, focus, header(page, address, focus, budget), familiar);
         // Trial renderings borrow a ref as dear as any that they could get, so that none is spent on a line left out.
         let trial = |selection: &Selection| {
@@ -74,11 +77,11 @@ impl View {
         let whole_budget = if focus == Focus::Page { budget * 2 / 3 } else { budget };
         let whole = Selection::whole(page, focus, whole_budget).filter(|all| tokens::fits(&trial(all), whole_budget));
         let selection = whole.unwrap_or_else(|| {
-            let mut selection = Selection::by_priority(page, focus, budget, tokens::count(renderer.header()));
+            let mut selection = Selection::by_priority(page, focus, budget, tokens::count(renderer.header()), familiar);
             while !tokens::fits(&trial(&selection), budget) && selection.drop_least() {}
             selection
         });
-        Self(renderer.render(&selection, &mut |node: Node<'_>| refs.of(node)))
+        (Self(renderer.render(&selection, &mut |node: Node<'_>| refs.of(node))), selection)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 
+use kashsearch_page::css::CssError;
 use kashsearch_page::refs::{Label, StaleRef};
 use kashsearch_text::list;
 
@@ -54,12 +55,15 @@ pub enum ResolveError {
     /// The target is a ref that reaches nothing.
     #[error(transparent)]
     Stale(#[from] StaleRef),
+    /// The target is a CSS selector that cannot be matched.
+    #[error(transparent)]
+    Css(#[from] CssError),
 }
 
 impl ResolveError {
     /// Whether the target is not there, so that it may yet appear, or its step may be skipped. A stale ref is not.
     pub fn is_absent(&self) -> bool {
-        !matches!(self, Self::Tie { .. } | Self::Stale(_))
+        !matches!(self, Self::Tie { .. } | Self::Stale(_) | Self::Css(_))
     }
 
     /// The elements that it suggests, as it lists them.

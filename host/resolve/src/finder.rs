@@ -6,11 +6,12 @@ use kashsearch_page::refs::{Refs, StaleRef};
 use kashsearch_page::{Node, Page, Role};
 
 use crate::builtin::id;
+use crate::error::ResolveError;
 use crate::pipeline::has_role;
 use crate::resolver::Proposals;
-use crate::role;
 use crate::search::Search;
 use crate::stage::{Builtin, Placement};
+use crate::{css, role};
 
 /// Looks targets up on one page.
 pub struct Finder<'a, 'r> {
@@ -38,9 +39,12 @@ impl<'a, 'r> Finder<'a, 'r> {
     }
 
     /// The shown controls, groups and elements of a named role that `target` names. Those of an open modal hide the rest.
-    pub fn elements(&mut self, target: &Target) -> Result<Vec<Node<'a>>, StaleRef> {
+    pub fn elements(&mut self, target: &Target) -> Result<Vec<Node<'a>>, ResolveError> {
         if let Some(node) = self.by_ref(target)? {
             return Ok(vec![node]);
+        }
+        if let Some(nodes) = css::select(self.page(), target) {
+            return Ok(nodes?.into_iter().filter(|node| node.is_shown()).collect());
         }
         let is_early = |placement| {
             matches!(placement, Placement::Before(Builtin::Id | Builtin::Exact) | Placement::After(Builtin::Id))

@@ -4,6 +4,7 @@
 //! and so in any language. Anything less sure is a refusal with suggestions, and equally good candidates are a tie.
 
 mod builtin;
+mod css;
 mod error;
 mod finder;
 mod focus;

@@ -1,11 +1,11 @@
 //! Picks one of a list's options, by the same rules as any label.
 
-use kashsearch_language::target::Target;
+use kashsearch_language::target::{Relation, Target};
 use kashsearch_page::refs::Label;
-use kashsearch_page::{Node, SHOWN_NAME};
-use kashsearch_text::escape::quote;
-use kashsearch_text::list;
+use kashsearch_page::{Node, Role, SHOWN_NAME};
+use kashsearch_text::escape::{escape, quote};
 use kashsearch_text::terms::Ranker;
+use kashsearch_text::{clip, list};
 
 use crate::builtin::{equivalent, misspelt};
 use crate::error::{Contender, ResolveError};
@@ -28,7 +28,9 @@ pub fn option<'a>(options: &[Node<'a>], wanted: &str) -> Result<Resolved<'a>, Re
         (Builtin::Fuzzy, &|| misspelt(&labels, wanted)),
     ];
     let found = stages.iter().map(|(stage, find)| (*stage, find())).find(|(_, matches)| !matches.is_empty());
-    let Some((stage, mut matches)) = found else { return Err(missing(options, wanted)) };
+    let Some((stage, mut matches)) = found else {
+        return in_group(options, wanted).unwrap_or_else(|| Err(missing(options, wanted)));
+    };
     let best = matches.iter().map(|it| it.grade).min();
     matches.retain(|it| Some(it.grade) == best);
     // Lists repeat their most used options at the top.
@@ -39,9 +41,30 @@ pub fn option<'a>(options: &[Node<'a>], wanted: &str) -> Result<Resolved<'a>, Re
     if let [only] = matches[..] {
         return Ok(Resolved::by(stage, only.node, only.confidence));
     }
-    let contender = |it: &Match<'_>| Contender { label: Label::with_ref(it.node, None), context: String::new() };
+    let contender = |it: &Match<'_>| {
+        let context = group_of(it.node).map(|group| format!("in {}", escape(&clip(group, SHOWN_NAME))));
+        Contender { label: Label::with_ref(it.node, None), context: context.unwrap_or_default() }
+    };
     let candidates = matches.iter().take(MAX_TIED).map(contender).collect();
     Err(ResolveError::Tie { target: quote(wanted, SHOWN_NAME), candidates, total: matches.len() })
+}
+
+/// The option of `Portland in Oregon`, if there is such a group.
+fn in_group<'a>(options: &[Node<'a>], wanted: &str) -> Option<Result<Resolved<'a>, ResolveError>> {
+    Target::new(wanted).selectors().iter().find_map(|selector| {
+        let [(Relation::In | Relation::Below, group)] = &selector.relations[..] else { return None };
+        let groups: Vec<_> = group.selectors().iter().map(|it| Folded::new(&it.label)).collect();
+        let is_member =
+            |node: &Node<'_>| group_of(*node).is_some_and(|name| groups.iter().any(|it| it.is_said_by(name)));
+        let members: Vec<_> = options.iter().copied().filter(is_member).collect();
+        (!members.is_empty()).then(|| option(&members, &selector.label))
+    })
+}
+
+/// The name of the group that an option is listed under.
+fn group_of(option: Node<'_>) -> Option<&str> {
+    let group = option.ancestors().take(3).find(|outer| outer.tag() == "optgroup" || outer.role() == Role::Group)?;
+    group.attribute("label").or(Some(group.name())).filter(|name| !name.is_empty())
 }
 
 /// The options that start with three or more words of `wanted`, or whose `value` it is.

@@ -86,17 +86,18 @@ impl<'a> Judge<'a> {
         };
         match (&first.action, &second.action) {
             // `type salt and type 2 into Notes` names its field only in the later clause.
-            (Action::Fill { target: None, .. }, _) if support < Support::Neutral => {
-                self.support_of(joined) > Support::Neutral
-            }
-            (Action::Fill { text, .. }, _)
+            (Action::Type { .. }, _) if support < Support::Neutral => self.support_of(joined) > Support::Neutral,
+            (Action::Fill { text, .. } | Action::Type { text }, _)
                 if !batch.next_ends_with(text.template()) || text.names().next().is_some() =>
             {
                 false
             }
             _ if second.if_present || !first.action.types() => false,
-            // Straight after a fill, this would only replace what was typed.
-            (_, Action::Fill { target: None, .. }) => true,
+            // Straight after other text, these are more of its words than steps of their own.
+            (_, Action::Fill { target: None, .. } | Action::Type { .. }) => true,
+            (_, Action::Highlight { target: None, .. } | Action::Replace { target: None, .. }) => {
+                !batch.after(&first).next_has_quotation()
+            }
             (_, Action::Fill { target: Some(target), text }) => text.template().is_empty() && is_prose(target),
             (_, Action::Click { target, .. } | Action::Check { target, .. } | Action::Choose { target }) => {
                 is_prose(target)
@@ -159,7 +160,7 @@ impl<'a> Judge<'a> {
     }
 
     fn find(&mut self, target: &Target, purpose: Purpose) -> (Support, Option<Node<'a>>) {
-        if target.as_ref().is_some() {
+        if target.as_ref().is_some() || target.as_css().is_some() {
             return (Support::Exact, None);
         }
         self.0.purpose = purpose;
@@ -183,6 +184,8 @@ fn is_for_field(step: &Step) -> bool {
 
 fn offers(list: Node<'_>, wanted: &str) -> bool {
     let parts = list.section().nodes(list.page()).chain(list.related("aria-controls").flat_map(Node::subtree));
-    let options: Vec<_> = parts.filter(|node| node.role() == Role::Option || node.role().is_checkable()).collect();
+    let is_entry = |node: &Node<'_>| matches!(node.role(), Role::Option | Role::Link) || node.role().is_checkable();
+    let options: Vec<_> =
+        parts.filter(|node| is_entry(node) && (node.role() != Role::Link || !node.is_visible())).collect();
     option(&options, wanted).is_ok()
 }

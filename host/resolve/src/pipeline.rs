@@ -5,8 +5,9 @@ use std::fmt;
 use kashsearch_language::action::Purpose;
 use kashsearch_language::target::{Selector, Target};
 use kashsearch_page::refs::{Label, Refs};
-use kashsearch_page::{Node, Page, SHOWN_NAME};
-use kashsearch_text::escape::quote;
+use kashsearch_page::{Node, Page, SHOWN_NAME, Visibility};
+use kashsearch_text::clip;
+use kashsearch_text::escape::{escape, quote};
 
 use crate::builtin::id;
 use crate::error::ResolveError;
@@ -14,8 +15,8 @@ use crate::focus::Focus;
 use crate::label::{Grade, Match};
 use crate::search::{Found, Search};
 use crate::stage::{Builtin, Candidate, StageError};
-use crate::tier::Class;
-use crate::{role, suggest, tie};
+use crate::tier::{self, Class, Tier};
+use crate::{css, role, suggest, tie};
 
 /// A plugin's candidate with less confidence than this is only suggested.
 pub(crate) const MIN_CONFIDENCE: f32 = 0.6;
@@ -94,11 +95,35 @@ pub fn element<'a>(
     if let Some(node) = id::find(page, refs, target) {
         return Ok(Resolved::by(Builtin::Id, node?, 1.0));
     }
+    if let Some(nodes) = css::select(page, target) {
+        return selected(nodes?, refs, target, purpose, focus);
+    }
     let mut search = Search::new(page, purpose, focus.scope);
     search.bind(target, refs)?;
     let mut pipeline = Pipeline::new(&mut search, target);
     pipeline.run_builtins();
     pipeline.finish(refs, focus)
+}
+
+/// The one of the `nodes` that a selector matches. It says nothing of roles, so a control does not beat text here.
+fn selected<'a>(
+    mut nodes: Vec<Node<'a>>,
+    refs: &mut Refs,
+    target: &Target,
+    purpose: Purpose,
+    focus: Focus<'_>,
+) -> Result<Resolved<'a>, ResolveError> {
+    let rank = |node: &Node<'_>| (tier::visibility(*node, purpose), Tier::by_place(*node, focus.scope));
+    let (best, target) = (nodes.iter().map(rank).min(), escape(&clip(&target.to_string(), SHOWN_NAME)));
+    nodes.retain(|node| Some(rank(node)) == best);
+    match nodes[..] {
+        [] => Err(ResolveError::NotFound { target, near: Vec::new() }),
+        [first, ..] if rank(&first).0 == Visibility::Hidden => {
+            Err(ResolveError::Hidden { hidden: Label::with_ref(first, None), near: Vec::new() })
+        }
+        [only] => Ok(Resolved::by(Builtin::Id, only, 1.0)),
+        _ => Err(tie::refuse(target, &nodes, refs)),
+    }
 }
 
 pub(crate) struct Pipeline<'s, 'a> {

@@ -94,7 +94,7 @@ impl Resolver {
         skipped: &mut Vec<Skipped>,
     ) -> Result<Resolved<'a>, ResolveError> {
         let &Request { page, target, purpose, focus, .. } = request;
-        if target.as_ref().is_some() || target.as_shown().is_some() {
+        if target.as_ref().is_some() || target.as_shown().is_some() || target.as_css().is_some() {
             return element(page, refs, target, purpose, focus);
         }
         let mut search = Search::new(page, purpose, focus.scope);
@@ -117,7 +117,7 @@ impl Resolver {
     pub async fn propose(&self, page: &Arc<Page>, evaluator: &Arc<dyn Evaluator>, targets: &[&Target]) -> Proposals {
         let mut proposals = Proposals::default();
         for (index, target) in targets.iter().enumerate() {
-            if target.as_ref().is_some() || targets[..index].contains(target) {
+            if target.as_ref().is_some() || target.as_css().is_some() || targets[..index].contains(target) {
                 continue;
             }
             let request = Request::new(page, evaluator, target, Purpose::Read);

@@ -16,7 +16,7 @@ use kashsearch_language::intent::Batch;
 use kashsearch_page::Page;
 use kashsearch_page::fixture::page;
 use kashsearch_page::refs::{Label, Refs};
-use kashsearch_text::values::Values;
+use kashsearch_text::values::{Text, Values};
 
 use crate::parse::next_step;
 use crate::{Focus, ResolveError, element};
@@ -48,11 +48,13 @@ fn outcome(page: &Page, intent: &str) -> String {
                 Err(error) => error.to_string(),
             });
         }
+        let shown = |text: &Text| format!("<{}>", text.value());
         match &action {
-            Action::Fill { text, .. } => outcomes.push(format!("<{}>", text.value())),
-            Action::Select { options, .. } => {
-                outcomes.extend(options.iter().map(|option| format!("<{}>", option.value())))
+            Action::Fill { text, .. } | Action::Type { text } | Action::Highlight { text, .. } => {
+                outcomes.push(shown(text))
             }
+            Action::Select { options, .. } => outcomes.extend(options.iter().map(shown)),
+            Action::Replace { texts, .. } => outcomes.extend(texts.iter().map(shown)),
             _ => {}
         }
     }

@@ -97,7 +97,7 @@ fn fitness(node: Node<'_>, purpose: Purpose) -> Option<Class> {
 }
 
 /// How visible `node` is for `purpose`. Some elements are worked without being seen.
-fn visibility(node: Node<'_>, purpose: Purpose) -> Visibility {
+pub(crate) fn visibility(node: Node<'_>, purpose: Purpose) -> Visibility {
     let has_stand_in = || node.parent().is_some_and(Node::is_visible);
     match (purpose, node.role()) {
         (Purpose::Upload | Purpose::Fill, Role::File) => node.visibility().min(Visibility::Concealed),
@@ -108,6 +108,7 @@ fn visibility(node: Node<'_>, purpose: Purpose) -> Visibility {
             let select = node.ancestors().find(|outer| outer.role() == Role::Select);
             select.map_or(node.visibility(), |select| select.visibility().max(Visibility::Concealed))
         }
+        _ if node.shows_on_hover() => Visibility::Concealed,
         _ => node.visibility(),
     }
 }

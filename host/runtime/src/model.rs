@@ -4,10 +4,10 @@
 
 mod facts;
 mod html;
-mod select;
 
 use std::time::Instant;
 
+use kashsearch_page::css::{self, CssError};
 use kashsearch_page::evaluator::EvaluateError;
 use kashsearch_page::{Node, NodeId, Span, geometry};
 use kashsearch_text::clip;
@@ -51,7 +51,11 @@ impl model::HostPage for Call {
         if selector.len() > limits::SELECTOR {
             return Err(Fault::over("the selector", limits::SELECTOR));
         }
-        select::matching(&self.page, within, &selector, self.deadline)
+        match css::matching(&self.page, within, &selector, &|_| Instant::now() >= self.deadline) {
+            Ok(nodes) => Ok(nodes.iter().map(|node| node.id().0).collect()),
+            Err(CssError::TooSlow) => Err(Fault::out_of_time()),
+            Err(malformed) => Err(Fault::new("bad-selector", malformed.to_string())),
+        }
     }
 
     fn read(&mut self, _: Page, nodes: Vec<u32>, field: String) -> Answers<Option<String>> {
@@ -82,7 +86,7 @@ impl model::HostPage for Call {
     fn attributes(&mut self, _: Page, nodes: Vec<u32>) -> Answers<Vec<(String, String)>> {
         let owned = |(name, value): (&str, &str)| (name.to_owned(), value.to_owned());
         let weight = |pair: &(String, String)| size_of_val(pair) + pair.0.len() + pair.1.len();
-        let all = |node: Node<'_>| Vec::from_iter(facts::attributes(node).map(owned));
+        let all = |node: Node<'_>| Vec::from_iter(node.attributes().map(owned));
         self.each(&nodes, all, |pairs| pairs.iter().map(weight).sum())
     }
 

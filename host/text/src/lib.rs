@@ -3,6 +3,7 @@
 pub mod escape;
 pub mod input;
 pub mod number;
+pub mod passage;
 mod reference;
 pub mod struck;
 pub mod synonyms;

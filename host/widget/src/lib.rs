@@ -11,7 +11,8 @@ mod reaction;
 mod slider;
 mod transfer;
 
-pub use kashsearch_page::face::{is_code_editor, shown, stand_in};
+pub use kashsearch_page::editor::{is_code_editor, is_partial};
+pub use kashsearch_page::face::{shown, stand_in};
 pub use kashsearch_page::markup::is_floating;
 pub(crate) use kashsearch_page::markup::{floats, later_siblings, mentions, mentions_in_class, only};
 use kashsearch_page::{Node, Page, Role};
@@ -27,10 +28,24 @@ pub use self::reaction::{has_changed_around, has_put_elsewhere, has_scrolled};
 pub use self::slider::{is_vertical, thumb_and_track};
 pub use self::transfer::{drop_zone, file_input_of, grip, leaves_page};
 
+/// The types of input that take no keys.
+pub const WHOLE_VALUE_TYPES: [&str; 7] = ["date", "time", "datetime-local", "month", "week", "range", "color"];
+
 /// Whether typing changes it. The input of a drop-down may be there only to hold the keyboard.
 pub fn takes_typing(field: Node<'_>) -> bool {
     let is_dummy = field.role() == Role::ComboBox && field.attribute("inputmode") == Some("none");
     field.takes_text() && !field.is_read_only() && !is_dummy
+}
+
+/// Whether it has a caret. A date, a colour or the like is an input too, but takes its value whole.
+pub fn has_caret(field: Node<'_>) -> bool {
+    let is_whole = |kind: String| WHOLE_VALUE_TYPES.contains(&&*kind);
+    takes_typing(field) && !field.input_type().is_some_and(is_whole) && !is_segment(field)
+}
+
+/// Whether it is a number that keys only step or overtype, such as the month of a date in parts.
+fn is_segment(field: Node<'_>) -> bool {
+    field.attribute("role") == Some("spinbutton") && field.tag() != "input"
 }
 
 /// The box that stands for `item`: itself, or the only one in it that belongs to no item within it.
@@ -51,6 +66,6 @@ pub fn own_box(item: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// Whether it can be seen, and could not be on the page `before`.
-fn is_new(node: Node<'_>, before: &Page) -> bool {
+pub fn is_new(node: Node<'_>, before: &Page) -> bool {
     node.is_visible() && before.find(node.key()).is_none_or(|old| !old.is_visible())
 }

@@ -40,10 +40,8 @@ async fn the_mocks_scope_and_unmasked_address_of_the_start_open_the_flow() {
         note: still mocked or blocked, until intercept stops it: "/me" | "/old"
         scope: New
         http://127.0.0.1/in?pin=***
-        [h2: Old]
-        [btn: Go(e3)]
-        [h2: New]
-        [btn: Go(e4)]"#]]
+        [h2: Old] [btn: Go(e3)]
+        [h2: New] [btn: Go(e4)]"#]]
     .assert_eq(&agent.replay("flow", &[]).await);
     let script = "fetch('/me').then((r) => r.text()).then((body) => hit(location.search + ' ' + body))";
     agent.inject(script).await;

@@ -1,5 +1,6 @@
-//! Focus, and the native fields that are set in one step since they take no keys.
+//! Focus, the selection, and the native fields that are set in one step since they take no keys.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kashsearch_page::dom::Key;
@@ -9,6 +10,15 @@ use super::Tab;
 use crate::cdp::Done;
 use crate::{Error, Result};
 
+/// Where in a field typing goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caret {
+    /// Where the caret or the selection is.
+    AsItIs,
+    /// In place of all that it holds.
+    OverAll,
+}
+
 impl Tab {
     /// Gives an element the keyboard, and says whether it has it.
     pub async fn focus(&self, key: Key) -> Result<bool> {
@@ -16,11 +26,28 @@ impl Tab {
         self.ask_about(key, "focus", &[]).await
     }
 
-    /// Selects a field's text and, until the action has settled, keeps typing out of every other field.
+    /// Until the action has settled, keeps typing out of every other field.
     /// Does nothing, and says so, if the field does not have the keyboard.
-    pub async fn begin_typing(&self, key: Key) -> Result<bool> {
+    pub async fn begin_typing(&self, key: Key, caret: Caret) -> Result<bool> {
         self.act_in_frame_of(key)?;
-        self.ask_about(key, "beginTyping", &[]).await
+        self.ask_about(key, "beginTyping", &[(caret == Caret::OverAll).into()]).await
+    }
+
+    /// The value of a field, or the rendered text within any other element.
+    pub async fn text_within(&self, key: Key) -> Result<String> {
+        self.ask_about(key, "textWithin", &[]).await
+    }
+
+    /// Selects a stretch of `text`, which [`Self::text_within`] gave, and says whether that could be done.
+    pub async fn select_within(&self, key: Key, text: &str, stretch: Range<usize>) -> Result<bool> {
+        self.act_in_frame_of(key)?;
+        let ends = [stretch.start, stretch.end].map(|at| text[..at].encode_utf16().count().into());
+        self.ask_about(key, "selectWithin", &ends).await
+    }
+
+    /// What the editor that has the keyboard in the document of `key` has selected.
+    pub async fn copy_selection(&self, key: Key) -> Result<String> {
+        self.ask(&self.frame_showing(key.document)?, "copySelection", &[]).await
     }
 
     /// Whether a field holds exactly `text`. This is how a password is read back without leaving the page.

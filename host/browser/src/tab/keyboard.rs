@@ -25,6 +25,11 @@ impl Tab {
         sent
     }
 
+    /// Presses a key so many times, without waiting between them.
+    pub async fn repeat(&self, chord: &Chord, times: usize) -> Result<()> {
+        self.send_input("Input.dispatchKeyEvent", std::iter::repeat_n(key_events(chord), times).flatten()).await
+    }
+
     /// Whether the system's clipboard may hold what a person, or another agent, has copied.
     fn shares_clipboard(&self) -> bool {
         self.is_isolated || self.options.headed || self.options.endpoint.is_some()

@@ -204,7 +204,8 @@ async fn read_body(journal: Arc<Journal>, Logged { session, id, has_ended, chars
         // Chrome has decoded any other text, except raw UTF-16 or ISO-2022-JP, which it takes for ASCII.
         Ok(Content { body, .. }) if body.contains(is_binary) => Some(Body::decode(body.as_bytes(), &charset)),
         Ok(Content { body, .. }) => Some(Body::of(&body)),
-        Err(_) if matches!(exchange.status, Some(300..400)) => None,
+        // A redirect has no body, and Chrome may or may not keep the empty one of a mock.
+        Err(_) if exchange.is_mocked || matches!(exchange.status, Some(300..400)) => None,
         Err(_) if has_ended => Some(Body::omitted("the browser has not kept it")),
         Err(_) => Some(Body::omitted("it is still arriving, or the page has not read it")),
     };

@@ -41,10 +41,11 @@ impl ToolRequest {
     }
 
     async fn call(self, engine: &Engine) -> Report {
-        if let Some(url) = self.first_url
-            && let failure @ Err(_) = engine.run_in(&self.directory, Command::Navigate { url }).await
-        {
-            return Report::of(engine, &failure, false);
+        if let Some(url) = self.first_url {
+            if let failure @ Err(_) = engine.run_in(&self.directory, Command::Navigate { url }).await {
+                return Report::of(engine, &failure, false);
+            }
+            engine.discard_view().await;
         }
         match self.task {
             Task::Tool(command) => {

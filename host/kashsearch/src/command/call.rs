@@ -120,8 +120,8 @@ mod tests {
         };
         expect![[r#"
             SwitchTab { tab: 2 }
-            Act { intent: "fill A with {{a}}", values: ["a=1"] }
-            Act { intent: "reload", values: [] }
+            Act { intent: "fill A with {{a}}", values: ["a=1"], show: None }
+            Act { intent: "reload", values: [], show: None }
             tabId must be a whole number from 0; switch_tab takes tabId
             unknown argument "address"; navigate takes url
             missing field `url`; navigate takes url

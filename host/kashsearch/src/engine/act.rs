@@ -8,11 +8,13 @@ mod check;
 mod choose;
 mod drag;
 mod dropdown;
+mod edit;
 mod entry;
 mod fill;
 mod keys;
 mod perform;
 mod pointer;
+mod reveal;
 mod scroll;
 mod stepper;
 mod substitute;
@@ -62,9 +64,9 @@ pub(super) struct Ran {
 }
 
 impl Session {
-    pub(super) async fn act(&mut self, intent: &str, values: &[String]) -> Result<Outcome> {
+    pub(super) async fn act(&mut self, intent: &str, values: &[String], show: Option<&str>) -> Result<Outcome> {
         let batch = Batch::parse(intent, &self.values(values)?)?;
-        let failure = match self.run_and_report(batch.clone()).await {
+        let failure = match self.run_and_report(batch.clone(), show).await {
             Err(Error::Step(failure)) if failure.step == 1 => failure,
             outcome => return outcome,
         };
@@ -81,8 +83,8 @@ impl Session {
         })
     }
 
-    /// Runs every step of `batch`, and reports what has changed.
-    async fn run_and_report(&mut self, mut batch: Batch) -> Result<Outcome> {
+    /// Runs every step of `batch`, and reports what has changed, or the `region` that was asked for.
+    async fn run_and_report(&mut self, mut batch: Batch, region: Option<&str>) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         while !batch.is_done() {
             let step = outcome.done.len() + 1;
@@ -104,7 +106,11 @@ impl Session {
             true => Show::ChangesAndScreen,
             false => Show::Changes(Churn::Ignore),
         };
-        match self.report(outcome.clone(), show).await {
+        let report = match region.map(str::trim).filter(|region| !region.is_empty()) {
+            Some(region) => self.report_region(outcome.clone(), region, show).await,
+            None => self.report(outcome.clone(), show).await,
+        };
+        match report {
             Ok(outcome) => Ok(outcome),
             Err(error) => {
                 // An error would invite the agent to repeat steps that have run.

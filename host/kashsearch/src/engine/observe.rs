@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use kashsearch_browser::{Error as BrowserError, Snapshot};
 use kashsearch_language::condition::{Condition, ConditionError};
-use kashsearch_page::Page;
 use kashsearch_page::refs::Label;
+use kashsearch_page::{Page, Span};
 use kashsearch_read::condition::Verdict;
 use kashsearch_report::diff::{Churn, Diff};
 use kashsearch_report::notice::{self, LiveMessage, Notice};
-use kashsearch_report::view::{Focus, MIN_BUDGET, View};
+use kashsearch_report::view::{Familiar, Focus, MIN_BUDGET, View};
+use kashsearch_text::fold;
 
+use super::scope::is_whole_page;
 use super::session::Session;
 use crate::{Answer, Error, Outcome, Result};
 
@@ -26,6 +28,10 @@ pub(super) enum Show {
     Screen,
     /// What an action changed, then that screen.
     ChangesAndScreen,
+    /// One region of the page as it was last captured. The changes elsewhere are left for a later reply.
+    Region(Span),
+    /// The notices alone, likewise.
+    Nothing,
 }
 
 impl Session {
@@ -99,6 +105,7 @@ impl Session {
     /// Completes `outcome` with what has happened and what the page shows, which the agent then counts as knowing.
     pub(super) async fn report(&mut self, mut outcome: Outcome, show: Show) -> Result<Outcome> {
         let page = self.look_unless_blocked().await?;
+        let standing = self.standing_toasts();
         self.add_notices(&mut outcome).await?;
         let Some(page) = page else { return Ok(outcome) };
         // A view names the actions for its site, within its budget. That of a replay would only name the recording again.
@@ -107,13 +114,21 @@ impl Session {
         if !matches!(outcome.answer, Some(Answer::Replay(_))) {
             outcome.notices.extend(self.actions_notice(page.url()));
         }
-        let mut budget = self.budget_beside(&outcome);
+        let budget =
+            self.budget_beside(&Outcome { notices: [&*outcome.notices, &standing].concat(), ..outcome.clone() });
 
-        let before = self.sent.replace(Arc::clone(&page));
-        let sent = before.as_ref().filter(|sent| sent.document() == page.document());
-        let mut diff = |churn, budget| Diff::between(sent?, &page, &mut self.refs, churn, budget);
+        let sent = match show {
+            Show::Nothing | Show::Region(_) => None,
+            _ => self.sent.replace(Arc::clone(&page)).filter(|sent| sent.document() == page.document()),
+        };
+        let mut diff = |churn, budget| Diff::between(sent.as_deref()?, &page, &mut self.refs, churn, budget);
         let focus = match show {
-            Show::Page => Some(Focus::Page),
+            Show::Nothing => None,
+            Show::Region(span) => Some(Focus::Region(span)),
+            Show::Page => {
+                self.familiar = Familiar::default();
+                Some(Focus::Page)
+            }
             Show::Screen => Some(if sent.is_some() { Focus::Scrolled } else { Focus::Page }),
             Show::Changes(churn) => {
                 outcome.diff = diff(churn, budget);
@@ -122,20 +137,42 @@ impl Session {
             Show::ChangesAndScreen => match diff(Churn::Ignore, (budget / 3).max(MIN_BUDGET)) {
                 Some(diff) => {
                     outcome.diff = (!diff.is_empty()).then_some(diff);
-                    budget = self.budget_beside(&outcome);
                     Some(Focus::Scrolled)
                 }
                 None => Some(Focus::Page),
             },
         };
-        outcome.view = focus.map(|focus| match &before {
-            Some(before) if focus == Focus::Page && show != Show::Page => {
-                View::following(before, &page, &mut self.refs, budget)
-            }
+        let budget = budget.min(self.budget_beside(&outcome));
+        outcome.view = focus.map(|focus| match focus {
+            Focus::Page => View::following(&mut self.familiar, &page, &mut self.refs, budget),
             _ => View::of(&page, &mut self.refs, focus, budget),
         });
         outcome.notices.retain(|notice| focus == Some(Focus::Page) || !is_of_actions(notice));
+        let told = outcome.to_string();
+        outcome.notices.extend(standing.into_iter().filter(|toast| !toast.is_told_in(&told)));
         Ok(outcome)
+    }
+
+    /// Like [`Self::report`], with the region that `words` name. Where there is none, it says so and shows `otherwise`.
+    pub(super) async fn report_region(&mut self, outcome: Outcome, words: &str, otherwise: Show) -> Result<Outcome> {
+        let show = match self.look_unless_blocked().await? {
+            _ if ["nothing", "none"].contains(&&*fold(words)) => Show::Nothing,
+            _ if is_whole_page(words) => Show::Page,
+            None => otherwise,
+            Some(page) => match self.region(&page, words).await {
+                Ok(region) => Show::Region(region.section()),
+                Err(error) => {
+                    self.notices.push(Notice::Note(format!("show: {error}")));
+                    otherwise
+                }
+            },
+        };
+        self.report(outcome, show).await
+    }
+
+    fn standing_toasts(&self) -> Vec<Notice> {
+        let Some(page) = &self.latest else { return Vec::new() };
+        Notice::condense(notice::standing_toasts(&self.live_messages, self.sent.as_deref(), page))
     }
 
     /// Adds all that has happened since the last reply, and the scope.

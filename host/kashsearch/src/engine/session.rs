@@ -8,6 +8,7 @@ use kashsearch_page::evaluator::{Evaluator, NoBrowser};
 use kashsearch_page::refs::Refs;
 use kashsearch_page::secrets::Secrets;
 use kashsearch_report::notice::{LiveMessage, Notice};
+use kashsearch_report::view::Familiar;
 use kashsearch_resolve::LastStep;
 use tokio::sync::watch;
 
@@ -65,6 +66,8 @@ pub(super) struct Session {
     pub has_busy_frame: bool,
     /// The page as the agent was last told of it.
     pub sent: Option<Arc<Page>>,
+    /// What the last view of a page showed, and the next need not spell out.
+    pub familiar: Familiar,
     pub seen: SeenDocuments,
     /// What the next reply has to tell, beyond what the browser's context holds.
     pub notices: Vec<Notice>,
@@ -116,6 +119,7 @@ impl Session {
             latest: None,
             has_busy_frame: false,
             sent: None,
+            familiar: Familiar::default(),
             seen: SeenDocuments::default(),
             notices: Vec::new(),
             live_messages: Vec::new(),
@@ -240,7 +244,7 @@ impl Session {
     /// Drops the captured pages, and the scope and refs that point into them.
     pub fn forget_model(&mut self) {
         (self.scope, self.latest, self.sent, self.last_step) = (None, None, None, None);
-        self.seen = SeenDocuments::default();
+        (self.seen, self.familiar) = Default::default();
         self.refs.retain(|_| false);
     }
 

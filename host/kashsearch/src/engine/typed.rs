@@ -21,7 +21,7 @@ impl Engine {
 
     /// Like [`Self::act`], with a text for each `{{name}}`. No such text is ever read as a command.
     pub async fn act_with(&self, intent: &str, values: &[(&str, &str)]) -> Result<Outcome> {
-        self.run(Command::Act { intent: intent.into(), values: pairs(values) }).await
+        self.run(Command::Act { intent: intent.into(), values: pairs(values), show: None }).await
     }
 
     /// Answers a question about the page, such as `total of order 1042`.

@@ -5,7 +5,7 @@ use kashsearch_text::values::{Text, Values};
 use super::lead::Setting;
 use super::verb::Verb;
 use super::{arguments, scroll};
-use crate::action::{Action, ClickKind};
+use crate::action::{Action, ClickKind, Offset};
 use crate::target::{Kind, Target};
 use crate::token::{Phrases, Words};
 
@@ -43,6 +43,8 @@ impl StepParser<'_> {
                 [self.field_first(rest, "with|with the text|with the value|as|=|:"), self.value_first(rest)].concat()
             }
             Verb::Type => self.typing(rest),
+            Verb::Highlight => self.highlighting(rest),
+            Verb::Replace => self.replacing(rest),
             Verb::Set => self.field_first(rest.trim_start("the value of"), "to|as|=|:"),
             Verb::Clear => vec![Action::Fill { target: self.optional_target(rest), text: Text::default() }],
             Verb::Search => self.search(rest),
@@ -80,9 +82,8 @@ impl StepParser<'_> {
     fn click(&self, kind: ClickKind, words: Words<'_>) -> Vec<Action> {
         let plain = words.trim_start("on|inside|into");
         let plain = plain.after("in").filter(|rest| rest.after("the").is_some()).unwrap_or(plain);
-        let pointed = plain.splits("at|at position|at point").next_back().and_then(|(target, point)| {
-            Some(Action::Click { target: self.target(target), kind, at: Some(arguments::pair(point)?) })
-        });
+        let pointed =
+            pointed(plain).map(|(target, at)| Action::Click { target: self.target(target), kind, at: Some(at) });
         let clicks = self.each_target([plain, words], |target| Action::Click { target, kind, at: None });
         pointed.into_iter().chain(clicks).collect()
     }
@@ -133,7 +134,10 @@ impl StepParser<'_> {
         });
         let keywords = ["to|onto|into|on to|over to|and drop it on|and drop it in|and drop it onto", "on|over"];
         let onto = keywords.into_iter().flat_map(|keyword| words.splits(keyword).take(MAX_SPLITS));
-        let onto = onto.map(|(target, to)| Action::DragTo { target: self.target(target), to: self.bare_target(to) });
+        let onto = onto.map(|(target, to)| {
+            let (to, at) = pointed(to).map_or((to, None), |(to, at)| (to, Some(at)));
+            Action::DragTo { target: self.target(target), to: self.bare_target(to), at }
+        });
         by.into_iter().chain(onto).collect()
     }
 
@@ -221,6 +225,12 @@ impl StepParser<'_> {
     pub(super) fn text(&self, words: Words<'_>) -> Text {
         Text::filled(&words.text(), self.values)
     }
+}
+
+/// The element and the point of `e9 at 120,80`.
+fn pointed(words: Words<'_>) -> Option<(Words<'_>, Offset)> {
+    let (element, point) = words.splits("at|at position|at point").next_back()?;
+    Some((element, arguments::pair(point)?))
 }
 
 /// The splits at the first of `keywords` that occurs. In `A17 in the box under Order ID`, `under` is the target's.

@@ -1,4 +1,4 @@
-//! Parses a step that types: which words are the field, and which the text.
+//! Parses a step that types or edits: which words are the field, and which the text.
 
 use super::step::{MAX_SPLITS, StepParser, first_splits};
 use crate::action::Action;
@@ -45,10 +45,37 @@ impl StepParser<'_> {
             || words.splits(WEAK_INTO).any(is_field)
             || words.splits("as").any(|(_, field)| field.is_capitalized());
         if !words.is_empty() && (!names_field || (self.setting.is_some() && !words.take(1).is_quoted())) {
-            actions.push(self.fill(self.optional_target(words.take(0)), words));
+            actions.push(match self.optional_target(words.take(0)) {
+                None => Action::Type { text: self.text(without_caption(words)) },
+                field => self.fill(field, words),
+            });
         }
         actions.extend(self.value_first(words));
         actions
+    }
+
+    /// What follows `highlight`: `"weather" in Notes`.
+    pub(super) fn highlighting(&self, words: Words<'_>) -> Vec<Action> {
+        self.within(words).map(|(text, target)| Action::Highlight { target, text: self.text(text) }).collect()
+    }
+
+    /// What follows `replace`: `"teh" with "the" in Notes`.
+    pub(super) fn replacing(&self, words: Words<'_>) -> Vec<Action> {
+        let Some((old, rest)) = words.splits("with|by").next() else { return Vec::new() };
+        let replace =
+            |(new, target)| Action::Replace { target, texts: [without_caption(old), new].map(|text| self.text(text)) };
+        self.within(rest).map(replace).collect()
+    }
+
+    /// The ways to part a text from the element that it is in. Words after `in` always name one.
+    fn within<'w>(&self, words: Words<'w>) -> impl Iterator<Item = (Words<'w>, Option<Target>)> {
+        let mut splits = first_splits(words, &["in|inside|within"]);
+        if let Some(quoted) = splits.iter().find(|(text, _)| without_caption(*text).is_quoted()) {
+            splits = vec![*quoted];
+        } else if splits.is_empty() && !words.is_empty() {
+            splits.push((words, words.take(0)));
+        }
+        splits.into_iter().map(|(text, element)| (without_caption(text), self.optional_target(element)))
     }
 
     /// What follows `search`: `for otters`, `Products for otters` or `for "otters" in Products`.

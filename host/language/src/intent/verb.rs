@@ -15,6 +15,8 @@ pub(super) enum Verb {
     Hover,
     Fill,
     Type,
+    Highlight,
+    Replace,
     Set,
     Clear,
     Search,
@@ -47,6 +49,8 @@ const VERBS: &[(Verb, Phrases, &str)] = &[
     (Verb::Hover, "hover|mouse over|point to|point at", "hover Account"),
     (Verb::Fill, "fill|fill in|fill out", "fill Email with a@b.test"),
     (Verb::Type, "type|enter|input|write|paste", "type otters into Search"),
+    (Verb::Highlight, "highlight", "highlight \"weather\" in Notes"),
+    (Verb::Replace, "replace", "replace \"teh\" with \"the\" in Notes"),
     (Verb::Set, "set|change", "set Volume to 80"),
     (Verb::Clear, "clear", "clear Search"),
     (Verb::Search, "search", "search for otters"),
@@ -123,6 +127,8 @@ impl Verb {
                 | Forward
                 | Turn
                 | Reload
+                | Highlight
+                | Replace
         )
     }
 }

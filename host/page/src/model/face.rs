@@ -2,7 +2,8 @@
 
 use kashsearch_text::squash;
 
-use super::markup::{later_siblings, mentions, mentions_in_class, only};
+use super::editor::{self, is_code_editor};
+use super::markup::{later_siblings, mentions, mentions_in_class};
 use crate::dom::Flags;
 use crate::geometry::Rect;
 use crate::model::{Node, Role, Visibility};
@@ -22,14 +23,15 @@ pub const HEADROOM: i32 = 72;
 /// editor, a drop-down, a slider's thumb or a switch. A field that is hidden to trap robots has none.
 pub(crate) fn face(field: Node<'_>) -> Option<Node<'_>> {
     let is_unseen = field.visibility() == Visibility::Concealed || (field.is_visible() && field.rect().width <= 2);
-    if !is_unseen || !matches!(field.tag(), "input" | "textarea") || field.attribute("aria-hidden") == Some("true") {
+    let is_input = matches!(field.tag(), "input" | "textarea") || editor::is_input(field);
+    if !is_unseen || !is_input || field.attribute("aria-hidden") == Some("true") {
         return None;
     }
     let is_drawn = |outer: &Node<'_>| outer.is_visible() && outer.rect().width.min(outer.rect().height) >= MIN_SIDE;
     let is_shut = |outer: &Node<'_>| outer.flags().intersects(Flags::TRANSPARENT | Flags::CLIPS_Y) && !is_drawn(outer);
     let mut around = field.ancestors().take(3);
     let face = match field.role() {
-        Role::TextBox if is_editor_input(field) => around.find(is_drawn)?,
+        Role::TextBox if editor::is_input(field) => around.find(is_drawn)?,
         // Its label lies where its text will be, and moves aside once it has the keyboard.
         Role::TextBox if field.attribute("autocomplete") != Some("one-time-code") => {
             let is_label = |text: Node<'_>| {
@@ -49,29 +51,10 @@ pub(crate) fn face(field: Node<'_>) -> Option<Node<'_>> {
     };
     let is_snug = match field.role() {
         role if role.is_checkable() => face.rect().width.max(face.rect().height) <= MAX_TICK_SIDE,
-        _ => field.tag() == "textarea" || face.rect().height <= HEADROOM,
+        _ => field.tag() != "input" || face.rect().height <= HEADROOM,
     };
     let is_alone = || face.descendants().all(|part| part == field || !part.role().is_field() || !part.is_visible());
     (is_snug && face.tag() != "body" && is_alone()).then_some(face)
-}
-
-fn is_editor_input(field: Node<'_>) -> bool {
-    field.tag() == "textarea"
-        && (field.attribute("wrap") == Some("off") || field.attribute("autocorrect") == Some("off"))
-}
-
-/// Whether it is the hidden text area through which a code editor takes its keys.
-pub fn is_code_editor(field: Node<'_>) -> bool {
-    field.tag() == "textarea" && field.pointer_target() != field
-}
-
-/// The editor that a script has put in the place of a hidden text area.
-pub(crate) fn editor_for(field: Node<'_>) -> Option<Node<'_>> {
-    let is_replaced = field.tag() == "textarea" && !field.is_visible();
-    let beside = later_siblings(field).next().filter(|_| is_replaced)?;
-    let is_editor =
-        |part: &Node<'_>| part.is_visible() && (is_code_editor(*part) || part.flags().contains(Flags::EDITABLE));
-    only(beside.subtree().filter(is_editor))
 }
 
 /// The texts that a drop-down draws over its input, its label aside.
@@ -121,16 +104,7 @@ pub(crate) fn drawn_value(field: Node<'_>) -> Option<String> {
         let texts: Vec<_> = texts_over(field).filter(|text| !is_hint(text)).filter_map(Node::raw_text).collect();
         (is_empty && !texts.is_empty()).then(|| texts.join(" "))
     };
-    editor_text(field).or_else(chosen)
-}
-
-/// The lines of a code editor that are drawn, without their numbers.
-fn editor_text(field: Node<'_>) -> Option<String> {
-    let face = is_code_editor(field).then(|| field.pointer_target())?;
-    let is_margin = |part: Node<'_>| mentions_in_class(part, &["gutter", "linenumber", "line-number", "margin"]);
-    let is_code =
-        |text: Node<'_>| text.is_visible() && !text.ancestors().take_while(|outer| *outer != face).any(is_margin);
-    Some(face.text_where(usize::MAX, is_code))
+    editor::code(field).or_else(chosen)
 }
 
 /// The scripted drop-down that is drawn for a hidden native select.

@@ -1,7 +1,7 @@
 //! Makes one control of a field and what a script draws for it, so that the view and the resolver meet it once.
 
 use super::structure::{labelled_field, show_as};
-use super::{Node, NodeId, Page, Role, face};
+use super::{Node, NodeId, Page, Role, editor, face};
 
 /// A field, and the nodes that only draw it.
 struct Drawing {
@@ -29,8 +29,8 @@ fn hidden_fields(page: &Page) -> Vec<Drawing> {
     let drawing = |field: Node<'_>| {
         let face = face::face(field)?;
         let is_part = |part: &Node<'_>| match field.tag() {
-            "textarea" => *part != field && !part.lineage().any(|it| it.role() == Role::Option),
-            _ => part.role() == Role::Clickable && field.role().is_checkable(),
+            "input" => part.role() == Role::Clickable && field.role().is_checkable(),
+            _ => *part != field && !part.lineage().any(|it| it.role() == Role::Option),
         };
         let parts = face.subtree().filter(is_part).map(Node::id);
         Some(Drawing { field: field.id(), proxy: Some(face.id()), parts: parts.collect() })
@@ -42,7 +42,7 @@ fn hidden_fields(page: &Page) -> Vec<Drawing> {
 fn replaced_fields(page: &Page) -> Vec<Drawing> {
     let drawing = |label: Node<'_>| {
         let field = labelled_field(label)?;
-        if let Some(editor) = face::editor_for(field) {
+        if let Some(editor) = editor::replacing(field) {
             return Some(Drawing { field: editor.id(), proxy: None, parts: label.subtree().map(Node::id).collect() });
         }
         let face = face::stand_in(field)?;

@@ -1,11 +1,7 @@
-//! Guesses what to call a control that has no name: from the text beside it, its icon or its attributes.
+//! Guesses what to call a control that has no name and no caption: from its icon or its attributes.
 
-use super::{Node, NodeId, Role, Span};
-
-/// How many nodes before or after a field are searched for its caption.
-const REACH: u32 = 16;
-/// Longer text is prose, not a caption.
-const MAX_CAPTION: usize = 80;
+use super::markup::{mentions_in_class, only};
+use super::{Node, Role};
 
 /// Words of class names and file names that say how an icon is drawn and not what it means.
 const STYLE_WORDS: &[&str] = &[
@@ -57,61 +53,10 @@ const STYLE_WORDS: &[&str] = &[
 const ICON_PREFIXES: &[&str] =
     &["fa", "bi", "mdi", "glyphicon", "lucide", "feather", "ti", "ri", "pi", "ph", "bx", "ion", "octicon", "codicon"];
 
-/// The text that a person takes for a field's label: just before it or, for a box or radio, just after it.
-pub(super) fn caption_beside(field: Node<'_>) -> Option<Node<'_>> {
-    if !field.role().is_field() {
-        return None;
-    }
-    let page = field.page();
-    let end = field.span().end;
-    // What is drawn for the field is its value, and no caption.
-    let start = if field.role().is_checkable() { field.id() } else { field.pointer_target().id().min(field.id()) };
-    let is_value = |text: &Node<'_>| {
-        text.rect().intersects(field.rect())
-            && text
-                .raw_text()
-                .is_some_and(|it| field.role() == Role::ComboBox && text.control() == Some(field) || it.len() == 1)
-    };
-    let before = Span { start: NodeId(start.0.saturating_sub(REACH)), end: start }.nodes(page).rev();
-    let before = before.filter(|node| !is_value(node));
-    let after = Span { start: end, end: NodeId(end.0 + REACH).min(page.root().span().end) }.nodes(page);
-    let beside = |text: &Node<'_>| text.rect().shares_line_with(field.rect());
-    let above = |text: &Node<'_>| {
-        let (across, down) = text.rect().gap(field.rect());
-        across == 0 && down <= 40 && text.rect().y < field.rect().y
-    };
-    let following = || nearest_text(field, after).filter(beside);
-    let preceding = || nearest_text(field, before).filter(|text| beside(text) || above(text));
-    if field.role().is_checkable() { following().or_else(preceding) } else { preceding() }
-}
-
-/// The first free text among `nodes`, with its inline wrappers, unless another field comes first.
-fn nearest_text<'a>(field: Node<'a>, nodes: impl Iterator<Item = Node<'a>>) -> Option<Node<'a>> {
-    let has_words = |node: &Node<'_>| node.raw_text().is_some_and(|text| text.chars().any(char::is_alphanumeric));
-    let text = nodes
-        .filter(|node| node.is_visible() && !node.contains(field))
-        .take_while(|node| !node.role().is_field())
-        .find(has_words)
-        .filter(|text| text.control().is_none_or(|control| control == field))?;
-    let is_caption = |node: &Node<'_>| {
-        !node.contains(field) && node.span().end.0 - node.id().0 <= 6 && !node.subtree().any(Node::is_control)
-    };
-    let mut caption = text;
-    for wrapper in text.ancestors().take_while(is_caption) {
-        caption = wrapper;
-        if wrapper.is_block() {
-            break;
-        }
-    }
-    let is_title = caption.heading_level().is_some_and(|level| level <= 2);
-    (!is_title && caption.text_up_to(MAX_CAPTION + 1).len() <= MAX_CAPTION).then_some(caption)
-}
-
 /// A name from the control's icon, or else from the attributes that its author named it by.
 pub(super) fn from_markup(control: Node<'_>) -> Option<String> {
     let from_attributes = || {
-        let named_by =
-            ["data-tooltip", "data-title", "data-original-title", "name", "data-testid", "data-action", "id"];
+        let named_by = ["data-tooltip", "data-title", "data-original-title", "name", "data-action", "id"];
         named_by.iter().find_map(|name| words(control.attribute(name)?))
     };
     let from_picture = || control.subtree().take(8).find_map(|node| words(file_name(node.src()?)));
@@ -123,7 +68,7 @@ pub(super) fn from_markup(control: Node<'_>) -> Option<String> {
     };
     // A long list of classes is one of styles.
     let classes = control.attribute("class").filter(|classes| classes.split_whitespace().count() <= 4);
-    let from_class = || words(classes?.split_whitespace().next_back()?);
+    let from_class = || classes?.split_whitespace().find_map(last_words);
     if control.role().is_field() || control.role() == Role::Canvas {
         return from_attributes();
     }
@@ -135,6 +80,27 @@ impl Node<'_> {
     pub fn icon_name(self) -> Option<String> {
         self.subtree().take(8).find_map(icon_name)
     }
+
+    /// Whether it is text that is drawn as a picture: an icon font's word, the letters in an icon, or an avatar's initials.
+    pub fn is_icon_word(self) -> bool {
+        let Some(word) = self.raw_text().map(str::trim).filter(|word| (1..=32).contains(&word.len())) else {
+            return false;
+        };
+        let Some(parent) = self.parent().filter(|_| !word.contains(' ') && !word.starts_with(char::is_numeric)) else {
+            return false;
+        };
+        let is_short = word.chars().count() <= 2;
+        let is_small_picture =
+            |outer: Node<'_>| outer.tag() == "svg" && outer.rect().width.max(outer.rect().height) <= 32;
+        let is_ligature = word.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
+        let is_own_element = || !parent.is_control() && only(parent.children().filter(|it| !it.is_blank())).is_some();
+        let is_called_so = if is_short {
+            mentions_in_class(parent, &["icon", "symbols", "avatar"])
+        } else {
+            is_ligature && (mentions_in_class(parent, &["icon", "symbols"]) || parent.tag().ends_with("-icon"))
+        };
+        (is_called_so && is_own_element()) || (is_short && self.ancestors().take(3).any(is_small_picture))
+    }
 }
 
 fn icon_name(node: Node<'_>) -> Option<String> {
@@ -144,7 +110,7 @@ fn icon_name(node: Node<'_>) -> Option<String> {
             return words(rest);
         }
         let (before, after) = class.rsplit_once("icon")?;
-        words(after.trim_start_matches('s')).or_else(|| words(before.rsplit("__").next()?))
+        words(after.trim_start_matches('s')).or_else(|| last_words(before.rsplit("__").next()?))
     };
     let sprite = || node.attribute("href").or(node.attribute("xlink:href")).filter(|_| node.tag() == "use");
     node.attribute("data-icon")
@@ -159,6 +125,12 @@ fn file_name(address: &str) -> &str {
     let path = address.split(['?', '#']).next().filter(|_| !address.starts_with("data:")).unwrap_or_default();
     let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
     name.split('.').next().unwrap_or_default()
+}
+
+/// The end of a class, whose start is the name of its library or its component.
+fn last_words(class: &str) -> Option<String> {
+    let words = words(class)?;
+    Some(words.rmatch_indices(' ').nth(1).map_or(&*words, |(at, _)| &words[at + 1..]).to_owned())
 }
 
 /// The meaningful words of an identifier such as `closeDialog` or `btn-close`; none if it looks generated.

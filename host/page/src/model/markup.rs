@@ -34,3 +34,8 @@ pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 pub fn later_siblings(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(node.next_sibling(), |next| next.next_sibling()).filter(|next| !next.is_text())
 }
+
+/// The first of its classes, which tells what it is where the others tell its state.
+pub fn first_class(node: Node<'_>) -> Option<&str> {
+    node.attribute("class")?.split_whitespace().next()
+}

@@ -4,7 +4,7 @@ use kashsearch_text::{clip, squash};
 use rustc_hash::FxHashMap;
 
 use super::structure::labelled_field;
-use super::{Marks, Node, NodeId, Page, Role, Struck, TextWriter, Visibility, face, hints};
+use super::{Marks, Node, NodeId, Page, Role, Struck, TextWriter, Visibility, captions, diagram, editor, hints};
 
 /// Names are cut to this many characters.
 const MAX_NAME: usize = 300;
@@ -23,7 +23,9 @@ pub(super) fn assign(page: &mut Page) {
             continue;
         }
         let Name { text, caption, is_guess } = Name::of(node, &labels, Struck::Plain);
-        let caption = caption.filter(|caption| caption.control().is_none() && !caption.contains(node)).map(Node::span);
+        // The head of a column is shared by all the fields under it.
+        let is_own = |it: &Node<'_>| it.control().is_none() && !it.contains(node) && it.role() != Role::HeaderCell;
+        let caption = caption.filter(is_own).map(Node::span);
 
         let entry = page.entry_mut(id);
         entry.name = clip(&text, MAX_NAME).into();
@@ -50,11 +52,13 @@ impl<'a> Name<'a> {
         let labels = labels.get(&node.id()).into_iter().flatten().map(|label| node.page().node(*label));
         let text_of = |caption: Node<'_>| caption.write_text(struck, usize::MAX, Node::is_visible);
         // An editor calls itself the same on every page, and it is the page's word for it that tells it apart.
-        let is_editor = face::is_code_editor(node) || (node.role() == Role::TextBox && node.tag() == "body");
+        let is_editor = editor::is_code_editor(node) || (node.role() == Role::TextBox && node.tag() == "body");
         let of_page = || {
-            joined(labels.clone().map(|label| content(label, node, struck)))
-                .or_else(|| hints::caption_beside(node).map(text_of))
+            joined(labels.clone().map(|label| content(label, node, struck))).or_else(|| captions::of(node).map(text_of))
         };
+        if let Some(caption) = (!is_editor).then(|| plain_caption(node, labels.clone())).flatten() {
+            return Self { text: text_of(caption), caption: Some(caption), is_guess: true };
+        }
         let text =
             is_editor.then(of_page).flatten().or_else(|| declared_name(node, labels, struck)).unwrap_or_default();
         if !text.is_empty() || !node.is_control() || node.visibility() == Visibility::Hidden {
@@ -64,10 +68,21 @@ impl<'a> Name<'a> {
                 is_guess: false,
             };
         }
-        let caption = hints::caption_beside(node);
-        let text = caption.map(text_of).or_else(|| hints::from_markup(node)).unwrap_or_default();
-        Self { text, caption, is_guess: true }
+        let caption = captions::of(node).or_else(|| diagram::text_on(node));
+        let is_dropdown = node.role() == Role::ComboBox && !node.takes_text();
+        let on_it = || is_dropdown.then(|| content(node, node, struck)).and_then(non_empty);
+        let guess = || on_it().or_else(|| diagram::name_by_place(node)).or_else(|| hints::from_markup(node));
+        Self { text: caption.map(text_of).or_else(guess).unwrap_or_default(), caption, is_guess: true }
     }
+}
+
+/// The label of a field that its author has not bound to it. It says more than a hint or a tooltip does.
+fn plain_caption<'a>(field: Node<'a>, mut labels: impl Iterator<Item = Node<'a>>) -> Option<Node<'a>> {
+    let is_named =
+        labels.next().is_some() || ["aria-label", "aria-labelledby"].iter().any(|it| field.attribute(it).is_some());
+    let takes_one = field.role().is_field() && field.is_visible() && !is_named;
+    let has_own_words = field.role().is_checkable() && !field.is_drawn_field();
+    (takes_one && !has_own_words).then(|| captions::of_group(field)).flatten().filter(|it| captions::is_label(*it))
 }
 
 /// The names of the controls and headings that have struck text, with its marks.
@@ -146,12 +161,13 @@ fn content(root: Node<'_>, named: Node<'_>, struck: Struck) -> String {
         }
         let is_hidden = node.visibility() == Visibility::Hidden && !root_is_hidden;
         if node.is_text() {
-            if !is_hidden {
+            if !is_hidden && !node.is_icon_word() {
                 writer.push(node);
             }
             continue;
         }
         let is_sublist = matches!(node.role(), Role::Menu | Role::ListBox)
+            || (matches!(node.role(), Role::MenuItem | Role::Option) && root.expanded().is_some())
             || (root.role() == Role::TreeItem && node.role() == Role::Group);
         let is_field = node.role().is_field() && !node.role().is_checkable();
         if node == named || is_sublist || is_field || node.attribute("aria-hidden") == Some("true") {
@@ -202,7 +218,7 @@ impl Node<'_> {
             self.placeholder(),
             self.attribute("title").map(squash),
             self.attribute("value").filter(|_| self.tag() == "input" && self.role() == Role::Button).map(squash),
-            is_field.then(|| hints::caption_beside(self)).flatten().map(Node::text),
+            is_field.then(|| captions::of(self)).flatten().map(Node::text),
             self.name_without_generated(),
             // A scripted or native drop-down shows its chosen option, and often has no other label.
             matches!(self.role(), Role::Select | Role::ComboBox)

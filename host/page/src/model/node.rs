@@ -132,6 +132,12 @@ impl<'a> Node<'a> {
         self.element()?.attribute(name)
     }
 
+    /// Its attributes, less a password that a framework has mirrored into its field's `value`.
+    pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let pairs = self.element().into_iter().flat_map(Element::attribute_pairs);
+        pairs.filter(move |(name, _)| !(*name == "value" && self.is_password()))
+    }
+
     /// The language tag of its text, from the nearest `lang` in its document; empty if there is none.
     pub fn language(self) -> &'a str {
         let mut within = self.lineage().take_while(|outer| outer.key().document == self.key().document);

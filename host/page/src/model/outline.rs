@@ -2,7 +2,10 @@
 //!
 //! A view is a selection from this list and a diff compares two of them, so both speak of the same things.
 
+mod layout;
+
 use kashsearch_text::clip;
+use rustc_hash::FxHashSet;
 
 use super::{Node, NodeId, Page, Role, SHOWN_NAME, Struck, TextWriter, face};
 
@@ -22,6 +25,8 @@ pub enum Kind {
     Figure,
     /// A run of text.
     Text,
+    /// A control that is out of sight until the pointer is near it. Of its twins in other records, only the first is listed.
+    OnHover,
 }
 
 /// One thing that a reader meets.
@@ -33,8 +38,16 @@ pub struct Item {
     pub node: NodeId,
     /// Items with the same number stand on one line.
     pub line: u32,
-    /// Whether a table cell begins with it.
+    /// The row or card that it is a part of, all of which is one line.
+    pub record: Option<NodeId>,
+    /// Whether it is all there is to that record.
+    pub fills_record: bool,
+    /// Whether a table's cell, or another field of a record, begins with it.
     pub opens_cell: bool,
+    /// How many cells before it are empty, in a table whose columns have heads.
+    pub empty_cells: usize,
+    /// How many nameless controls like it follow, and are not listed.
+    pub repeats: usize,
     /// Whether some of it is on screen.
     pub on_screen: bool,
     /// Whether it is a row's box, whose name only repeats the item after it.
@@ -49,8 +62,23 @@ impl Item {
         match self.kind {
             Kind::Control => Some(self.node),
             Kind::Heading(link) => link,
-            Kind::Figure | Kind::Text => None,
+            Kind::Figure | Kind::Text | Kind::OnHover => None,
         }
+    }
+
+    /// What it says: its text, or else its name.
+    pub fn words<'a>(&'a self, page: &'a Page) -> &'a str {
+        if self.text.is_empty() { page.node(self.node).marked_name() } else { &self.text }
+    }
+
+    /// Whether its words could tell its record from others, unlike those of a box, an icon or a button.
+    pub fn is_title(&self, page: &Page) -> bool {
+        let node = page.node(self.node);
+        let may_be = match self.kind {
+            Kind::Control => matches!(node.role(), Role::Link | Role::Clickable) && !node.has_guessed_name(),
+            kind => kind != Kind::OnHover && kind != Kind::Figure && !node.is_icon_word(),
+        };
+        may_be && self.words(page).contains(char::is_alphabetic)
     }
 
     /// Its text from where the screen begins, for a block so long that scrolling has passed a part of it.
@@ -72,29 +100,22 @@ pub(super) fn build(page: &Page) -> Vec<Item> {
         builder.leave_boxes_before(node.id());
         if node.is_text() {
             builder.add_text(node);
+        } else if node.shows_on_hover() {
+            builder.add_on_hover(node);
         } else if node.visibility() != super::Visibility::Hidden {
             builder.add_element(node);
         }
     }
     builder.end_run();
-    let mut items = builder.items;
-    for index in 1..items.len() {
-        items[index - 1].is_named_by_row = is_named_by(page, &items[index - 1], &items[index]);
-    }
-    items
-}
-
-fn is_named_by(page: &Page, item: &Item, next: &Item) -> bool {
-    let node = page.node(item.node);
-    let words = if next.text.is_empty() { page.node(next.node).marked_name() } else { &next.text };
-    let opens_row = node.role().is_checkable() && next.opens_cell && next.line == item.line;
-    opens_row && words.len() > 2 && node.marked_name().len() > words.len() && node.marked_name().contains(words)
+    layout::arrange(page, builder.items)
 }
 
 /// How a box parts what is in it from what is around it.
 #[derive(Clone, Copy, PartialEq)]
 enum Border {
     Word,
+    /// It ends a run of text within a record.
+    Field,
     Cell,
     Line,
 }
@@ -109,8 +130,14 @@ struct Builder<'a> {
     is_run_over: bool,
     line: u32,
     cell_due: bool,
-    /// The end of the table row that is being kept on one line.
-    row_end: Option<NodeId>,
+    /// How many cells under column heads have begun since the last item of their row.
+    cells_begun: usize,
+    /// The end of the table whose column heads have been met.
+    heads_until: Option<NodeId>,
+    /// The record that is being kept on one line.
+    record: Option<Node<'a>>,
+    /// The words of the controls that were listed as showing on hover.
+    on_hover: FxHashSet<String>,
     /// The end of the heading or figure whose text has been taken already.
     told_until: Option<NodeId>,
     /// The link that the last heading stands for.
@@ -122,29 +149,46 @@ impl<'a> Builder<'a> {
         while let Some((_, border)) = self.boxes.pop_if(|(end, _)| *end <= id) {
             self.cross(border);
         }
-        self.row_end.take_if(|end| *end <= id);
+        self.record.take_if(|record| record.span().end <= id);
+        self.heads_until.take_if(|end| *end <= id);
         self.told_until.take_if(|end| *end <= id);
     }
 
     fn cross(&mut self, border: Border) {
         self.is_run_over |= border != Border::Word;
         self.line += u32::from(border == Border::Line);
-        self.cell_due = border == Border::Cell || (self.cell_due && border == Border::Word);
+        self.cell_due = border == Border::Cell || (self.cell_due && border != Border::Line);
     }
 
-    fn border_of(&mut self, node: Node<'_>) -> Option<Border> {
-        // A row that is taller than a few lines lays a page out and is no record.
-        if node.role() == Role::Row && node.rect().height <= 150 {
-            self.row_end = Some(node.span().end);
-            return Some(Border::Line);
-        }
-        if self.row_end.is_some() && matches!(node.role(), Role::Cell | Role::HeaderCell) {
+    fn border_of(&mut self, node: Node<'a>) -> Option<Border> {
+        let Some(record) = self.record else {
+            (self.record, self.cells_begun) = (layout::is_record(node).then_some(node), 0);
+            return (node.is_block() || self.record.is_some()).then_some(Border::Line);
+        };
+        if matches!(node.role(), Role::Cell | Role::HeaderCell) {
+            if node.role() == Role::HeaderCell && self.heads_until.is_none() {
+                self.heads_until = node.ancestors().find(|outer| outer.role() == Role::Table).map(|it| it.span().end);
+            }
+            self.cells_begun += usize::from(self.heads_until.is_some() && node.is_visible());
             return Some(Border::Cell);
         }
-        node.is_block().then_some(if self.row_end.is_none() { Border::Line } else { Border::Word })
+        node.is_block().then_some(if record.role() == Role::Row { Border::Word } else { Border::Field })
     }
 
-    fn add_element(&mut self, node: Node<'_>) {
+    fn add_on_hover(&mut self, control: Node<'a>) {
+        let holder = control.ancestors().find(|outer| outer.is_visible());
+        // A site's menus open on hover too, and are too many to list.
+        let is_in_menu = control.ancestors().any(|outer| matches!(outer.role(), Role::Navigation | Role::Header));
+        // Its name may repeat its record's, and its text is the same in every record.
+        let text = control.text_where(SHOWN_NAME, |text| !text.is_icon_word());
+        let words = if text.contains(char::is_alphabetic) { text } else { control.name().into() };
+        if !is_in_menu && !words.is_empty() && self.told_until.is_none() && self.on_hover.insert(words.clone()) {
+            self.push(control, Kind::OnHover, words);
+            self.items.last_mut().into_iter().for_each(|item| item.on_screen = holder.is_some_and(Node::is_on_screen));
+        }
+    }
+
+    fn add_element(&mut self, node: Node<'a>) {
         if let Some(border) = self.border_of(node) {
             self.cross(border);
             self.boxes.push((node.span().end, border));
@@ -215,7 +259,9 @@ impl<'a> Builder<'a> {
         let Some((item, writer)) = self.run.take() else { return };
         self.line += u32::from(writer.ends_line());
         let text = writer.finish();
-        if !text.chars().all(|c| c.is_whitespace() || "|·•/,.:;-–—›»>()~".contains(c)) {
+        // In a table of changes, a dash in a cell of its own marks a deleted line.
+        let is_mark = item.opens_cell && text == "-";
+        if is_mark || !text.chars().all(|c| c.is_whitespace() || "|·•/,.:;-–—›»>()~".contains(c)) {
             self.items.push(Item { text, ..item });
         }
     }
@@ -232,7 +278,11 @@ impl<'a> Builder<'a> {
             kind,
             node: node.id(),
             line: self.line,
+            record: self.record.map(Node::id),
+            fills_record: false,
             opens_cell,
+            empty_cells: std::mem::take(&mut self.cells_begun).saturating_sub(1),
+            repeats: 0,
             on_screen: node.is_on_screen(),
             is_named_by_row: false,
             text,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use kashsearch_text::squash;
 
-use super::{Marks, Node, Role};
+use super::{Marks, Node, Role, drawn, editor};
 use crate::dom::Flags;
 
 /// The state of a box, radio or switch.
@@ -31,10 +31,11 @@ impl<'a> Node<'a> {
                 let chosen: Vec<_> = self.options().filter(|option| option.is_selected()).map(Node::name).collect();
                 Some(chosen.join(", ").into())
             }
+            Role::ComboBox if self.is_drawn_field() => Some(drawn::shown_value(self).into()),
             Role::Slider | Role::Progress => native.or_else(declared),
             Role::TextBox | Role::ComboBox | Role::File => {
                 let drawn = super::face::drawn_value(self).map(Cow::from);
-                drawn.or(native).or_else(declared).or_else(|| Some(self.text().into()))
+                drawn.or(native).or_else(declared).or_else(|| Some(editor::lines(self).into()))
             }
             _ => None,
         }
@@ -100,8 +101,24 @@ impl<'a> Node<'a> {
             Some("true") => Some(Checked::Yes),
             Some("mixed") => Some(Checked::Mixed),
             Some(_) => Some(Checked::No),
-            None => self.role().is_checkable().then_some(Checked::No),
+            None if !self.role().is_checkable() => None,
+            None => Some(if self.is_drawn_field() && drawn::is_on(self) { Checked::Yes } else { Checked::No }),
         }
+    }
+
+    /// Whether it is a plain element or a button that is a field only by how it is drawn.
+    pub fn is_drawn_field(self) -> bool {
+        self.entry().marks.contains(Marks::DRAWN_FIELD)
+    }
+
+    /// Whether it is a control that is out of sight until the pointer rests on what holds it.
+    pub fn shows_on_hover(self) -> bool {
+        let unseen = self.lineage().take_while(|outer| !outer.is_visible()).last();
+        let is_revealed = |outer: Node<'_>| outer.flags().contains(Flags::SHOWS_ON_HOVER);
+        // A menu within what hovering reveals still has to be opened.
+        let is_shut_apart = |it: Node<'_>| it.flags().contains(Flags::ABSOLUTE) && it != self && Some(it) != unseen;
+        let mut within = self.lineage().take_while(|outer| !outer.is_visible());
+        self.is_control() && within.clone().any(is_revealed) && !within.any(is_shut_apart)
     }
 
     /// Whether it is visible, or is an option of a visible native select.

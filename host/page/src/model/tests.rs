@@ -105,3 +105,108 @@ fn what_lies_below_the_known_end_of_a_page_is_visible() {
         fixture::page_with("<button data-box='0,5000,80,20'>Apply</button>", |summary| summary.extent.height = 4000);
     assert!(page.controls().all(Node::is_visible) && page.controls().count() == 1);
 }
+
+#[test]
+fn a_drop_down_goes_by_its_caption_and_a_menu_of_actions_by_its_own_words() {
+    let menu = |face, items| {
+        format!("<div class=dropdown><div style=cursor:pointer>{face} ▾</div><div hidden>{items}</div></div>")
+    };
+    check(
+        &format!(
+            "<div><b>Weight</b>{}</div><div><b>Aspirin</b>{}</div><div><label>Due</label><input placeholder=YYYY></div>
+            <div><div role=combobox><b>Labels</b></div><div>None yet</div></div><div><div role=combobox><b>Epic</b></div></div>
+            <table><tr><th>Item<th>Qty<tr><td>Hat<td><input name=line_qty></table>",
+            menu("Bold", "<p>Bold<p>Light"),
+            menu("Actions", "<p>Refill<p>Stop"),
+        ),
+        expect![[r#"
+            combobox "Weight"
+            clickable "Actions ▾"
+            textbox "Due"
+            combobox "Labels"
+            combobox "Epic"
+            textbox "Qty"
+        "#]],
+    );
+}
+
+#[test]
+fn icons_avatars_test_ids_and_gutters_are_no_names() {
+    check(
+        "<button><span class=material-icons>label</span> Add label</button><button><i class=material-icons>add</i></button>
+        <button title=Bold><svg data-box=0,40,16,16><text data-box=0,40,16,16>B</text></svg></button><button data-testid=row-seven></button>
+        <div><input type=checkbox><span class=avatar>TB</span><b>Tom Bradley</b></div>
+        <div><span aria-hidden=true>17</span><textarea></textarea></div>",
+        expect![[r#"
+            button "Add label"
+            button "add"
+            button "Bold"
+            button ""
+            checkbox "Tom Bradley"
+            textbox ""
+        "#]],
+    );
+}
+
+#[test]
+fn a_switch_is_on_by_its_class_or_its_knob() {
+    let switch = |y, class, knob| {
+        format!(
+            "<div style=cursor:pointer class='toggle {class}' data-box=0,{y},40,20><i data-box={knob},{y},16,16></i></div>"
+        )
+    };
+    let page = fixture::page(&[switch(0, "on", 0), switch(30, "", 22), switch(60, "inactive", 2)].concat());
+    let states: Vec<_> = page.controls().map(|node| (node.role(), node.checked())).collect();
+    assert_eq!(states, [Checked::Yes, Checked::Yes, Checked::No].map(|state| (Role::Switch, Some(state))));
+}
+
+#[test]
+fn cards_menus_and_the_items_of_a_sortable_list_are_controls() {
+    check(
+        "<div style=cursor:pointer><b>Acme</b><p>Software</p><button>Follow</button></div>
+        <div role=menu tabindex=0 aria-expanded=false aria-label=Create><img src=/plus.png></div>
+        <ul role=menu><li tabindex=0 aria-haspopup=true>New<li role=menuitem>Open</ul>
+        <p onclick=0><span class=chip>Red</span> <span class='chip held'>Green</span> <span class=chip>Blue</span>",
+        expect![[r#"
+            clickable "Acme"
+            button "Follow"
+            button "Create"
+            menuitem "New"
+            menuitem "Open"
+            clickable "Red"
+            clickable "Green"
+            clickable "Blue"
+        "#]],
+    );
+}
+
+#[test]
+fn shapes_go_by_their_text_and_ports_and_wires_by_their_shapes() {
+    let shape = |x: i32, text| {
+        let port = |x, y| format!("<rect onclick=0 data-box={x},{y},10,10 />");
+        let ports = [port(x - 5, 50), port(x + 95, 42), port(x + 95, 56)].concat();
+        format!(
+            "<g><rect onclick=0 data-box={x},40,100,30 /><text data-box={},45,60,20>{text}</text>{ports}</g>",
+            x + 20
+        )
+    };
+    check(
+        &format!(
+            "<svg id=flow onclick=0 data-box=0,0,600,400>{}{}<path onclick=0 data-box=140,47,160,8 /></svg>",
+            shape(40, "Read"),
+            shape(300, "Log")
+        ),
+        expect![[r#"
+            canvas "flow"
+            clickable "Read"
+            clickable "Read left port"
+            clickable "Read right port 1"
+            clickable "Read right port 2"
+            clickable "Log"
+            clickable "Log left port"
+            clickable "Log right port 1"
+            clickable "Log right port 2"
+            clickable "wire from Read to Log"
+        "#]],
+    );
+}

@@ -9,11 +9,15 @@ use crate::model::{Node, Page, Role};
 
 /// How many of a row's first nodes are searched for the text that identifies it.
 const ROW_REACH: usize = 120;
+/// How many nodes around a control are searched for another of its name.
+const FELLOW_REACH: usize = 1000;
 
 #[derive(Debug)]
 pub(super) struct Identity {
     role: Role,
     name: String,
+    /// Its name without a counter, if no other control near it has that: `Inbox` of `Inbox (3)`.
+    stem: Option<String>,
     href: Option<String>,
     rect: Rect,
     /// The identifying text of each row around it, innermost first.
@@ -27,10 +31,11 @@ pub(super) struct Identity {
 impl Identity {
     pub(super) fn of(node: Node<'_>) -> Self {
         let dialog = node.page().dialogs().find(|dialog| dialog.contains(node));
-        let heading = || node.section_heading().map(|heading| heading.name().to_owned());
+        let heading = || node.section_heading().map(stem);
         Self {
             role: node.role(),
             name: node.name().to_owned(),
+            stem: own_stem(node),
             href: node.href().map(str::to_owned),
             rect: node.rect(),
             leads: rows(node).filter_map(|row| lead(row, node)).collect(),
@@ -47,8 +52,13 @@ impl Identity {
         node.row().is_some_and(leads_row)
     }
 
-    pub(super) fn name(&self) -> &str {
-        &self.name
+    /// What a successor has in common with it at the least.
+    pub(super) fn kin(&self) -> (Role, String) {
+        kin(self.role, &self.name)
+    }
+
+    pub(super) fn rect(&self) -> Rect {
+        self.rect
     }
 
     pub(super) fn rename(&mut self, node: Node<'_>) {
@@ -59,13 +69,20 @@ impl Identity {
     pub(super) fn still_describes(&self, node: Node<'_>) -> bool {
         let shows = |lead: &String| rows(node).flat_map(texts).any(|text| piece(text) == *lead);
         let leads_hold = self.leads.iter().all(shows) || node.row().is_none();
-        leads_hold && (!self.name_is_record || self.name == node.name())
+        leads_hold && (!self.name_is_record || self.name == node.name() || self.has_stem(&own_stem(node)))
     }
 
-    /// Whether another DOM node stands for the very same thing.
+    /// Whether another DOM node stands for the very same thing, whatever its counter or its icon now shows.
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        (self.role, &self.name, &self.href, &self.leads, &self.setting)
-            == (other.role, &other.name, &other.href, &other.leads, &other.setting)
+        let is_same_icon =
+            !self.name.contains(char::is_alphanumeric) && !self.leads.is_empty() && self.rect == other.rect;
+        (self.name == other.name || self.has_stem(&other.stem) || is_same_icon)
+            && (self.role, &self.href, &self.leads, &self.setting)
+                == (other.role, &other.href, &other.leads, &other.setting)
+    }
+
+    fn has_stem(&self, stem: &Option<String>) -> bool {
+        self.stem.is_some() && self.stem == *stem
     }
 
     pub(super) fn record(&self) -> String {
@@ -80,6 +97,32 @@ impl Identity {
     pub(super) fn in_its_place<'a>(&self, page: &'a Page) -> Option<Node<'a>> {
         page.controls().find(|node| node.is_visible() && node.rect().intersects(self.rect))
     }
+}
+
+/// A role with the letters of a name, which no counter or icon changes.
+pub(super) fn kin(role: Role, name: &str) -> (Role, String) {
+    (role, name.chars().filter(|c| c.is_alphabetic()).collect())
+}
+
+/// The name of `node` less a count at its end that is in brackets or has an element of its own.
+fn stem(node: Node<'_>) -> String {
+    let name = node.name();
+    let Some((rest, last)) = name.rsplit_once(' ') else { return name.into() };
+    let digits = last.trim_matches(['(', ')', '+']);
+    let is_count = !digits.is_empty() && digits.split([',', '.']).all(|it| it.len() <= 3 && it.parse::<u16>().is_ok());
+    let is_badge = || {
+        let text = node.descendants().rfind(|text| text.is_text() && !text.is_blank());
+        text.is_some_and(|text| text.raw_text().map(str::trim) == Some(last) && text.parent() != Some(node))
+    };
+    if is_count && (last.starts_with('(') || is_badge()) { rest.into() } else { name.into() }
+}
+
+/// Among `Order 12` and `Order 13`, the number is no counter.
+fn own_stem(node: Node<'_>) -> Option<String> {
+    let own = stem(node);
+    let is_rival = |other: Node<'_>| other != node && other.name().starts_with(&own) && stem(other) == own;
+    let mut fellows = node.ancestors().nth(2).unwrap_or(node.page().root()).descendants().take(FELLOW_REACH);
+    (!own.is_empty() && !fellows.any(|it| it.is_control() && it.is_visible() && is_rival(it))).then_some(own)
 }
 
 /// Whether the very row that a node lies in, saying what it said, now lies in another list.

@@ -77,3 +77,25 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_ref_follows_a_counter_and_a_twin_in_its_place_but_no_other_number() {
+    let follows = |was: &str, is: &str| {
+        let page = |html: &str, key: u32| {
+            fixture::page(&html.replacen('#', &key.to_string(), 1).replace('#', &(key + 1).to_string()))
+        };
+        let (before, after, mut refs) = (page(was, 1), page(is, 3), Refs::default());
+        let first = refs.of(first_control(&before));
+        refs.follow(&before, &after);
+        refs.lookup(&after, first).is_ok_and(|node| node == first_control(&after))
+    };
+    let button = |label: &str| format!("<button data-key=#>{label}</button>");
+    assert!(follows(&button("Inbox <b>13</b>"), &button("Inbox <b>12</b>")));
+    assert!(follows(&button("Drafts (1)"), &button("Drafts")));
+    assert!(follows(&button("Edit").repeat(2), &button("Edit").repeat(2)));
+    assert!(!follows(&button("Pay 13"), &button("Pay 12")));
+    assert!(!follows(
+        &(button("Order <b>1</b>") + &button("Order <b>2</b>")),
+        &(button("Order <b>3</b>") + &button("Order <b>4</b>"))
+    ));
+}

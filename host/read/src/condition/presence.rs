@@ -33,6 +33,12 @@ pub(super) fn visible(target: &Target, finder: &mut Finder<'_, '_>) -> Result<Fi
         Err(stale @ StaleRef::Unknown(_)) => return Ok(Finding::undecided(stale.to_string())),
         Err(stale) => return Ok(Finding { is_true: target.as_ref().map(|_| false), actual: stale.to_string() }),
     }
+    if target.as_css().is_some() {
+        return Ok(match finder.elements(target) {
+            Ok(nodes) => Finding::decided(!nodes.is_empty(), format!("{} shown", count(nodes.len(), "element"))),
+            Err(error) => Finding::undecided(error.to_string()),
+        });
+    }
     if let Some(seen) = sight(target, finder) {
         return Ok(Finding::decided(true, format!("{seen} is visible")));
     }

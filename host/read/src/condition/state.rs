@@ -50,12 +50,13 @@ pub(super) fn is_in(node: Node<'_>, state: State) -> Option<bool> {
         State::Selected => {
             let can_be = matches!(node.role(), Role::Option | Role::Tab) || node.attribute("aria-selected").is_some();
             can_be
-                .then(|| node.is_selected())
+                .then(|| node.is_selected() || node.is_marked() == Some(true))
                 .or_else(|| is_in(node, State::Checked))
                 .or(node.is_current().then_some(true))
+                .or_else(|| node.is_marked())
         }
         State::Expanded => node.expanded(),
-        State::Pressed => node.pressed(),
+        State::Pressed => node.pressed().or_else(|| node.is_marked()),
         State::Focused => Some(node.page().focused() == Some(node)),
         State::Required => is_field.then(|| node.is_required()),
         State::Invalid => is_field.then(|| node.is_invalid()),

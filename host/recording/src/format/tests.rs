@@ -83,7 +83,7 @@ fn a_broken_file_gives_the_line_and_the_cause() {
     check_step(
         "{\"do\": \"inject\"}",
         expect![
-            "line 3: step 2: `inject` is no step; use `navigate`, `assert`, `watch`, `scope`, `extract`, `intercept`, `switch-tab`, `click`, `hover`, `fill`, `select`, `choose`, `check`, `press`, `scroll`, `scroll-to`, `drag-to`, `drag-by`, `upload`, `dialog`, `wait-for`, `wait`, `go-to`, `reload`, `back`, `forward`, `resize`, `emulate`, `close-tab`"
+            "line 3: step 2: `inject` is no step; use `navigate`, `assert`, `watch`, `scope`, `extract`, `intercept`, `switch-tab`, `click`, `hover`, `fill`, `type`, `highlight`, `replace`, `select`, `choose`, `check`, `press`, `scroll`, `scroll-to`, `drag-to`, `drag-by`, `upload`, `dialog`, `wait-for`, `wait`, `go-to`, `reload`, `back`, `forward`, `resize`, `emulate`, `close-tab`"
         ],
     );
     check_step(

@@ -285,3 +285,19 @@ fn text_and_regions_are_found_too() {
         expect!["same"],
     );
 }
+
+#[test]
+fn a_target_that_was_recorded_by_what_it_shows_is_found_under_its_caption() {
+    let dropdown = "<div><label>Weight</label><div x class=dropdown style=cursor:pointer>Bold ▾</div></div>";
+    let card = "<div x style=cursor:pointer><b>Acme</b> <span>Software</span><button style=opacity:0></button></div>";
+    for (role, name, html) in [
+        ("clickable", "Bold ▾", dropdown),
+        ("clickable", "Acme Software", &format!("{card}<div style=cursor:pointer>Globex</div>")),
+        ("button", "label Add label", "<button x><i class=material-icons>label</i> Add label</button>"),
+        ("textbox", "YYYY", "<div><label>Due</label><input x placeholder=YYYY></div>"),
+    ] {
+        let descriptor: Descriptor = serde_json::from_value(serde_json::json!({ "role": role, "name": name })).unwrap();
+        let page = page(html);
+        assert_eq!(descriptor.find(&page).map(|found| found.node).ok(), marked(&page), "{name}");
+    }
+}

@@ -1,15 +1,14 @@
 //! Pairs the items of two outlines: by DOM identity first, then by content, since a re-render replaces nodes.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash, Hasher};
 
 use kashsearch_page::outline::{Item, Kind};
 use kashsearch_page::refs::Refs;
-use kashsearch_page::{Node, Page, Role, Struck};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use kashsearch_page::{Node, Page, Role};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Churn;
-use crate::notation;
+use super::pairing::{CHANGED, Likeness, Side, UNCHANGED};
 
 /// A text of more bytes than this is long: a diff shows only the part of it that changed.
 pub(super) const LONG_TEXT: usize = 200;
@@ -28,54 +27,76 @@ pub(super) struct Matching {
 
 impl Matching {
     pub fn of(before: &Page, after: &Page, refs: &Refs, churn: Churn) -> Self {
-        let (old, new) = (before.outline(), after.outline());
+        let (old, new) = (Side::of(before), Side::of(after));
         let key = |page: &Page, item: &Item| page.node(item.node).key();
-        let mut unpaired: FxHashMap<_, _> = old.iter().enumerate().map(|(at, item)| (key(before, item), at)).collect();
-        let mut matching = Self { total: old.len().max(new.len()), ..Self::default() };
-        let (mut kept, mut fresh) = (Vec::with_capacity(new.len()), Vec::new());
+        // A view mentions what shows on hover, wherever the pointer is. That is no change.
+        let listed = |side: &Side<'_>| {
+            (0..side.items.len()).filter(|at| side.items[*at].kind != Kind::OnHover).collect::<Vec<_>>()
+        };
+        let mut unpaired: FxHashMap<_, _> =
+            listed(&old).into_iter().map(|at| (key(before, &old.items[at]), at)).collect();
+        let mut matching = Self { total: old.items.len().max(new.items.len()), ..Self::default() };
+        let mut kept = Vec::with_capacity(new.items.len());
 
-        for (at, item) in new.iter().enumerate() {
+        for at in listed(&new) {
+            let item = &new.items[at];
             let is_recycled = || item.control().is_some_and(|control| refs.is_outdated(after.node(control)));
             match unpaired.remove(&key(after, item)) {
-                Some(was) if content(before, &old[was]) == content(after, item) && !is_recycled() => {
-                    kept.push((at, was))
-                }
+                Some(was) if old.content[was] == new.content[at] && !is_recycled() => kept.push((at, was)),
                 Some(was) => matching.modify(was, at),
-                None => fresh.push(at),
-            }
-        }
-
-        let mut gone: Vec<_> = unpaired.into_values().collect();
-        gone.sort_unstable();
-        let mut by_content: FxHashMap<u64, VecDeque<usize>> = FxHashMap::default();
-        for was in gone {
-            // A ref that did not move to a successor is dead, and the agent has to hear of it.
-            if old[was].control().is_some_and(|control| refs.known(before.node(control).key()).is_some()) {
-                matching.removed.push(was);
-            } else {
-                by_content.entry(content(before, &old[was])).or_default().push_back(was);
-            }
-        }
-        for at in fresh {
-            match by_content.get_mut(&content(after, &new[at])).and_then(VecDeque::pop_front) {
-                Some(was) if is_distinctive(after, &new[at], refs) => kept.push((at, was)),
-                Some(_) => {}
                 None => matching.added.push(at),
             }
         }
-        matching.removed.extend(by_content.into_values().flatten());
+        let awaits_hover = |was: &usize| after.find(key(before, &old.items[*was])).is_some_and(Node::shows_on_hover);
+        matching.removed = unpaired.into_values().filter(|was| !awaits_hover(was)).collect();
         matching.removed.sort_unstable();
-        matching.pair_long_texts(old, new);
+
+        // A ref that did not move to a successor is dead, and the agent has to hear of it.
+        let may_pair =
+            |was: usize| old.items[was].control().is_none_or(|it| refs.known(before.node(it).key()).is_none());
+        for likeness in UNCHANGED {
+            let pairs = matching.pair(&old, &new, likeness, may_pair);
+            kept.extend(pairs.into_iter().filter(|(at, _)| is_distinctive(after, &new.items[*at], refs)));
+        }
+        matching.pair_long_texts(old.items, new.items);
+        for likeness in CHANGED {
+            for (at, was) in matching.pair(&old, &new, likeness, may_pair) {
+                matching.modify(was, at);
+            }
+        }
+        matching.modified.sort_unstable();
         kept.sort_unstable();
         matching.moved = out_of_order(&kept);
 
         if churn == Churn::Ignore {
-            matching.removed.retain(|was| !is_churn(before, &old[*was], after));
+            matching.removed.retain(|was| !is_churn(before, &old.items[*was], after));
             for list in [&mut matching.added, &mut matching.modified, &mut matching.moved] {
-                list.retain(|at| !is_churn(after, &new[*at], after));
+                list.retain(|at| !is_churn(after, &new.items[*at], after));
             }
         }
         matching
+    }
+
+    /// Takes out of `added` and `removed` the items that are alike, in turn, and gives their new and old places.
+    fn pair(
+        &mut self,
+        old: &Side<'_>,
+        new: &Side<'_>,
+        likeness: Likeness,
+        may_pair: impl Fn(usize) -> bool,
+    ) -> Vec<(usize, usize)> {
+        let mut gone: FxHashMap<u64, VecDeque<usize>> = FxHashMap::default();
+        for (digest, was) in
+            self.removed.iter().filter(|was| may_pair(**was)).filter_map(|it| Some((likeness(old, *it)?, *it)))
+        {
+            gone.entry(digest).or_default().push_back(was);
+        }
+        let pairs: Vec<_> =
+            self.added.iter().filter_map(|at| Some((*at, gone.get_mut(&likeness(new, *at)?)?.pop_front()?))).collect();
+        let (found, lost): (FxHashSet<_>, FxHashSet<_>) = pairs.iter().copied().unzip();
+        self.added.retain(|at| !found.contains(at));
+        self.removed.retain(|was| !lost.contains(was));
+        pairs
     }
 
     fn modify(&mut self, was: usize, at: usize) {
@@ -94,7 +115,6 @@ impl Matching {
             self.removed.retain(|was| !paired.contains(was));
             self.added.retain(|at| !self.earlier.contains_key(at));
         }
-        self.modified.sort_unstable();
     }
 
     /// How much of the page is not as it was, from 0 to 1.
@@ -133,23 +153,6 @@ fn is_churn(page: &Page, item: &Item, now: &Page) -> bool {
     let run = std::iter::successors(Some(node), |node| node.next_sibling()).take_while(|next| !next.is_block());
     let mut parts = run.take(if item.kind == Kind::Text { 8 } else { 0 }).chain([node]).flat_map(Node::subtree);
     parts.any(|part| churns(part) == Some(true)) || node.ancestors().find_map(churns) == Some(true)
-}
-
-/// A digest of all that a person would notice about an item.
-fn content(page: &Page, item: &Item) -> u64 {
-    let mut hasher = FxBuildHasher.build_hasher();
-    let node = page.node(item.control().unwrap_or(item.node));
-    (&item.text, node.role(), node.marked_name()).hash(&mut hasher);
-    if item.kind != Kind::Text {
-        (notation::state(node), node.value()).hash(&mut hasher);
-        if node.attribute("aria-label").is_some() || node.name().ends_with('…') {
-            node.write_text(Struck::Marked, 4096, Node::is_visible).hash(&mut hasher);
-        }
-        if node.role() == Role::Select {
-            node.options().for_each(|option| option.name().hash(&mut hasher));
-        }
-    }
-    hasher.finish()
 }
 
 /// The new places of the fewest pairs whose moving explains the new order. `pairs` are (new, old), sorted by new.

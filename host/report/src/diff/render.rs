@@ -8,24 +8,22 @@ use kashsearch_text::{clip, tokens};
 use rustc_hash::FxHashMap;
 
 use super::Diff;
+use super::entries::{self, Change, Entry};
 use super::excerpt::Excerpt;
 use super::matching::{LONG_TEXT, Matching};
-use crate::notation;
+use crate::{notation, runs};
 
 /// What is gone or only moved needs no more than recognising.
 const MAX_BRIEF_ENTRIES: usize = 6;
 const BRIEF_TEXT: usize = 40;
+const CELL_TEXT: usize = 120;
 const FULL_TEXT: usize = 400;
+/// Fewer controls of one kind are listed one by one.
+const MIN_RUN: usize = 5;
 /// More entries than this fit no budget.
 const MAX_ENTRIES: usize = 150;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
-    Modified,
-    Added,
-    Removed,
-    Moved,
-}
+type RefSource<'a> = dyn FnMut(Node<'_>) -> Ref + 'a;
 
 pub(super) fn short(text: &str, budget: usize) -> String {
     escape(&clip(text, (tokens::truncate(text, budget / 8).chars().count()).min(160)))
@@ -39,14 +37,14 @@ pub(super) fn within_budget(
     refs: &mut Refs,
     budget: usize,
 ) -> Diff {
-    let mut writer = Writer { header, matching, before, after, excerpts: FxHashMap::default() };
+    let entries = entries::of(matching, before, after);
+    let mut writer = Writer { header, matching, entries: &entries, before, after, excerpts: FxHashMap::default() };
     let ranked = writer.ranked();
-    writer.excerpts = ranked
-        .iter()
-        .filter(|(change, _)| *change == Change::Modified)
-        .filter_map(|(_, at)| Some((*at, writer.excerpt(*at)?)))
-        .collect();
-    let dearest = refs.upcoming_after(ranked.len());
+    let shown = |entries: &[&Entry]| -> Vec<usize> {
+        entries.iter().filter(|entry| entry.change != Change::Removed).flat_map(|entry| entry.items.clone()).collect()
+    };
+    writer.excerpts = shown(&ranked).into_iter().filter_map(|at| Some((at, writer.excerpt(at)?))).collect();
+    let dearest = refs.upcoming_after(shown(&ranked).len());
     let fits = |length: usize| {
         let trial = writer.write(&ranked[..length], refs, &mut |_| dearest);
         tokens::fits(&trial.to_string(), budget * 2 / 3)
@@ -54,42 +52,36 @@ pub(super) fn within_budget(
     let lengths: Vec<_> = (1..=ranked.len()).collect();
     let length = if fits(ranked.len()) { ranked.len() } else { lengths.partition_point(|length| fits(*length)) };
 
-    let mut chosen = ranked[..length].to_vec();
-    chosen.sort_unstable_by_key(|(_, at)| *at);
-    for (_, at) in chosen.iter().filter(|(change, _)| *change != Change::Removed) {
-        if let Some(control) = after.outline()[*at].control() {
-            refs.of(after.node(control));
-        }
+    let mut places = shown(&ranked[..length]);
+    places.sort_unstable();
+    for control in places.into_iter().filter_map(|at| after.outline()[at].control()) {
+        refs.of(after.node(control));
     }
-    writer.write(&chosen, refs, &mut |node| refs.known(node.key()).unwrap_or(dearest))
+    writer.write(&ranked[..length], refs, &mut |node| refs.known(node.key()).unwrap_or(dearest))
 }
 
 struct Writer<'a> {
     header: Diff,
     matching: &'a Matching,
+    entries: &'a [Entry],
     before: &'a Page,
     after: &'a Page,
     /// What changed in each modified item that is too long to show it by its start.
     excerpts: FxHashMap<usize, Excerpt>,
 }
 
-impl Writer<'_> {
-    fn list(&self, change: Change) -> &[usize] {
-        match change {
-            Change::Modified => &self.matching.modified,
-            Change::Added => &self.matching.added,
-            Change::Removed => &self.matching.removed,
-            Change::Moved => &self.matching.moved,
-        }
+impl<'a> Writer<'a> {
+    fn of(&self, change: Change) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        self.entries.iter().filter(move |entry| entry.change == change)
     }
 
     /// The changes worth telling, most important first: dialogs and alerts, the screen, then the rest.
-    fn ranked(&self) -> Vec<(Change, usize)> {
-        let urgency = |change: Change, at: usize| {
-            if change >= Change::Removed {
+    fn ranked(&self) -> Vec<&'a Entry> {
+        let urgency = |entry: &&Entry| {
+            if entry.change >= Change::Removed {
                 return 2;
             }
-            let item = &self.after.outline()[at];
+            let item = &self.after.outline()[entry.items[0]];
             let node = self.after.node(item.node);
             let is_message = || node.ancestors().any(|outer| matches!(outer.role(), Role::Alert | Role::Status));
             if self.after.dialogs().any(|dialog| dialog.contains(node)) || is_message() {
@@ -100,92 +92,117 @@ impl Writer<'_> {
                 3
             }
         };
-        let entries = |change, limit| self.list(change).iter().take(limit).map(move |at| (change, *at));
-        let mut ranked: Vec<_> = entries(Change::Modified, usize::MAX)
-            .chain(entries(Change::Added, usize::MAX))
-            .chain(entries(Change::Removed, MAX_BRIEF_ENTRIES))
-            .chain(entries(Change::Moved, MAX_BRIEF_ENTRIES))
-            .collect();
-        ranked.sort_by_cached_key(|(change, at)| urgency(*change, *at));
+        let brief = [Change::Removed, Change::Moved].map(|change| self.of(change).take(MAX_BRIEF_ENTRIES));
+        let mut ranked: Vec<_> =
+            self.of(Change::Modified).chain(self.of(Change::Added)).chain(brief.into_iter().flatten()).collect();
+        ranked.sort_by_cached_key(urgency);
         ranked.truncate(MAX_ENTRIES);
         ranked
     }
 
-    fn write(&self, chosen: &[(Change, usize)], refs: &Refs, ref_of: &mut dyn FnMut(Node<'_>) -> Ref) -> Diff {
-        let mut entries = |change: Change| {
-            let mut places: Vec<_> = chosen.iter().filter(|(kind, _)| *kind == change).map(|(_, at)| *at).collect();
-            places.sort_unstable();
-            let mut entries = match change {
-                Change::Removed => places.iter().map(|at| self.removed(*at, refs)).collect(),
-                _ => self.present(change, &places, ref_of),
+    fn write(&self, chosen: &[&Entry], refs: &Refs, ref_of: &mut RefSource<'_>) -> Diff {
+        let mut list = |change: Change| {
+            let mut entries: Vec<_> = chosen.iter().copied().filter(|entry| entry.change == change).collect();
+            entries.sort_by_key(|entry| entry.items[0]);
+            let mut written = match change {
+                Change::Removed => entries.iter().map(|entry| self.removed(entry, refs)).collect(),
+                _ => self.present(&entries, ref_of),
             };
-            let left_out = self.list(change).len() - places.len();
-            entries.extend((left_out > 0).then(|| format!("+{left_out} more")));
-            entries
+            let left_out =
+                self.of(change).count() - entries.len() + entries.iter().map(|it| it.unlisted).sum::<usize>();
+            written.extend((left_out > 0).then(|| format!("+{left_out} more")));
+            written
         };
         Diff {
-            added: entries(Change::Added),
-            removed: entries(Change::Removed),
-            modified: entries(Change::Modified),
-            moved: entries(Change::Moved),
+            added: list(Change::Added),
+            removed: list(Change::Removed),
+            modified: list(Change::Modified),
+            moved: list(Change::Moved),
             ..self.header.clone()
         }
     }
 
-    fn removed(&self, at: usize, refs: &Refs) -> String {
-        let item = &self.before.outline()[at];
-        let node = self.before.node(item.node);
-        match item.kind {
-            Kind::Control => {
-                Label::new(node.role(), &clip(node.name(), BRIEF_TEXT), refs.known(node.key())).to_string()
+    fn removed(&self, entry: &Entry, refs: &Refs) -> String {
+        let write = |at: &usize| {
+            let item = &self.before.outline()[*at];
+            let node = self.before.node(item.node);
+            match item.kind {
+                Kind::Control => {
+                    Label::new(node.role(), &clip(node.name(), BRIEF_TEXT), refs.known(node.key())).to_string()
+                }
+                _ => notation::item(item, self.before, None, BRIEF_TEXT),
             }
-            _ => notation::item(item, self.before, None, BRIEF_TEXT),
-        }
+        };
+        let mut written: Vec<_> = entry.items.iter().map(write).collect();
+        // The title of a record that has lost only a part is still there.
+        let title = self.matching.removed.binary_search(&entry.items[0]).is_err().then(|| written.remove(0));
+        written.join(" | ") + &title.map(|title| format!(" (in {title})")).unwrap_or_default()
     }
 
-    /// Writes items of the new page. Those that share a line there share an entry here.
-    fn present(&self, change: Change, places: &[usize], ref_of: &mut dyn FnMut(Node<'_>) -> Ref) -> Vec<String> {
+    /// Writes entries of the new page, with the name of a dialog that has opened before those in it.
+    fn present(&self, entries: &[&Entry], ref_of: &mut RefSource<'_>) -> Vec<String> {
         let items = self.after.outline();
-        let mut entries: Vec<String> = Vec::new();
-        let mut last: Option<&Item> = None;
-        for at in places {
-            let (item, node) = (&items[*at], self.after.node(items[*at].node));
-            let opened = self.after.dialogs().find(|dialog| dialog.contains(node) && self.is_new(*dialog));
-            if let Some(dialog) =
-                opened.filter(|dialog| !last.is_some_and(|last| dialog.contains(self.after.node(last.node))))
-            {
-                let name = Label::new(Role::Dialog, dialog.name(), None);
-                entries.push(if dialog.name().is_empty() || dialog.name() == item.text {
+        let (mut written, mut last_dialog) = (Vec::new(), None);
+        let mut rest = entries;
+        while let Some(entry) = rest.first() {
+            let first = &items[entry.items[0]];
+            let opened = self.after.dialogs().find(|it| it.contains(self.after.node(first.node)) && self.is_new(*it));
+            if let Some(dialog) = opened.filter(|_| opened != last_dialog) {
+                let is_told = dialog.name().is_empty() || dialog.name() == first.text;
+                written.push(if is_told {
                     "dialog".into()
                 } else {
-                    name.to_string()
+                    Label::new(Role::Dialog, dialog.name(), None).to_string()
                 });
             }
-            let id = item.control().map(|control| ref_of(self.after.node(control)));
-            let mut written =
-                notation::item(item, self.after, id, if change == Change::Moved { BRIEF_TEXT } else { FULL_TEXT });
-            if let Some(Excerpt { passages, deleted }) = self.excerpts.get(at).filter(|_| change == Change::Modified) {
-                written = match item.kind {
-                    Kind::Text => escape(passages),
-                    _ => format!("{written} (now {})", quote(passages, FULL_TEXT)),
-                };
-                written.extend(deleted.iter().map(|words| format!(" (without {})", quote(words, FULL_TEXT))));
+            last_dialog = opened;
+            if let Some((run, length)) = self.run(rest, ref_of) {
+                written.push(run);
+                rest = &rest[length..];
+                continue;
             }
-            let follows_in_row = item.opens_cell && last.is_some_and(|last| last.line == item.line);
-            if change == Change::Moved || (change == Change::Modified && !follows_in_row && is_bare_figure(item)) {
-                written += &self.position(*at, places);
-            }
-            match entries.last_mut().filter(|_| follows_in_row) {
-                Some(row) => *row += &format!(" | {written}"),
-                None => entries.push(written),
-            }
-            last = Some(item);
+            rest = &rest[1..];
+            let limit = match entry.change {
+                Change::Moved => BRIEF_TEXT,
+                _ if entry.items.len() > 1 && entries.len() > 1 => CELL_TEXT,
+                _ => FULL_TEXT,
+            };
+            let cells: Vec<_> = entry.items.iter().map(|at| self.item(*at, limit, ref_of)).collect();
+            let is_unplaced = entry.change == Change::Modified && cells.len() == 1 && is_bare_figure(first);
+            let position =
+                (entry.change == Change::Moved || is_unplaced).then(|| self.position(entry.items[0], entries));
+            written.push(cells.join(" | ") + &position.flatten().unwrap_or_default());
         }
-        entries
+        written
+    }
+
+    /// The long run of new controls of one kind that `entries` start with, and its length.
+    fn run(&self, entries: &[&Entry], ref_of: &mut RefSource<'_>) -> Option<(String, usize)> {
+        let is_single = |entry: &&&Entry| entry.change == Change::Added && entry.items.len() == 1;
+        let items = entries.iter().take_while(is_single).map(|entry| &self.after.outline()[entry.items[0]]);
+        let (word, length) = runs::starting(self.after, items.clone()).filter(|(_, length)| *length >= MIN_RUN)?;
+        let nodes = items.take(length).map(|item| self.after.node(item.node));
+        let write = |node| Label::with_ref(node, Some(ref_of(node))).bare() + &notation::details(node);
+        Some((format!("{word}: {}", nodes.map(write).collect::<Vec<_>>().join(" | ")), length))
+    }
+
+    fn item(&self, at: usize, limit: usize, ref_of: &mut RefSource<'_>) -> String {
+        let item = &self.after.outline()[at];
+        let id = item.control().map(|control| ref_of(self.after.node(control)));
+        let written = notation::item(item, self.after, id, limit);
+        let Some(Excerpt { passages, deleted }) = self.excerpts.get(&at) else { return written };
+        let written = match item.kind {
+            Kind::Text => escape(passages),
+            Kind::Control => {
+                format!("{} (now {})", Label::with_ref(self.after.node(item.node), id), quote(passages, FULL_TEXT))
+            }
+            _ => format!("{written} (now {})", quote(passages, FULL_TEXT)),
+        };
+        written + &deleted.as_ref().map(|words| format!(" (without {})", quote(words, FULL_TEXT))).unwrap_or_default()
     }
 
     fn excerpt(&self, at: usize) -> Option<Excerpt> {
-        let (old, new) = (&self.before.outline()[self.matching.earlier[&at]], &self.after.outline()[at]);
+        let (old, new) = (&self.before.outline()[*self.matching.earlier.get(&at)?], &self.after.outline()[at]);
         if new.kind == Kind::Text {
             return (new.text.len() > LONG_TEXT).then(|| Excerpt::of(&old.text, &new.text, FULL_TEXT))?;
         }
@@ -203,19 +220,19 @@ impl Writer<'_> {
         !self.before.dialogs().any(|old| old.key() == dialog.key())
     }
 
-    /// Names what an item follows, or the row that it is in, unless that is listed too.
-    fn position(&self, at: usize, listed: &[usize]) -> String {
+    /// Names what an item follows: the start of its line, or else the item or the record before it, unless that is listed too.
+    fn position(&self, at: usize, listed: &[&Entry]) -> Option<String> {
         let items = self.after.outline();
         let line_start = items[..at].partition_point(|other| other.line < items[at].line);
-        let Some(anchor) = (if line_start < at { Some(line_start) } else { at.checked_sub(1) }) else {
-            return String::new();
+        let anchor = if line_start < at && items[at].record.is_none() {
+            line_start
+        } else {
+            let earlier = self.after.record_range(at).start.checked_sub(1)?;
+            self.after.record_title(earlier).unwrap_or(earlier)
         };
-        let item = &items[anchor];
-        let words = if item.text.is_empty() { self.after.node(item.node).name() } else { &item.text };
-        if words.is_empty() || listed.binary_search(&anchor).is_ok() {
-            return String::new();
-        }
-        format!(" (after {})", escape(&clip(words, 24)))
+        let words = items[anchor].words(self.after);
+        let is_listed = listed.iter().any(|entry| entry.items.contains(&anchor));
+        (!words.is_empty() && !is_listed).then(|| format!(" (after {})", escape(&clip(words, 24))))
     }
 }
 

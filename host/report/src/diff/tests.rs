@@ -122,7 +122,56 @@ fn a_change_past_the_cut_of_a_value_or_a_heading_is_shown() {
         &page("yes"),
         &page("no"),
         expect![[
-            r#"modified: [h2: one two three one two three one two three one two three one two three one two… (now "…three one two three no"), input: Note(e0)="one two three one two three one two three one two three one two three one two…" (now "…three one two three no")]"#
+            r#"modified: [h2: one two three one two three one two three one two three one two three one two… (now "…three one two three no"), input: Note(e0) (now "…three one two three no")]"#
         ]],
     );
+}
+
+/// A table whose elements are all new, as after a redraw.
+fn redrawn(generation: u32, rows: &[[&str; 3]]) -> String {
+    let mut keys = generation * 100..;
+    let mut key = || keys.next().unwrap();
+    let mut row = |cells: &[&str; 3]| {
+        format!("<tr data-key={}>{}", key(), cells.map(|it| format!("<td data-key={}>{it}", key())).concat())
+    };
+    format!("<table>{}</table>", rows.iter().map(&mut row).collect::<String>())
+}
+
+#[test]
+fn a_diff_speaks_of_records() {
+    let (ada, grace) = (["Ada", "Admin", "Active"], ["Grace", "Admin", "Paused"]);
+    let before = redrawn(1, &[ada, grace]);
+    check(
+        &before,
+        &redrawn(2, &[["Linus", "Admin", "Active"], grace]),
+        expect![[r#"
+        added: [Linus | Admin | Active]
+        removed: [Ada]"#]],
+    );
+    check(
+        &before,
+        &redrawn(2, &[["Ada", "Admin", "Paused"], ["Grace", "Admin", "Active"]]),
+        expect!["modified: [Ada | Paused, Grace | Active]"],
+    );
+    check(&before, &redrawn(2, &[grace, ada]), expect!["moved: [Grace (after Nine)]"]);
+}
+
+#[test]
+fn a_new_value_in_a_redrawn_field_is_one_change() {
+    let form = |key: u32, value| {
+        format!("<p data-key={key}>Total: {value}</p><input data-key={} aria-label=X value={value}>", key + 1)
+    };
+    check(&form(1, 13), &form(3, 12), expect![[r#"modified: [Total: 12, input: X(e0)="12"]"#]]);
+}
+
+#[test]
+fn a_long_run_is_one_entry_and_a_closed_menu_goes_by_its_first_item() {
+    let items: String = (1..=6).map(|i| format!("<p><button>Item {i}</button>")).collect();
+    let menu = format!("<div data-key=1 style=position:absolute>{items}</div>");
+    check(
+        "",
+        &menu,
+        expect!["added: [btns: Item 1(e0) | Item 2(e1) | Item 3(e2) | Item 4(e3) | Item 5(e4) | Item 6(e5)]"],
+    );
+    check(&menu, "", expect!["removed: [btn: Item 1(e0), +5 more]"]);
 }

@@ -1,7 +1,9 @@
 //! Tells the messages that came and went from those that a view or a diff shows anyway.
 
 use kashsearch_page::dom::{ElementId, Key};
-use kashsearch_page::{Node, Page};
+use kashsearch_page::markup::floats;
+use kashsearch_page::outline::Kind;
+use kashsearch_page::{Node, Page, Role};
 use kashsearch_text::letters;
 
 use super::Notice;
@@ -16,16 +18,16 @@ pub struct LiveMessage {
 }
 
 impl LiveMessage {
-    /// Whether its element shows it on `page`.
-    fn stands_on(&self, page: &Page) -> bool {
+    /// Its element, if that shows it on `page`.
+    fn element_on<'a>(&self, page: &'a Page) -> Option<Node<'a>> {
         let wanted = letters(&self.text);
-        let shows_it = |node: Node<'_>| {
+        let shows_it = |node: &Node<'_>| {
             // The browser counts transparent text as a part of the message, and the model does not.
             let whole = || node.subtree().filter_map(Node::raw_text).collect::<String>();
             let shown = if node.is_visible() { node.text() } else { String::new() };
             !shown.is_empty() && (letters(&shown).contains(&wanted) || letters(&whole()).contains(&wanted))
         };
-        page.documents().iter().filter_map(|document| page.find(Key::element(*document, self.element))).any(shows_it)
+        page.documents().iter().filter_map(|document| page.find(Key::element(*document, self.element))).find(shows_it)
     }
 }
 
@@ -56,7 +58,7 @@ impl Pieces {
 /// The toasts among `live_messages`: those that are neither on the page `now` nor on the one that the agent knows.
 pub fn toasts(live_messages: &[LiveMessage], known: Option<&Page>, now: Option<&Page>) -> Vec<Notice> {
     let known = known.filter(|known| now.is_none_or(|now| now.document() == known.document()));
-    let stands = |message: &&LiveMessage| known.into_iter().chain(now).any(|page| message.stands_on(page));
+    let stands = |message: &&LiveMessage| known.into_iter().chain(now).any(|page| message.element_on(page).is_some());
     let mut settled: Vec<_> = live_messages.iter().filter(stands).map(|message| letters(&message.text)).collect();
     if settled.len() == live_messages.len() {
         return Vec::new();
@@ -70,4 +72,17 @@ pub fn toasts(live_messages: &[LiveMessage], known: Option<&Page>, now: Option<&
         is_gone
     };
     live_messages.iter().filter(is_toast).map(|message| Notice::Toast(message.text.clone())).collect()
+}
+
+/// The texts of the messages that have come up over the page `now` since the one that the agent knows, and are still there.
+pub fn standing_toasts(live_messages: &[LiveMessage], known: Option<&Page>, now: &Page) -> Vec<Notice> {
+    let is_new = |message: &&LiveMessage| known.is_none_or(|known| message.element_on(known).is_none());
+    // A part of the page may be named for notifications too, but it does not come by itself.
+    let is_toast = |element: &Node<'_>| {
+        let layer = element.lineage().find(|outer| floats(*outer));
+        element.role() == Role::Alert || layer.is_some_and(|it| it.rect().area() * 4 < now.viewport().area())
+    };
+    let elements = live_messages.iter().filter(is_new).filter_map(|message| message.element_on(now)).filter(is_toast);
+    let items = elements.flat_map(|element| now.outline_of(element.span()));
+    items.filter(|item| item.kind == Kind::Text).map(|item| Notice::StandingToast(item.text.clone())).collect()
 }

@@ -1,38 +1,79 @@
-//! Finds a site's furniture: the header and menus that the page before this one had too.
+//! Finds what the last view showed too: a site's header and menus, and whatever else has stayed in its place.
 //!
-//! After an action has led to another page, these are listed by name alone. A label reaches them as well as a ref
-//! would, and the refs would be most of the cost.
+//! After an action has led to another screen, these are only mentioned. The agent has just read them, and a label
+//! reaches them as well as a ref would.
 
 use kashsearch_page::outline::{Item, Kind};
-use kashsearch_page::{NodeId, Page, Role};
-use rustc_hash::FxHashSet;
+use kashsearch_page::{Node, NodeId, Page, Role};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::notation;
 
 /// So few repeats are not worth a notation of their own.
 const MIN_REPEATS: usize = 8;
 
-/// The nodes of the items in `page` that stood, just the same, in the furniture of `before`.
-pub(super) fn furniture(before: &Page, page: &Page) -> FxHashSet<NodeId> {
-    let known: FxHashSet<_> = before.outline().iter().filter_map(|item| signature(before, item)).collect();
-    let is_repeat = |item: &&Item| signature(page, item).is_some_and(|signature| known.contains(&signature));
-    let repeats: FxHashSet<_> = page.outline().iter().filter(is_repeat).map(|item| item.node).collect();
-    if repeats.len() < MIN_REPEATS { FxHashSet::default() } else { repeats }
+/// What the last view of a page showed.
+#[derive(Debug, Default)]
+pub struct Familiar {
+    origin: String,
+    signatures: FxHashSet<Signature>,
 }
 
-/// The address of `page` from its path on, if its origin is that of `before`.
-pub(super) fn path_within_site<'a>(before: &Page, page: &'a Page) -> Option<&'a str> {
-    let origin = url::Url::parse(before.url()).ok()?.origin().ascii_serialization();
-    page.url().strip_prefix(&origin).filter(|path| path.starts_with('/'))
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Signature {
+    role: Role,
+    words: String,
+    state: String,
+    /// Its corner on screen, unless it lies in a landmark that every page of a site has.
+    place: Option<(i32, i32)>,
 }
 
-fn signature<'a>(page: &'a Page, item: &'a Item) -> Option<(Role, &'a str, String)> {
-    let node = page.node(item.node);
-    let is_plain = item.on_screen && matches!(item.kind, Kind::Control | Kind::Text) && !node.role().is_field();
-    let is_furniture = || {
+impl Familiar {
+    pub(super) fn of<'a>(page: &'a Page, shown: impl Iterator<Item = &'a Item>) -> Self {
+        Self { origin: origin(page), signatures: shown.filter_map(|item| Signature::of(page, item)).collect() }
+    }
+
+    /// The nodes of the items in `page` that were shown just the same, and that their label tells from all others.
+    pub(super) fn repeats(&self, page: &Page) -> FxHashSet<NodeId> {
+        let is_repeat = |item: &&Item| Signature::of(page, item).is_some_and(|it| self.signatures.contains(&it));
+        // For each label, its first control, or none if another that does something else has it too.
+        let mut owners: FxHashMap<&str, Option<Node<'_>>> = FxHashMap::default();
+        for control in page.outline().iter().filter(|item| item.on_screen).filter_map(Item::control) {
+            let control = page.node(control);
+            let owner = owners.entry(control.name()).or_insert(Some(control));
+            owner.take_if(|owner| *owner != control && !owner.leads_where(control));
+        }
+        let is_plain = |item: &&Item| item.kind == Kind::Text || owners[page.node(item.node).name()].is_some();
+        let repeats: FxHashSet<_> =
+            page.outline().iter().filter(is_repeat).filter(is_plain).map(|it| it.node).collect();
+        if repeats.len() < MIN_REPEATS { FxHashSet::default() } else { repeats }
+    }
+
+    /// The address of `page` from its path on, if its origin is that of the last view.
+    pub(super) fn path_within_site<'a>(&self, page: &'a Page) -> Option<&'a str> {
+        page.url().strip_prefix(&self.origin).filter(|path| path.starts_with('/'))
+    }
+}
+
+fn origin(page: &Page) -> String {
+    url::Url::parse(page.url()).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
+}
+
+impl Signature {
+    fn of(page: &Page, item: &Item) -> Option<Self> {
+        let node = page.node(item.node);
+        let is_plain = item.on_screen && matches!(item.kind, Kind::Control | Kind::Text) && !node.role().is_field();
+        let words = if item.kind == Kind::Text { &item.text } else { node.name() };
+        if !is_plain || words.is_empty() || page.dialogs().any(|dialog| dialog.contains(node)) {
+            return None;
+        }
         let is_frame = |role| matches!(role, Role::Header | Role::Navigation | Role::Footer);
-        node.ancestors().any(|outer| is_frame(outer.role()))
-    };
-    let words = if item.kind == Kind::Text { &item.text } else { node.name() };
-    (is_plain && !words.is_empty() && is_furniture()).then(|| (node.role(), words, notation::state(node)))
+        let is_furniture = node.ancestors().any(|outer| is_frame(outer.role()));
+        // A record is read whole, so no cell of it may be left to memory.
+        if !is_furniture && item.record.is_some() && !item.fills_record {
+            return None;
+        }
+        let place = (!is_furniture).then(|| (node.rect().x, node.rect().y - page.viewport().y));
+        Some(Self { role: node.role(), words: words.into(), state: notation::state(node), place })
+    }
 }

@@ -26,12 +26,12 @@ pub(super) fn describe(page: &Page, focus: Focus, selection: &Selection) -> Opti
                 words +=
                     item.text[shown..].split_whitespace().map(|word| word.len().div_ceil(LONG_WORD)).sum::<usize>();
             }
-            (_, Some(_)) => {}
+            (_, Some(_)) | (Kind::OnHover, _) => {}
             (Kind::Heading(_), None) => headings += 1,
             (Kind::Figure, None) => images += 1,
             (Kind::Control, None) if role == Role::Link => links += 1,
             (Kind::Control, None) if role.is_field() => fields += 1,
-            (Kind::Control, None) => buttons += 1,
+            (Kind::Control, None) => buttons += 1 + item.repeats,
         }
     }
     let counts = [

@@ -10,9 +10,10 @@ use rustc_hash::FxHashSet;
 use super::select::Selection;
 use super::{Focus, remainder};
 use crate::notation;
+use crate::runs::{self, MIN_RUN};
 
-/// Fewer links than this are no run.
-const MIN_RUN: usize = 3;
+/// A longer run of what the last view had too is told by its ends.
+const MAX_FAMILIAR_NAMED: usize = 4;
 /// How many bytes of a name count as its last words.
 const ENDING: usize = 24;
 
@@ -35,11 +36,11 @@ pub(super) struct Renderer<'a> {
     page: &'a Page,
     focus: Focus,
     header: String,
-    familiar: FxHashSet<NodeId>,
+    familiar: &'a FxHashSet<NodeId>,
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(page: &'a Page, focus: Focus, header: String, familiar: FxHashSet<NodeId>) -> Self {
+    pub fn new(page: &'a Page, focus: Focus, header: String, familiar: &'a FxHashSet<NodeId>) -> Self {
         Self { page, focus, header, familiar }
     }
 
@@ -90,9 +91,14 @@ impl<'a> Renderer<'a> {
         let mut last: Option<Shown<'_>> = None;
         while let Some(first) = shown.first() {
             let familiar = shown.iter().take_while(|shown| shown.is_familiar).count();
-            let (piece, taken) = match run_at(shown) {
+            let (piece, taken) = match runs::starting(self.page, shown.iter().map(|it| it.item)) {
                 _ if familiar >= MIN_RUN => (self.write_familiar(&shown[..familiar]), familiar),
-                Some((word, length)) => (write_run(word, &shown[..length], ref_of), length),
+                Some((word, length)) => {
+                    // What the last view had too goes into a run of its own.
+                    let is_known = |run: &[Shown<'_>]| run.iter().all(|it| it.is_familiar);
+                    let length = shown.windows(MIN_RUN).take(length).position(is_known).unwrap_or(length);
+                    (write_run(word, &shown[..length], ref_of), length)
+                }
                 None => (self.write_item(first, ref_of), 1),
             };
             let is_heading = |shown: &Shown<'_>| matches!(shown.item.kind, Kind::Heading(_)) && !shown.item.on_screen;
@@ -102,6 +108,7 @@ impl<'a> Renderer<'a> {
                 Some(line) => {
                     let closes = first.item.kind == Kind::Text && piece.starts_with(['.', ',', ';', ')', '”']);
                     let gap = if closes || line.ends_with(['(', '“']) { "" } else { " " };
+                    line.push_str(&" |".repeat(first.item.empty_cells));
                     line.push_str(if first.item.opens_cell { " | " } else { gap });
                     line.push_str(&piece);
                 }
@@ -118,17 +125,19 @@ impl<'a> Renderer<'a> {
 
     fn write_familiar(&self, run: &[Shown<'_>]) -> String {
         let write = |shown: &Shown<'_>| match shown.item.kind {
-            Kind::Text => notation::item(shown.item, self.page, None, shown.limit),
+            Kind::Text => notation::item(shown.item, self.page, None, SHOWN_NAME / 2),
             _ => format!("{}{}", Label::with_ref(shown.node, None).name, notation::details(shown.node)),
         };
-        format!("[as before: {}]", run.iter().map(write).collect::<Vec<_>>().join(" | "))
+        match run {
+            [first, .., last] if run.len() > MAX_FAMILIAR_NAMED => {
+                format!("[as before: {} … {}]", write(first), write(last))
+            }
+            _ => format!("[as before: {}]", run.iter().map(write).collect::<Vec<_>>().join(" | ")),
+        }
     }
 
     fn write_item(&self, shown: &Shown<'_>, ref_of: &mut RefSource<'_>) -> String {
         let id = shown.item.control().map(|control| ref_of(self.page.node(control)));
-        if shown.item.is_named_by_row {
-            return format!("[{}{}]", Label::new(shown.node.role(), "", id), notation::details(shown.node));
-        }
         let written = notation::item(shown.item, self.page, id, shown.limit);
         match shown.item.kind {
             Kind::Text if shown.node.ancestors().any(|outer| outer.role() == Role::Alert) => {
@@ -161,34 +170,11 @@ fn dialog_marker(dialog: Node<'_>, inside: &[Shown<'_>]) -> String {
     if is_told { "[dialog]".into() } else { format!("[{}]", Label::new(Role::Dialog, dialog.name(), None)) }
 }
 
-/// The word for the run of controls that `shown` starts with, and its length.
-fn run_at(shown: &[Shown<'_>]) -> Option<(&'static str, usize)> {
-    let first = shown.first()?;
-    let nav_of =
-        |shown: &Shown<'_>| shown.node.ancestors().find(|outer| outer.role() == Role::Navigation).map(Node::id);
-    let is_entry = |shown: &&Shown<'_>| shown.item.kind == Kind::Control && !shown.node.role().is_field();
-    if let Some(nav) = nav_of(first) {
-        let length = shown.iter().take_while(|next| is_entry(next) && nav_of(next) == Some(nav)).count();
-        return (length > 0).then_some(("nav", length));
-    }
-    let word = match first.node.role() {
-        Role::Link => "links",
-        Role::Option => "options",
-        Role::MenuItem => "menuitems",
-        Role::TreeItem => "treeitems",
-        _ => return None,
-    };
-    let belongs = |next: &&Shown<'_>| is_entry(next) && next.node.role() == first.node.role() && nav_of(next).is_none();
-    let mut length = shown.iter().take_while(belongs).count();
-    // Links that begin a row or a sentence stay with it.
-    if let Some(next) = shown.get(length).filter(|next| next.item.line != first.item.line) {
-        length = shown[..length].partition_point(|link| link.item.line != next.item.line);
-    }
-    (length >= MIN_RUN).then_some((word, length))
-}
-
 fn write_run(word: &str, run: &[Shown<'_>], ref_of: &mut RefSource<'_>) -> String {
     let mut write = |shown: &Shown<'_>| {
+        if shown.item.kind == Kind::OnHover {
+            return Label::new(shown.node.role(), &shown.item.text, None).name;
+        }
         let label = Label::with_ref(shown.node, Some(ref_of(shown.node)));
         format!("{}{}{}", label.bare(), notation::details(shown.node), ending(shown))
     };

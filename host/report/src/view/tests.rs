@@ -162,12 +162,14 @@ fn furniture_that_the_last_page_had_is_named_without_refs() {
     let menu =
         format!("<nav>{}<input placeholder=Search></nav>", repeat(8, |i| format!("<a href=/{i}>Shelf {i}</a> ")));
     let (before, page) = (fixture::page(&menu), fixture::page(&format!("{menu}<h1>Tea</h1><a href=/1>Shelf 1</a>")));
+    let mut familiar = Familiar::default();
+    View::following(&mut familiar, &before, &mut Refs::default(), DEFAULT_BUDGET);
     expect![[r#"
         /
-        [as before: Shelf 1 | Shelf 2 | Shelf 3 | Shelf 4 | Shelf 5 | Shelf 6 | Shelf 7 | Shelf 8] [input: Search(e0)]
+        [as before: Shelf 1 … Shelf 8] [input: Search(e0)]
         [h1: Tea]
         [link: Shelf 1(e1)]"#]]
-    .assert_eq(&View::following(&before, &page, &mut Refs::default(), DEFAULT_BUDGET).to_string());
+    .assert_eq(&View::following(&mut familiar, &page, &mut Refs::default(), DEFAULT_BUDGET).to_string());
 }
 
 #[test]
@@ -210,4 +212,81 @@ fn an_empty_first_screen_is_followed_by_what_lies_below_it() {
     let page = fixture::page(&format!("<a href=/>Home</a><main data-box='0,900,900,9000'>{text}</main>"));
     let view = View::of(&page, &mut Refs::default(), Focus::Page, DEFAULT_BUDGET).to_string();
     assert!(view.contains("Line 1\n") && !view.contains("Line 100"), "{view}");
+}
+
+fn issues(count: usize) -> String {
+    repeat(count, |i| {
+        format!(
+            "<div class=issue><div>Crash {i} in the importer</div><div>owner{i}</div><button>Actions</button></div>"
+        )
+    })
+}
+
+#[test]
+fn a_record_is_one_line_and_a_table_keeps_its_columns() {
+    let table = "<table><tr><th>Name<th>Note<th>State<tr><td>Ada<td><td>Active</table>";
+    check(
+        &fixture::page(&(issues(2) + table)),
+        Focus::Page,
+        DEFAULT_BUDGET,
+        expect![[r#"
+        https://example.test/
+        Crash 1 in the importer | owner1 [btn: Actions(e0)]
+        Crash 2 in the importer | owner2 [btn: Actions(e1)]
+        Name | Note | State
+        Ada | | Active"#]],
+    );
+}
+
+#[test]
+fn a_cut_drops_whole_records() {
+    check(
+        &fixture::page(&issues(200)),
+        Focus::Page,
+        150,
+        expect![[r#"
+        https://example.test/
+        Crash 1 in the importer | owner1 [btn: Actions(e0)]
+        Crash 2 in the importer | owner2 [btn: Actions(e1)]
+        Crash 3 in the importer | owner3 [btn: Actions(e2)]
+        Crash 4 in the importer | owner4 [btn: Actions(e3)]
+        Crash 5 in the importer | owner5 [btn: Actions(e4)]
+        Crash 6 in the importer | owner6 [btn: Actions(e5)]
+        [more: 194 buttons, 1,164 words]"#]],
+    );
+}
+
+#[test]
+fn many_boxes_or_nameless_cells_do_not_crowd_out_a_button() {
+    let cells = repeat(300, |i| format!("<i class=day-square onclick=0 data-box={},0,3,9></i>", i * 4));
+    let boxes = repeat(90, |i| format!("<label><input type=checkbox>Label number {i}</label>"));
+    check(
+        &fixture::page(&format!("<p>{cells}<p>{boxes}<p><button>Save</button>")),
+        Focus::Page,
+        220,
+        expect![[r#"
+        https://example.test/
+        [btn: day square(e0) and 299 more]
+        [checkboxes: Label number 1(e1) | Label number 2(e2) | Label number 3(e3) | Label number 4(e4) | Label number 5(e5) | Label number 6(e6) | Label number 7(e7) | Label number 8(e8) | Label number 9(e9) | Label number 10(e10) | Label number 11(e11) | Label number 12(e12) | Label number 13(e13) | Label number 14(e14) | Label number 15(e15)]
+        [btn: Save(e16)]
+        [more: 75 fields]"#]],
+    );
+}
+
+#[test]
+fn a_state_that_only_a_class_holds_is_shown() {
+    let page = fixture::page(
+        "<ul><li class=active><a href=/a>Home</a><li><a href=/b>Help</a></ul>
+        <p><button class='tab is-active'>Open</button><button class='tab inactive'>Closed</button>",
+    );
+    check(
+        &page,
+        Focus::Page,
+        DEFAULT_BUDGET,
+        expect![[r#"
+        https://example.test/
+        [link: Home(e0) current]
+        [link: Help(e1)]
+        [btn: Open(e2) selected] [btn: Closed(e3)]"#]],
+    );
 }

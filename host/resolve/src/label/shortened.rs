@@ -68,15 +68,12 @@ fn without_badges(node: Node<'_>) -> String {
         let is_badge = text.parent().is_some_and(|parent| parent != node && !super::is_emphasis(parent));
         is_badge && is_small && number::parse(digits.trim_end_matches(['k', 'K']), "en").is_ok()
     };
-    let is_glyph = |outer: Node<'_>| {
-        let is_icon = outer.attribute("class").is_some_and(|class| class.contains("icon") || class.contains("symbols"));
-        outer.tag() == "kbd" || (is_icon && !outer.text_up_to(40).contains(|c: char| c == ' ' || c.is_uppercase()))
-    };
     node.text_where(MAX_TEXT, |text| {
         let is_at_end = [texts.first(), texts.last()].contains(&Some(&text));
         text.is_visible()
             && !(is_at_end && is_count(text))
-            && !text.ancestors().take_while(|it| *it != node).any(is_glyph)
+            && !text.is_icon_word()
+            && !text.ancestors().take_while(|it| *it != node).any(|outer| outer.tag() == "kbd")
     })
 }
 

@@ -8,8 +8,8 @@ use kashsearch_page::{Node, Role};
 
 use super::Search;
 use crate::label::{Match, Source};
-use crate::role;
 use crate::tier::Tier;
+use crate::{css, role};
 
 /// An anchor that stands in more places than this singles nothing out.
 const MAX_ANCHORS: usize = 200;
@@ -39,6 +39,12 @@ impl<'a> Search<'a> {
                 are_containers: !node.is_control() && node.is_row(),
             };
             return self.refs.get(&id).map(group).into_iter().collect();
+        }
+        if let Some(nodes) = css::select(self.page, anchor) {
+            let nodes: Vec<_> = nodes.into_iter().flatten().filter(|node| node.is_visible()).collect();
+            let are_containers = !nodes.iter().any(|node| node.is_control());
+            let is_telling = (1..=MAX_ANCHORS).contains(&nodes.len());
+            return is_telling.then_some(Anchors { nodes, kind: None, are_containers }).into_iter().collect();
         }
         let key = format!("{anchor}\n{}", anchor.text());
         if let Some(known) = self.anchors.get(&key) {

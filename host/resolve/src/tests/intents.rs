@@ -66,6 +66,20 @@ fn pointing() {
 }
 
 #[test]
+fn editing() {
+    check(
+        r#"type "  # ok" => type <  # ok>
+        highlight "weather" in Notes => highlight [Notes] <weather>
+        highlight the word "in" => highlight <in>
+        replace "a with b" with "c in d" in Code, press Enter => replace [Code] <a with b> <c in d>; press Enter
+        replace teh with the => replace <teh> <the>
+        fill Note with Call Bob and replace the tyre => fill [Note] <Call Bob and replace the tyre>
+        fill Note with Tea, highlight of the day => fill [Note] <Tea, highlight of the day>
+        replace all => click [replace all]"#,
+    );
+}
+
+#[test]
 fn fields() {
     check(
         r#"fill Email with a@b.test => fill [Email] <a@b.test>
@@ -80,7 +94,7 @@ fn fields() {
         fill Path with "C:\dir\" => fill [Path] <C:\dir\>
         type otters into Search => fill [Search] <otters>
         type sign in page into Search => fill [Search] <sign in page>
-        type "made in Italy" => fill <made in Italy>
+        type "made in Italy" => type <made in Italy>
         type the text “a into b” in Search => fill [Search] <a into b>
         In the Search box, type otters. => fill [the Search box] <otters>
         set Volume to 80 => fill [Volume] <80>

@@ -58,7 +58,7 @@ fn a_label_may_be_reworded_or_shortened_in_these_ways_alone() {
         click Inbox => Inbox 12
         click Team plan => Team plan Five seats
         click Move all selected => Move all selected files to the archive
-        click Invite => share Invite
+        click Invite => Invite
         click Move all => none
         click all selected files => none
         click Team => none

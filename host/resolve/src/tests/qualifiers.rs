@@ -1,4 +1,7 @@
-use super::check;
+use kashsearch_language::action::Purpose;
+use kashsearch_language::target::Target;
+
+use super::*;
 
 const PEOPLE: &str = "<table><tr><th>Name<th>Action<th>Pick
     <tr><td>Ada<td><button id=ada>Delete</button><td><input id=pick-ada type=checkbox aria-label=Select>
@@ -171,4 +174,40 @@ fn a_column_heads_its_fields() {
         <tr><td>Cap<td><input aria-label=a><td><input aria-label=b></table>",
         "fill Count in the Hat row with 2 => hats <2>",
     );
+}
+
+#[test]
+fn a_selector_is_a_target_under_the_tie_rule() {
+    check(
+        "<p class=row><b id=one data-n='a, b'>1</b><button id=go>Go</button><p><button id=other>Go</button><i hidden>x</i>",
+        r#"click css="b[data-n='a, b']" => one
+        click css=#go, click css="p:not(.row) button" => go other
+        click css="b, #go" => tie
+        click css="i" => hidden
+        click css="u" => none
+        click Go in css=".row" => go"#,
+    );
+}
+
+#[test]
+fn a_value_is_never_a_part_of_a_selector() {
+    let (page, mut values) = (page("<b id=a>1</b><b id=b>2</b>"), Values::default());
+    let mut find = |value| {
+        values.insert("id", value);
+        let target = Target::with_values(r##"css="#{{id}}""##, &values);
+        element(&page, &mut Refs::default(), &target, Purpose::Click, Focus::default()).map(|it| it.node.text()).ok()
+    };
+    assert_eq!([find("b"), find("x, #a")], [Some("2".into()), None]);
+}
+
+#[test]
+fn twin_options_go_by_their_group() {
+    let page = page(
+        "<select><optgroup label=Maine><option value=me>Portland</optgroup><optgroup label=Oregon><option value=or>Portland",
+    );
+    let options: Vec<_> = page.root().options().collect();
+    let pick =
+        |wanted| crate::option(&options, wanted).map(|it| it.node.attribute("value")).map_err(|it| it.to_string());
+    assert_eq!(pick("Portland in Oregon"), Ok(Some("or")));
+    assert!(pick("Portland").unwrap_err().contains("Portland in Maine | option: Portland in Oregon"));
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use kashsearch_page::dom::{Element, Flags};
+use kashsearch_page::dom::Flags;
 use kashsearch_page::{Checked, Node, Role, Struck, Visibility};
 
 use super::html;
@@ -74,14 +74,8 @@ pub(super) fn relation(name: &str) -> Option<fn(Node<'_>) -> Option<Node<'_>>> {
     })
 }
 
-/// The attributes that a plugin may see. Some frameworks mirror a password into its field's `value`.
-pub(super) fn attributes(node: Node<'_>) -> impl Iterator<Item = (&str, &str)> {
-    let pairs = node.element().into_iter().flat_map(Element::attribute_pairs);
-    pairs.filter(move |(name, _)| !(*name == "value" && node.is_password()))
-}
-
 pub(super) fn attribute<'a>(node: Node<'a>, name: &str) -> Option<&'a str> {
-    attributes(node).find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    node.attributes().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }
 
 /// The element whose style sets `node`.

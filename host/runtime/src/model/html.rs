@@ -2,8 +2,6 @@
 
 use kashsearch_page::{Node, NodeId, Role, Visibility};
 
-use super::facts;
-
 const VOID: [&str; 13] =
     ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"];
 
@@ -53,7 +51,7 @@ fn write<'a>(root: Node<'a>, mut keep: impl FnMut(Node<'a>) -> bool) -> String {
 
 fn start_tag(element: Node<'_>, html: &mut String) {
     html.extend(["<", element.tag()]);
-    for (name, value) in facts::attributes(element) {
+    for (name, value) in element.attributes() {
         html.extend([" ", name, "=\""]);
         escape(value, html);
         html.push('"');

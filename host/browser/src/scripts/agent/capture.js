@@ -7,6 +7,7 @@ import { entryOf, nearestSent, sent } from './entries.js';
 import { refreshGenerated } from './generated.js';
 import { takeRejected } from './toasts.js';
 import { FLAGS } from './host.js';
+import { refreshHoverRules } from './hover.js';
 import { findOverlays } from './overlays.js';
 import { forgetPasswordFields } from './passwords.js';
 import { focusedElement } from './tree.js';
@@ -57,6 +58,7 @@ export function capture(since) {
   const isFull = whole || isSmall || changes.everywhere || fonts !== fontsNow;
   fonts = fontsNow;
   refreshGenerated();
+  refreshHoverRules();
   if (!isFull) checkFields();
   if (!isFull && (changes.restyled.size || changes.reshaped)) checkGenerated();
   if (!isFull && changes.any) checkVolatile();

@@ -23,7 +23,8 @@ export const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
 export const NO_RECT = [0, 0, 0, 0];
 const NO_TEXT = { flags: 0, fontSize: 0 };
 export const WORD = /\S/;
-const SPACES = /\s+/g;
+/** Several no-break spaces stay, since an editor indents its lines with them. */
+const SPACES = /(?!\u00a0\u00a0)\s+/g;
 const { ELEMENT_NODE } = Node;
 const textRange = new Range();
 
@@ -116,7 +117,8 @@ function isWorthReading({ element, tag }) {
   if (tag === 'script') return /json/i.test(element.getAttribute('type') ?? '');
   if (tag === 'title') return element instanceof SVGElement;
   if (!SHAPE_TAGS.has(tag)) return !UNREAD_TAGS.has(tag);
-  return listeners.has(element) || element.matches('[role], [aria-label], [tabindex], [onclick], :has(title)');
+  const handlesPress = element.getAttributeNames().some((name) => PRESS_HANDLER.test(name));
+  return handlesPress || listeners.has(element) || element.matches('[role], [aria-label], [tabindex], :has(title)');
 }
 
 /** @param {Element} element */

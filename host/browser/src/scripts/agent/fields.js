@@ -11,7 +11,21 @@ let typingInto;
 
 /** @param {Event} event */
 function checkTyping(event) {
-  if (typingInto && event.isTrusted && !holdsFocus(typingInto)) event.preventDefault();
+  if (!typingInto || !event.isTrusted) return;
+  const focused = focusedElement();
+  if (focused && !typingInto.isConnected && isSuccessor(focused, typingInto)) typingInto = focused;
+  if (!holdsFocus(typingInto)) event.preventDefault();
+}
+
+/**
+ * Whether a field is what a redraw has put in the place of one that is gone, or an editor's next block.
+ * @param {Element} field
+ * @param {Element} gone
+ */
+function isSuccessor(field, gone) {
+  if (gone.hasAttribute('contenteditable')) return field.hasAttribute('contenteditable');
+  const marks = ['id', 'name', 'type', 'placeholder', 'aria-label'];
+  return field.localName === gone.localName && marks.every((name) => field.getAttribute(name) === gone.getAttribute(name));
 }
 
 /** Lets text go anywhere again. */
@@ -35,15 +49,16 @@ export function focus(id) {
 }
 
 /**
- * Selects all in a field, so that typing replaces it, and keeps that typing out of any other.
+ * Keeps the coming text out of all but one field.
  * @param {number} id
+ * @param {boolean} replaces Whether to select all in it first.
  * @returns {boolean} Whether the field has the keyboard.
  */
-export function beginTyping(id) {
+export function beginTyping(id, replaces) {
   const element = elementOf(id);
   if (!element || !holdsFocus(element) || !document.hasFocus()) return false;
   const focused = focusedElement();
-  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) focused.select();
+  if (replaces && (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement)) focused.select();
   typingInto = element;
   addEventListener('beforeinput', checkTyping, true);
   return true;

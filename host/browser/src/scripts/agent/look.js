@@ -2,6 +2,7 @@
 
 import { lacksContrast } from './contrast.js';
 import { FLAGS } from './host.js';
+import { showsOnHover } from './hover.js';
 import { checkPassword, masksText, tellPassword } from './passwords.js';
 import { areaBox, imageOf, withStroke } from './shapes.js';
 import { plain } from './tree.js';
@@ -35,6 +36,7 @@ export function lookOf({ element, tag }, isHidden) {
   // One question settles for most elements what would take three styles to read.
   const isDrawn = display !== 'none' && own.checkVisibility(DRAWN);
   if (!style || display === 'none' || (!isDrawn && display !== 'contents' && !own.checkVisibility())) {
+    if (style && showsOnHover(element)) flags |= FLAGS.SHOWS_ON_HOVER;
     return { flags: flags | FLAGS.UNRENDERED | (BLOCK_TAG.test(tag) ? FLAGS.BLOCK : 0) };
   }
   if (!isDrawn && style.visibility !== 'visible') flags |= FLAGS.INVISIBLE;
@@ -44,12 +46,10 @@ export function lookOf({ element, tag }, isHidden) {
   flags |= flowFlags(tag, display);
   if (!isDrawn && Number(style.opacity) === 0) flags |= FLAGS.TRANSPARENT;
   flags |= positionFlags(style) | (display === 'inline' ? 0 : overflowFlags(element, style));
-  return {
-    flags,
-    style,
-    isDrawn,
-    box: isFrame(tag) ? contentBox(element) : withStroke(element, own.getBoundingClientRect()),
-  };
+  const box = isFrame(tag) ? contentBox(element) : withStroke(element, own.getBoundingClientRect());
+  const isParked = flags & FLAGS.POSITIONED && box.x + box.width < -scrollX;
+  if ((!isDrawn || isParked) && showsOnHover(element)) flags |= FLAGS.SHOWS_ON_HOVER;
+  return { flags, style, isDrawn, box };
 }
 
 /**

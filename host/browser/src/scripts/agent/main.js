@@ -23,13 +23,16 @@ import {
 } from './fields.js';
 import { dropGuard, guardPresses } from './press.js';
 import { request } from './request.js';
+import { releasePanes } from './reveal.js';
 import { endWheel, scroll, scrollTo, watchWheel } from './scroll.js';
+import { copySelection, selectWithin, textWithin } from './selection.js';
 import { outline, pixelDensity, removeOutline, styles } from './showing.js';
 
 /** The input that was guarded has been sent. */
 function release() {
   dropGuard();
   endTyping();
+  releasePanes(true);
 }
 
 /** The document's origin or, if that is opaque, its address. */
@@ -52,6 +55,7 @@ Reflect.set(globalThis, 'kashsearch', {
   capture,
   commit,
   conceal,
+  copySelection,
   elementOf,
   endWheel,
   focus,
@@ -72,10 +76,12 @@ Reflect.set(globalThis, 'kashsearch', {
   scroll,
   scrollTo,
   selectOptions,
+  selectWithin,
   setValue,
   site,
   styles,
   takesDrop,
+  textWithin,
   watchDrag,
   watchWheel,
 });

@@ -34,14 +34,54 @@ export function boxOf(element) {
  * @param {ScrollLogicalPosition} block
  */
 export function align(element, block) {
-  // Centring sideways would also shift boxes that no person can scroll, so it waits for the last alignment tried.
-  boxed(element).scrollIntoView({ block, inline: block === 'start' ? 'center' : 'nearest', behavior: 'instant' });
+  // Centring sideways moves more of the page, so it waits for the last alignment tried.
+  bringIntoView(element, block, block === 'start' ? 'center' : 'nearest');
   if (!(element instanceof HTMLAreaElement) || block !== 'center') return;
   // The image may be larger than the screen.
   for (const scroller of scrollersOf(element)) {
     const [inner, outer] = [middleOf(boxOf(element)), middleOf(windowOf(scroller))];
     scroller.scrollBy({ left: inner.x - outer.x, top: inner.y - outer.y, behavior: 'instant' });
   }
+}
+
+/**
+ * Panes with no scroll bar that had to be shifted to reach an element, with where they were.
+ * @type {Map<Element, ScrollToOptions>}
+ */
+const shiftedPanes = new Map();
+
+/**
+ * Scrolls to an element. A pane that a person cannot scroll is shifted only if it cuts the element off.
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} block
+ * @param {ScrollLogicalPosition} inline
+ */
+export function bringIntoView(element, block, inline) {
+  const target = boxed(element);
+  const isFixed = (/** @type {Element} */ outer) =>
+    outer !== document.scrollingElement && getComputedStyle(outer).overflow === 'hidden';
+  const panes = lineage(element).slice(1).filter(isFixed).map(plain);
+  /** @type {ScrollToOptions[]} */
+  const places = panes.map(({ scrollLeft, scrollTop }) => ({ left: scrollLeft, top: scrollTop, behavior: 'instant' }));
+  target.scrollIntoView({ block, inline, behavior: 'instant' });
+  for (const [index, pane] of panes.entries()) {
+    const { scrollLeft: left, scrollTop: top } = pane;
+    if (left === places[index].left && top === places[index].top) continue;
+    pane.scrollTo(places[index]);
+    const [{ x, y }, window] = [middleOf(target.getBoundingClientRect()), pane.getBoundingClientRect()];
+    if (x >= window.left && x <= window.right && y >= window.top && y <= window.bottom) continue;
+    pane.scrollTo({ left, top, behavior: 'instant' });
+    if (!shiftedPanes.has(pane)) shiftedPanes.set(pane, places[index]);
+  }
+}
+
+/**
+ * Ends the shifting of panes that a person cannot scroll.
+ * @param {boolean} putsBack Whether they return to where they were.
+ */
+export function releasePanes(putsBack) {
+  if (putsBack) for (const [pane, place] of shiftedPanes) pane.scrollTo(place);
+  shiftedPanes.clear();
 }
 
 /**

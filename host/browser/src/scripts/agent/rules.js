@@ -43,12 +43,15 @@ export class RuleIndex {
   #byRoot = new Map();
   #declares;
   #always;
+  #subject;
 
   /**
-   * @param {(style: CSSStyleDeclaration) => boolean} declares
+   * @param {(style: CSSStyleDeclaration, rule: CSSStyleRule) => boolean} declares
    * @param {string} always A selector for what the browser's own sheet or a `style` attribute may declare it for.
+   * @param {(selector: string) => string} subject Makes the selector for the elements to find of that of a rule.
    */
-  constructor(declares, always) {
+  constructor(declares, always, subject = (selector) => selector) {
+    this.#subject = subject;
     this.#declares = declares;
     this.#always = always;
   }
@@ -112,10 +115,10 @@ export class RuleIndex {
         matches.isOpaque ||= !imported;
         continue;
       }
-      const [declares, nested] = [rule.style && this.#declares(rule.style), rule.cssRules];
+      const [declares, nested] = [rule.style && this.#declares(rule.style, rule), rule.cssRules];
       if (!declares && !nested?.length) continue;
       const selector = rule.selectorText ? originating(rule.selectorText, outer) : outer;
-      if (declares) matches.selectors.push(selector);
+      if (declares) matches.selectors.push(this.#subject(selector));
       if (nested?.length) this.#collect(nested, selector, matches);
     }
     return isLoaded;

@@ -2,7 +2,7 @@
 
 import { nextFrame } from './idle.js';
 import { elementOf } from './entries.js';
-import { boxed } from './reveal.js';
+import { bringIntoView, releasePanes } from './reveal.js';
 import { plain } from './tree.js';
 
 /** What stays on screen of the last screenful, so that no line is lost at the edge or under a bar. */
@@ -34,7 +34,9 @@ export function scroll(id, { direction, distance }) {
  */
 export function scrollTo(id, block) {
   const element = elementOf(id);
-  if (element) boxed(element).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  if (element) bringIntoView(element, block, 'nearest');
+  // It was asked for, and so has to stay in sight.
+  releasePanes(false);
   return Boolean(element);
 }
 

@@ -31,6 +31,8 @@ pub(super) struct Attempt<'s> {
     pub(super) has_sent_input: bool,
     /// Whether the page cut the value that it entered short, or made another number of it.
     pub(super) has_lost_value: bool,
+    /// The names of the options that it picked from a list.
+    pub(super) chosen: Vec<String>,
     pub(super) effect: Effect,
 }
 
@@ -44,13 +46,14 @@ impl<'s> Attempt<'s> {
             substitutes: Vec::new(),
             has_sent_input: false,
             has_lost_value: false,
+            chosen: Vec::new(),
             effect: Effect::Acted,
         }
     }
 
     /// Steps that need no page, such as answering a dialog, run even when there is none to be had.
     pub(super) async fn run(&mut self, page: Result<Arc<Page>>, step: &Step) -> Result<Ran> {
-        let page = match (page, &step.action) {
+        let mut page = match (page, &step.action) {
             (Ok(page), _) => page,
             (Err(Error::Restarted), Action::GoTo { .. }) => {
                 self.session.notices.push(Notice::Note(self.session.news_of_restart().into()));
@@ -62,7 +65,12 @@ impl<'s> Attempt<'s> {
             }
             (Err(error), _) => return Err(error),
         };
-        let (action, mut remarks) = self.resolve_targets(&page, &step.action).await?;
+        let mut found = self.resolve_targets(&page, &step.action).await;
+        if self.hover_to_reveal(&page, &step.action, found.as_ref().map(|(action, _)| action)).await? {
+            page = self.session.look().await?;
+            found = self.resolve_targets(&page, &step.action).await;
+        }
+        let (action, mut remarks) = found?;
         let earlier = self.mishaps(&page).len();
         self.session.picture_targets(&page, &action).await;
         let mut done = self.perform(&page, &action).await?;

@@ -38,6 +38,7 @@ impl Attempt<'_> {
             self.admit_option(wanted, option.node.name())?;
         }
         let options: Vec<_> = found.iter().map(|option| option.node).collect();
+        self.chosen = options.iter().map(|option| option.name().into()).collect();
         if list.role() == Role::Select {
             self.select_native(list, &options).await?;
         } else {

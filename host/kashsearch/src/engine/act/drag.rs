@@ -16,6 +16,8 @@ const OVERSHOOT: f64 = 6.0;
 #[derive(Clone, Copy)]
 pub(super) enum Destination<'a> {
     Onto(Node<'a>),
+    /// A point from the corner of an element.
+    At(Node<'a>, Point),
     By(Point),
 }
 
@@ -31,6 +33,7 @@ impl Attempt<'_> {
                 let zone = widget::drop_zone(zone);
                 (zone, zone.rect().center() - node.rect().center())
             }
+            Destination::At(zone, offset) => (zone, zone.rect().corner() + offset - node.rect().center()),
             Destination::By(offset) => (node, offset),
         };
         let tab = self.session.tab().await?;
@@ -39,6 +42,12 @@ impl Attempt<'_> {
         // A list that sorts moves its items once the drag is under way, so the spot is best taken before.
         let planned = match destination {
             Destination::Onto(_) => tab.locate(zone.key(), None).await?,
+            Destination::At(_, offset) => {
+                let spot = self.aim(&tab, zone, Some(offset)).await?;
+                // Aiming guards the coming press, which is for the dragged element.
+                self.aim(&tab, grip, None).await?;
+                Some(spot)
+            }
             Destination::By(offset) => Some(from + offset),
         };
         let Some(drag) = tab.begin_drag(grip.key(), from, from + heading).await? else {
@@ -57,8 +66,10 @@ impl Attempt<'_> {
         let is_taken = tab.end_drag(drag, zone.key(), to).await?;
         self.settle(&tab).await?;
 
+        // What stays may have made something appear, as a port does a wire and an entry of a palette its copy.
         let has_moved = |now: Node<'_>| {
             now.rect() != node.rect()
+                || now.page().nodes().any(|part| widget::is_new(part, node.page()) && !part.is_churning())
                 || now.value() != node.value()
                 || now.parent().map(Node::key) != node.parent().map(Node::key)
         };

@@ -92,6 +92,7 @@ impl Attempt<'_> {
             }
             picks => picks?,
         };
+        self.chosen = picks.iter().map(|pick| pick.name.clone()).collect();
         if self.session.look_unless_blocked().await?.is_none() {
             return Ok(None);
         }

@@ -10,9 +10,6 @@ use super::perform::Remark;
 use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
-/// The types of input that take no keys.
-const SET_AT_ONCE: [&str; 7] = ["date", "time", "datetime-local", "month", "week", "range", "color"];
-
 impl Attempt<'_> {
     pub(super) async fn fill(&mut self, field: Node<'_>, text: &str) -> Result<Remark> {
         self.require_enabled(field)?;
@@ -46,7 +43,9 @@ impl Attempt<'_> {
             _ if field.is_read_only() && !widget::may_open_picker(field, text) => {
                 Err(ActError::ReadOnly(self.label(field)).into())
             }
-            _ if SET_AT_ONCE.contains(&&*kind) && !field.is_read_only() => self.set_at_once(field, &value).await,
+            _ if widget::WHOLE_VALUE_TYPES.contains(&&*kind) && !field.is_read_only() => {
+                self.set_at_once(field, &value).await
+            }
             _ if field.role() == Role::Slider || (field.attribute("role") == Some("spinbutton") && !is_editable) => {
                 let wanted = field::number(text).map_err(|cause| self.bad_value(field, cause))?;
                 self.step_to(field, wanted).await

@@ -23,6 +23,11 @@ impl From<WidgetKey> for Chord {
     }
 }
 
+pub(super) fn select_all() -> Chord {
+    let modifiers = if cfg!(target_os = "macos") { Modifiers::META } else { Modifiers::CONTROL };
+    Chord { modifiers, ..Chord::typing('a') }
+}
+
 impl Attempt<'_> {
     /// `press X`, on `target` or else wherever the keyboard is.
     pub(super) async fn press(&mut self, page: &Page, target: Option<Node<'_>>, chords: &[Chord]) -> Result<()> {

@@ -11,9 +11,9 @@ use kashsearch_page::geometry::Point;
 use kashsearch_page::refs::Label;
 use kashsearch_page::{Node, Page};
 use kashsearch_report::notice::{Dialog, DialogKind};
-use kashsearch_text::escape::quote;
-use kashsearch_text::list;
+use kashsearch_text::escape::{escape, quote};
 use kashsearch_text::values::{Text, Values, mask};
+use kashsearch_text::{clip, list};
 
 use super::drag::Destination;
 use super::unread;
@@ -36,6 +36,10 @@ fn unmasked(option: &Text, secrets: &Values) -> String {
     named.fold(option.value().into(), |text, (mask, secret)| text.replace(&mask, secret))
 }
 
+fn focused_field(page: &Page) -> Option<Node<'_>> {
+    page.focused().filter(|node| node.role().is_field())
+}
+
 fn point(Offset { x, y }: Offset) -> Point {
     Point { x, y }
 }
@@ -44,10 +48,15 @@ impl Attempt<'_> {
     /// Performs `action` on `page`, which must be the latest.
     pub(super) async fn perform(&mut self, page: &Page, action: &Action<Key>) -> Result<Done> {
         let mut action = action.try_map(|key, _| page.find(*key).ok_or(BrowserError::DocumentGone))?;
-        if let Action::Fill { target: target @ None, .. } = &mut action {
-            *target = page.focused().filter(|node| node.role().is_field());
+        let focused = focused_field(page);
+        if let Action::Fill { target: target @ None, .. }
+        | Action::Highlight { target: target @ None, .. }
+        | Action::Replace { target: target @ None, .. } = &mut action
+        {
+            *target = focused;
         }
-        let nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
+        let mut nodes: Vec<_> = action.targets().into_iter().map(|(node, _)| *node).collect();
+        nodes.extend(focused.filter(|_| matches!(action, Action::Type { .. })));
         let targets = nodes.iter().map(|node| self.label(*node)).collect();
         self.session.admit_confined_step(page, &action).await?;
         self.session.admit_secrets_in_step(page, &action).await?;
@@ -62,13 +71,31 @@ impl Attempt<'_> {
                 Err(error) => self.session.notices.push(unread(&error)),
             }
         }
-        Ok(Done { verb: action.verb(), targets, remarks: remark.into_iter().collect(), effect: self.effect })
+        let object = self.object_of(&action).await;
+        Ok(Done { verb: action.verb(), object, targets, remarks: remark.into_iter().collect(), effect: self.effect })
+    }
+
+    /// The options that `action` chose, or the address that it led to.
+    async fn object_of(&mut self, action: &Action<Node<'_>>) -> Option<String> {
+        let object = match action {
+            Action::Select { .. } => self.chosen.join(" and "),
+            Action::GoTo { .. } => self.session.look().await.ok()?.url().into(),
+            _ => return None,
+        };
+        (!object.is_empty()).then(|| escape(&clip(&object, MAX_SHOWN)))
     }
 
     async fn dispatch(&mut self, page: &Page, action: &Action<Node<'_>>) -> Result<Remark> {
         match action {
             Action::Click { target, kind, at } => return self.activate(*target, *kind, at.map(point)).await,
             Action::Fill { target, text } => return self.fill(target.ok_or(ActError::NoFocus)?, text.value()).await,
+            Action::Type { text } => {
+                return self.type_at_caret(focused_field(page).ok_or(ActError::NoFocus)?, text.value()).await;
+            }
+            Action::Highlight { target, text } => self.highlight(page, *target, text.value()).await?,
+            Action::Replace { target, texts: [old, new] } => {
+                return self.replace(target.ok_or(ActError::NoFocus)?, old.value(), new.value()).await;
+            }
             Action::Select { target, options } => {
                 let secrets = self.session.values(&[])?;
                 let options: Vec<_> = options.iter().map(|option| unmasked(option, &secrets)).collect();
@@ -97,7 +124,10 @@ impl Attempt<'_> {
             Action::Forward => self.session.go_forward().await?,
             Action::Resize { width, height } => self.resize(*width, *height).await?,
             Action::CloseTab { number } => self.session.close_tab(*number).await?,
-            Action::DragTo { target, to } => return self.drag(*target, Destination::Onto(*to)).await,
+            Action::DragTo { target, to, at: None } => return self.drag(*target, Destination::Onto(*to)).await,
+            Action::DragTo { target, to, at: Some(at) } => {
+                return self.drag(*target, Destination::At(*to, point(*at))).await;
+            }
             Action::DragBy { target, by } => return self.drag(*target, Destination::By(point(*by))).await,
             Action::Upload { paths, target } => return self.upload(page, paths, *target).await,
             Action::Emulate { what } => return self.emulate(*what).await,

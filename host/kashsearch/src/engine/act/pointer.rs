@@ -4,7 +4,7 @@ use kashsearch_browser::{Obstacle, Tab};
 use kashsearch_language::action::ClickKind;
 use kashsearch_page::geometry::Point;
 use kashsearch_page::refs::Label;
-use kashsearch_page::{Node, Role};
+use kashsearch_page::{Checked, Node, Role};
 use kashsearch_text::list;
 use kashsearch_widget::Dropdown;
 
@@ -25,14 +25,28 @@ impl Attempt<'_> {
         if node.role() != Role::Select || node.pointer_target() != node || kind != ClickKind::Single {
             let tab = self.session.tab().await?;
             self.click(node, kind, at).await?;
-            return Ok(tab
-                .lacks_click()
-                .then(|| "pressed, but no click fired: the page changed under the pointer".into()));
+            if tab.lacks_click() {
+                return Ok(Some("pressed, but no click fired: the page changed under the pointer".into()));
+            }
+            return self.unmoved_tick(node, kind).await;
         }
         self.require_enabled(node)?;
         self.session.tab().await?.focus(node.key()).await?;
         let options = node.options().map(|option| Label::with_ref(option, None).name);
         Ok(Some(format!("select one of: {}", list(options, 20, "option"))))
+    }
+
+    /// Says so if a click has left a box, a radio or a switch as it was.
+    async fn unmoved_tick(&mut self, node: Node<'_>, kind: ClickKind) -> Result<Remark> {
+        let was = node.checked().filter(|_| kind == ClickKind::Single && node.role().is_checkable());
+        if was.is_none() || self.read_back(node, |now| now.checked()).await.ok().flatten() != Some(was) {
+            return Ok(None);
+        }
+        Ok(Some(match was {
+            Some(Checked::Yes) if node.role() == Role::Radio => "it was checked already".into(),
+            Some(Checked::Yes) => "the page left it checked".into(),
+            _ => "the page left it not checked".into(),
+        }))
     }
 
     pub(super) async fn click(&mut self, node: Node<'_>, kind: ClickKind, at: Option<Point>) -> Result<()> {

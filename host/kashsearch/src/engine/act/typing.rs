@@ -2,20 +2,22 @@
 //!
 //! Invariant: text goes to the field that it is meant for, or nowhere.
 
+use kashsearch_browser::Caret;
 use kashsearch_language::action::ClickKind;
-use kashsearch_language::keys::{Chord, Modifiers};
+use kashsearch_language::keys::Chord;
 use kashsearch_page::Node;
 use kashsearch_page::dom::{Flags, Key};
 use kashsearch_text::escape::quote;
 use kashsearch_text::{letters, number, squash};
 use kashsearch_widget as widget;
 
+use super::keys::select_all;
 use super::perform::{MAX_SHOWN, Remark};
 use crate::engine::act::Attempt;
 use crate::{ActError, Error, Result};
 
 /// Longer text is not typed key by key.
-const MAX_KEYS: usize = 200;
+pub(super) const MAX_KEYS: usize = 200;
 
 /// What a field holds after it was given a value.
 pub(super) enum Reading {
@@ -33,7 +35,7 @@ pub(super) enum Reading {
 }
 
 #[derive(Clone, Copy)]
-enum Typing {
+pub(super) enum Typing {
     AtOnce,
     KeyByKey,
 }
@@ -123,7 +125,7 @@ impl Attempt<'_> {
         self.replace_text(field, text, Typing::KeyByKey).await
     }
 
-    async fn take_keyboard(&mut self, field: Node<'_>) -> Result<()> {
+    pub(super) async fn take_keyboard(&mut self, field: Node<'_>) -> Result<()> {
         if self.has_keyboard(field).await? {
             return Ok(());
         }
@@ -138,7 +140,7 @@ impl Attempt<'_> {
     }
 
     /// Its key, or that of its successor after a re-render.
-    async fn key_now(&mut self, field: Node<'_>) -> Result<Key> {
+    pub(super) async fn key_now(&mut self, field: Node<'_>) -> Result<Key> {
         Ok(self.read_back(field, |now| now.key()).await?.unwrap_or(field.key()))
     }
 
@@ -151,15 +153,20 @@ impl Attempt<'_> {
             return Ok(());
         }
         tab.begin_action().await?;
-        if !tab.begin_typing(key).await? {
+        if !tab.begin_typing(key, Caret::OverAll).await? {
             return Err(self.focus_lost(field));
         }
         // An editor keeps a selection of its own, which only its keys reach.
         if field.tag() != "input" && field.attribute("role") != Some("spinbutton") {
-            let shortcut = if cfg!(target_os = "macos") { Modifiers::META } else { Modifiers::CONTROL };
-            tab.press(&Chord { modifiers: shortcut, ..Chord::typing('a') }).await?;
+            tab.press(&select_all()).await?;
             tab.await_frame(key).await?;
         }
+        self.send_text(field, key, text, typing).await
+    }
+
+    /// Puts `text` in the place of the selection in `field`, whose key is now `key`, and ends the action.
+    pub(super) async fn send_text(&mut self, field: Node<'_>, key: Key, text: &str, typing: Typing) -> Result<()> {
+        let tab = self.session.tab().await?;
         match typing {
             _ if text.is_empty() => tab.press(&Chord::backspace()).await?,
             // A code editor indents each line that is typed.
@@ -170,7 +177,7 @@ impl Attempt<'_> {
         self.settle(&tab).await
     }
 
-    fn focus_lost(&mut self, field: Node<'_>) -> Error {
+    pub(super) fn focus_lost(&mut self, field: Node<'_>) -> Error {
         let latest = self.session.latest.clone();
         let thief = latest.as_ref().and_then(|page| page.focused()).filter(|focused| focused.is_control());
         ActError::FocusLost { target: self.label(field), thief: thief.map(|thief| self.label(thief)) }.into()

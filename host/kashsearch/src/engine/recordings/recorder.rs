@@ -168,7 +168,8 @@ impl Session {
                 let signs_in = answers.len() > 1 || answers.iter().any(|answer| answer.value().contains(" and "));
                 if signs_in { Privacy::Password } else { Privacy::Private }
             }
-            Action::Fill { .. } if is_password => Privacy::Password,
+            Action::Type { .. } | Action::Replace { .. } if found.is_none() => Privacy::Private,
+            Action::Fill { .. } | Action::Type { .. } if is_password => Privacy::Password,
             Action::Dialog { .. } if has_signed_in => Privacy::Password,
             Action::Press { chords, .. }
                 if (is_password || found.is_none())

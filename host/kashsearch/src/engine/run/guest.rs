@@ -155,6 +155,8 @@ impl<'s> Guest<'s> {
 
     async fn run(&mut self, is_view: bool, command: Command) -> Result<Outcome> {
         self.request_tab = None;
+        // A program remembers no earlier view.
+        self.session.familiar = Default::default();
         let mut values = self.values.clone();
         self.session.secrets.add_to(&mut values);
         if !is_view {
@@ -247,7 +249,7 @@ impl<'s> Guest<'s> {
 
 impl Drop for Guest<'_> {
     fn drop(&mut self) {
-        self.session.sent = self.sent.take();
+        (self.session.sent, self.session.familiar) = (self.sent.take(), Default::default());
         // Only a run that was cancelled has any left.
         self.session.notices.append(&mut self.notices);
     }

@@ -106,6 +106,11 @@ impl<'a> TextWriter<'a> {
         Self { spacing: Spacing::Lines, ..Self::new(start, Struck::Marked) }
     }
 
+    /// Makes it leave struck text unmarked.
+    pub fn unmarked(self) -> Self {
+        Self { struck: Struck::Plain, ..self }
+    }
+
     /// Makes it stop soon after `bytes`.
     pub fn up_to(self, bytes: usize) -> Self {
         Self { limit: bytes, ..self }

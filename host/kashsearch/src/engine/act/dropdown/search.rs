@@ -55,7 +55,11 @@ impl Attempt<'_> {
                     refusal = Some(tie);
                     break;
                 }
-                Err(missing) => refusal = refusal.or((!options.is_empty()).then_some(missing)),
+                // These are only the options that the query has left.
+                Err(ResolveError::NoOption { wanted, options: left }) if !options.is_empty() => {
+                    refusal.get_or_insert(ResolveError::NoOption { wanted, options: left + " | …" });
+                }
+                Err(_) => {}
             }
         }
         self.type_over(filter, former).await?;

@@ -1,12 +1,11 @@
 //! Matches CSS selectors against the model.
 
 use std::cell::Cell;
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::ptr::NonNull;
-use std::time::Instant;
 
-use kashsearch_page::{Node, Page, Span};
-use kashsearch_text::clip;
+use kashsearch_text::escape::quote;
 use scraper::selector::{CssLocalName, CssString, NonTSPseudoClass, Parser, PseudoElement, Simple};
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::BloomFilter;
@@ -17,20 +16,33 @@ use selectors::matching::{
 use selectors::parser::{ParseRelative, SelectorImpl, SelectorList};
 use selectors::{Element, OpaqueElement};
 
-use super::{Answers, Fault, facts};
+use crate::{Node, Page, Span};
 
 type Namespace = <Simple as SelectorImpl>::NamespaceUrl;
 
-/// How many steps through the tree are taken between looks at the clock.
+/// How many steps through the tree are taken between two questions whether to give up.
 const STRIDE: u32 = 256;
 
-/// The ids of the elements of `within` that match `selector`.
-pub(super) fn matching(page: &Page, within: Span, selector: &str, deadline: Instant) -> Answers<u32> {
-    let list =
-        SelectorList::parse(&Parser, &mut cssparser::Parser::new(selector), ParseRelative::No).map_err(|_| {
-            let known = "of pseudo-classes there are only the structural ones, :is, :where, :not and :has";
-            Fault::new("bad-selector", format!("{:?} is no selector; {known}", clip(selector, 80)))
-        })?;
+/// Why a selector matched nothing.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum CssError {
+    /// It cannot be parsed.
+    #[error("{0} is no selector; of pseudo-classes there are only the structural ones, :is, :where, :not and :has")]
+    Malformed(String),
+    /// Matching was given up.
+    #[error("the selector takes too long to match; use a simpler one")]
+    TooSlow,
+}
+
+/// The elements of `within` that match `selector`. `gives_up` is told now and then how many steps have been taken.
+pub fn matching<'a>(
+    page: &'a Page,
+    within: Span,
+    selector: &str,
+    gives_up: &dyn Fn(u32) -> bool,
+) -> Result<Vec<Node<'a>>, CssError> {
+    let list = SelectorList::parse(&Parser, &mut cssparser::Parser::new(selector), ParseRelative::No)
+        .map_err(|_| CssError::Malformed(quote(selector, 80)))?;
     let mut caches = SelectorCaches::default();
     let mut context = MatchingContext::new(
         MatchingMode::Normal,
@@ -40,41 +52,47 @@ pub(super) fn matching(page: &Page, within: Span, selector: &str, deadline: Inst
         NeedsSelectorFlags::No,
         MatchingForInvalidation::No,
     );
-    let clock = Clock { deadline, steps: Cell::new(0), is_late: Cell::new(false) };
-    let elements = within.nodes(page).filter(|node| !node.is_text()).map_while(|node| clock.step_to(node));
+    let meter = Meter { gives_up, steps: Cell::new(0), has_given_up: Cell::new(false) };
+    let elements = within.nodes(page).filter(|node| !node.is_text()).map_while(|node| meter.step_to(node));
     let found = elements.filter(|element| matches_selector_list(&list, element, &mut context));
-    let found = found.map(|element| element.node.id().0).collect();
-    if clock.is_late.get() { Err(Fault::out_of_time()) } else { Ok(found) }
+    let found = found.map(|element| page.node(element.node.id())).collect();
+    if meter.has_given_up.get() { Err(CssError::TooSlow) } else { Ok(found) }
 }
 
-/// Nested selectors can take exponential time on a single element, so at the deadline every way through the tree ends.
-#[derive(Debug)]
-struct Clock {
-    deadline: Instant,
+/// Nested selectors can take exponential time on a single element, so on giving up every way through the tree ends.
+struct Meter<'a> {
+    gives_up: &'a dyn Fn(u32) -> bool,
     steps: Cell<u32>,
-    is_late: Cell<bool>,
+    has_given_up: Cell<bool>,
 }
 
-impl Clock {
-    fn step_to<'a>(&'a self, node: Node<'a>) -> Option<Subject<'a>> {
-        if self.steps.replace(self.steps.get().wrapping_add(1)).is_multiple_of(STRIDE) {
-            self.is_late.set(Instant::now() >= self.deadline);
+impl<'a> Meter<'a> {
+    fn step_to(&'a self, node: Node<'a>) -> Option<Subject<'a>> {
+        let steps = self.steps.replace(self.steps.get().wrapping_add(1));
+        if steps.is_multiple_of(STRIDE) && (self.gives_up)(steps) {
+            self.has_given_up.set(true);
         }
-        (!self.is_late.get()).then_some(Subject { node, clock: self })
+        (!self.has_given_up.get()).then_some(Subject { node, meter: self })
     }
 }
 
 /// An element as the matcher sees it.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 struct Subject<'a> {
     node: Node<'a>,
-    clock: &'a Clock,
+    meter: &'a Meter<'a>,
+}
+
+impl fmt::Debug for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.node.fmt(f)
+    }
 }
 
 impl<'a> Subject<'a> {
     /// The first element among `start` and the nodes that `next` leads to.
     fn first_element(&self, start: Option<Node<'a>>, next: fn(Node<'a>) -> Option<Node<'a>>) -> Option<Self> {
-        self.clock.step_to(std::iter::successors(start, |node| next(*node)).find(|node| !node.is_text())?)
+        self.meter.step_to(std::iter::successors(start, |node| next(*node)).find(|node| !node.is_text())?)
     }
 }
 
@@ -87,7 +105,7 @@ impl Element for Subject<'_> {
     }
 
     fn parent_element(&self) -> Option<Self> {
-        self.clock.step_to(self.node.parent()?)
+        self.meter.step_to(self.node.parent()?)
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
@@ -116,7 +134,7 @@ impl Element for Subject<'_> {
         name: &CssLocalName,
         operation: &AttrSelectorOperation<&CssString>,
     ) -> bool {
-        facts::attribute(self.node, &name.0).is_some_and(|value| operation.eval_str(value))
+        self.node.attributes().any(|(key, value)| key.eq_ignore_ascii_case(&name.0) && operation.eval_str(value))
     }
 
     fn has_id(&self, id: &CssLocalName, _: CaseSensitivity) -> bool {
