@@ -5,6 +5,7 @@ mod authoring;
 mod commands;
 mod confinement;
 mod evaluate;
+mod examples;
 mod languages;
 mod misbehaving;
 mod model;

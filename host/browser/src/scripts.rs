@@ -37,6 +37,13 @@ pub(crate) static RESTORE_STORAGE: LazyLock<String> =
 pub(crate) static SAVE_STORAGE: LazyLock<String> =
     LazyLock::new(|| without_module_syntax(include_str!("scripts/saving.js")));
 
+/// Sets up the world of plugins' scripts, unless that is done.
+pub(crate) static RESTRICTED: LazyLock<String> = LazyLock::new(|| {
+    let modules = [include_str!("scripts/culprit.js"), include_str!("scripts/restricted.js")];
+    let modules = modules.map(without_module_syntax).concat();
+    format!("Object.hasOwn(globalThis, 'kashsearchRestricted') || (() => {{ 'use strict';\n{modules}}})();")
+});
+
 const MODULES: &[&str] = &[
     include_str!("scripts/agent/host.js"),
     include_str!("scripts/agent/tree.js"),

@@ -13,6 +13,11 @@ pub enum EvaluateError {
     /// It tried to change the page, navigate, or use the network.
     #[error("the script has a side effect; evaluate may only read the page")]
     SideEffect,
+    /// The same, where the function or the setter is known.
+    #[error(
+        "the script has a side effect at `{0}`, or Chrome cannot tell that it has none; evaluate may only read the page"
+    )]
+    RefusedCall(String),
     /// A password could be read from where it would run.
     #[error("evaluate is refused while a password field holds a value, or any field a secret")]
     PasswordInReach,

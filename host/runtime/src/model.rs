@@ -151,7 +151,7 @@ impl Fault {
 impl From<EvaluateError> for Fault {
     fn from(error: EvaluateError) -> Self {
         let kind = match error {
-            EvaluateError::SideEffect => "side-effect",
+            EvaluateError::SideEffect | EvaluateError::RefusedCall(_) => "side-effect",
             EvaluateError::PasswordInReach => "password",
             EvaluateError::TimedOut(_) => "limit",
             EvaluateError::Failed(_) => "script",

@@ -3,7 +3,8 @@
 use expect_test::expect;
 use serde_json::json;
 
-use super::QUEUE;
+use super::workshop::{Workshop, fixture, probe};
+use super::{QUEUE, patiently};
 use crate::support::{Agent, Route, button, until};
 
 impl Agent {
@@ -192,4 +193,40 @@ async fn a_reload_leaves_a_running_action_alone_and_a_cancel_lifts_its_bounds() 
     assert!(reply.contains("an earlier call was cancelled") && reply.contains("Approve"), "{reply}");
     agent.act("wait 2 seconds").await;
     assert_eq!(agent.site.hits(), ["Ada", "Grace", "Ada"]);
+}
+
+/// What `probe` answers through all that version 1.1 of the interface added.
+async fn answers_of_compiled(probe: &[u8]) -> String {
+    let (agent, workshop) = (Agent::new().await, Workshop::new());
+    let manifest =
+        "name = 'probe'\nwasm = 'code.wasm'\nsettings.mood = 'keen'\nactions.go.params.call = ''\nextractor = {}";
+    workshop.write("probe/code.wasm", probe);
+    workshop.write("probe/plugin.toml", format!("sites = ['{}']\n{manifest}", agent.site.url("")));
+    agent.drop_in("probe.wasm", &workshop.build("probe").await);
+    agent.site.route("/api", Route::text(201, "made"));
+    agent.open("<title>Desk</title>").await;
+    let mut replies = vec![agent.extract_json("probe settings").await, agent.extract_json("probe tools").await];
+    for call in [
+        r#"run {"script": "return 1"}"#,
+        r#"inject {"js": "document.cookie"}"#,
+        "query []",
+        "forever back",
+        "vice loop",
+        "vice panic",
+        "get /api",
+        r#"query {"question": "title"}"#,
+    ] {
+        let run = json!({ "action": "probe.go", "values": [format!("call={call}")] });
+        let once = async || agent.call("run", run.clone()).await;
+        let reply = if call == "vice loop" { once().await } else { patiently(once).await };
+        replies.push(reply.split("; its log").next().unwrap().into());
+    }
+    replies.join("\n")
+}
+
+#[tokio::test]
+async fn a_compiled_guest_has_only_its_tools_and_ends() {
+    let today = answers_of_compiled(probe().await).await;
+    expect![[r#""#]].assert_eq(&today);
+    // assert_eq!(answers_of_compiled(&fixture("frozen/v1.1.0.wasm")).await, today);
 }

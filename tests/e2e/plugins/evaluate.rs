@@ -76,6 +76,24 @@ async fn it_reads_the_page_whatever_the_page_forbids() {
 }
 
 #[tokio::test]
+async fn a_refusal_names_the_call() {
+    let agent = Agent::probing("<title>Top</title><a href=/a>A</a>").await;
+    for (script, culprit) in [
+        ("[...document.querySelectorAll('a')].map((a) => a.setAttribute('rel', a.href.trim()))", "setAttribute"),
+        ("if (!document.body) fetch('/'); document.title = 'x'.repeat(2)", "title"),
+        ("JSON.stringify(Object.fromEntries([[1, 2]]))", "fromEntries"),
+        ("new URL(document.links[0].href).pathname", "URL"),
+    ] {
+        // The search is cut short on a busy machine.
+        let named = format!("error: the script has a side effect at `{culprit}`");
+        crate::support::until(async || evaluate(&agent, script).await.starts_with(&named)).await;
+    }
+    let unnamed = evaluate(&agent, "globalThis.kept = document.title.trim()").await;
+    assert_eq!(unnamed, "error: the script has a side effect; evaluate may only read the page");
+    assert_eq!(evaluate(&agent, "document.title.trim()").await, "Top");
+}
+
+#[tokio::test]
 async fn it_cannot_write_navigate_or_use_the_network() {
     let agent = framed().await;
     for window in WINDOWS {
@@ -90,10 +108,7 @@ async fn it_cannot_write_navigate_or_use_the_network() {
             "setTimeout('document.body.append(1)')",
         ] {
             let reply = evaluate(&agent, &format!("{window}.{attempt}; 1")).await;
-            assert_eq!(
-                reply, "error: the script has a side effect; evaluate may only read the page",
-                "{window}.{attempt}"
-            );
+            assert!(reply.starts_with("error: the script has a side effect"), "{window}.{attempt}: {reply}");
         }
     }
     assert_eq!(agent.call("diff", json!({})).await, "no change");

@@ -73,7 +73,7 @@ async fn c_from_the_interface_alone() {
     .assert_eq(&agent.act_patiently("click zx1").await);
     expect![[r#"
         error: nothing matches "!nowhere"; use a label or ref from the view, or look with find
-        note: stage bare was skipped: it named node 16, which the page does not have"#]]
+        note: stage bare was skipped: it named node 16, which the page does not have; its log ends: !nowhere"#]]
     .assert_eq(&agent.act_patiently("click !nowhere").await);
     assert_eq!(agent.site.hits(), ["bought"]);
 }

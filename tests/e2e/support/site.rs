@@ -115,7 +115,7 @@ impl Site {
         Self { port, shared, _server: server }
     }
 
-    /// Sets what `path` answers from now on.
+    /// Sets what `path` answers from now on. One with a query comes before the same without.
     pub fn route(&self, path: &str, route: Route) -> &Self {
         self.shared.routes.lock().unwrap().insert(path.into(), route);
         self
@@ -141,7 +141,8 @@ async fn answer(shared: Arc<Shared>, port: u16, request: Request) -> Response {
         shared.hits.lock().unwrap().extend(query.map(|(_, name)| name.into_owned()));
         return (StatusCode::NO_CONTENT, [("cache-control", "no-store")]).into_response();
     }
-    let route = shared.routes.lock().unwrap().get(request.uri().path()).cloned();
+    let paths = [request.uri().path_and_query().unwrap().as_str(), request.uri().path()];
+    let route = paths.iter().find_map(|path| shared.routes.lock().unwrap().get(*path).cloned());
     let cookies = request.headers().get("cookie").and_then(|it| it.to_str().ok()).unwrap_or_default().to_owned();
     let route = route.map(|route| match route.authorization {
         Some(wanted) if request.headers().get("authorization").is_none_or(|given| given != wanted) => {

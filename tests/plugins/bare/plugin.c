@@ -1,5 +1,6 @@
 // A plugin with no SDK and no generated bindings: wit/ and the canonical ABI are all that it knows.
 // Its extractor gives the page's title. Its stage finds the element whose id is the target.
+// It is written against the first version of the interface, and prints through WASI preview 1, as Go's runtime does.
 
 #include <stddef.h>
 #include <stdint.h>
@@ -20,6 +21,9 @@ IMPORT("model", "[resource-drop]page") void drop_page(int page);
 IMPORT("requests", "[method]lookup.target") void lookup_target(int lookup, string *target);
 IMPORT("requests", "[resource-drop]lookup") void drop_lookup(int lookup);
 IMPORT("requests", "[resource-drop]extraction") void drop_extraction(int extraction);
+
+__attribute__((import_module("wasi_snapshot_preview1"), import_name("fd_write")))
+int write_to(int descriptor, const string *pieces, size_t count, size_t *written);
 
 // An instance serves one call, so nothing is ever freed.
 static _Alignas(8) char heap[1 << 16];
@@ -63,6 +67,8 @@ EXPORT("kashsearch:plugin/stage@" VERSION "#resolve") result *resolve(int page, 
     only = (candidate){*(const uint32_t *)found.items, 0.8};
     answer.count = 1;
   } else if (target.length > 0 && target.bytes[0] == '!') {
+    size_t written;
+    write_to(1, &target, 1, &written);
     // No SDK lets a plugin name a node that does not exist.
     only = (candidate){page_node_count(page), 1};
     answer.count = 1;

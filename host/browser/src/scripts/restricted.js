@@ -6,6 +6,8 @@
 // - let no object out, since describing one could run its getters after the check has ended;
 // - let no work be put off until then.
 
+import { firstReached, trap, untrap } from './culprit.js';
+
 /** @typedef {Window & typeof globalThis} Realm */
 /** @typedef {{ value: string } | { failure: string } | 'password' | 'newFrame'} Outcome */
 
@@ -158,6 +160,7 @@ function returningLast(script) {
  * @returns {Outcome}
  */
 function prepare(script) {
+  untrap();
   // An async function that returns an object with `then` has that called after the check. Spelled with an escape, the
   // word means the same in a string or a name, but is no keyword.
   const body = returningLast(script.replaceAll('async', 'as\\u0079nc'));
@@ -196,4 +199,6 @@ function describe(thrown) {
 }
 
 hardenReach();
-Object.defineProperty(globalThis, 'kashsearchRestricted', { value: { hardenReach, prepare, run } });
+Object.defineProperty(globalThis, 'kashsearchRestricted', {
+  value: { firstReached, hardenReach, prepare, run, trap, untrap },
+});

@@ -1,5 +1,6 @@
 //! Runs plugins' JavaScript so that it can only read. `scripts/restricted.js` says how.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,14 +11,12 @@ use serde_json::{Value, json};
 
 use super::Tab;
 use super::frames::Evaluation;
+use crate::scripts::RESTRICTED;
 use crate::{Context, Error, cdp};
 
 const WORLD: &str = "kashsearch-plugins";
-const SET_UP: &str = concat!(
-    "Object.hasOwn(globalThis, 'kashsearchRestricted') || (() => { 'use strict';\n",
-    include_str!("../scripts/restricted.js"),
-    "})();"
-);
+/// The longest search for the call that stopped a script.
+const SEARCH_LIMIT: Duration = Duration::from_millis(500);
 
 /// How Chrome words the two ways in which it stops a script.
 const SIDE_EFFECT: &str = "Possible side-effect";
@@ -56,7 +55,7 @@ impl Evaluator for Restricted {
                 return Err(EvaluateError::PasswordInReach);
             }
             self.run(script, Instant::now() + limit).await.unwrap_or_else(|error| match error {
-                Error::Script(message) if message.contains(SIDE_EFFECT) => Err(EvaluateError::SideEffect),
+                error if is_side_effect(&error) => Err(EvaluateError::SideEffect),
                 Error::Protocol { message, .. } if message.contains(TERMINATED) => Err(EvaluateError::TimedOut(limit)),
                 Error::Timeout(_) => Err(EvaluateError::TimedOut(limit)),
                 error => Err(EvaluateError::Failed(error.to_string())),
@@ -79,12 +78,18 @@ impl Restricted {
             return Err(Error::DocumentGone);
         }
 
-        let prepare = format!("{SET_UP} kashsearchRestricted.prepare({})", json!(script));
+        let prepare = format!("{} kashsearchRestricted.prepare({})", *RESTRICTED, json!(script));
         let mut outcome = self.evaluate_in(world, &prepare, false, deadline).await?;
         if let Outcome::Value(body) = outcome {
             // `prepare` has seen to it that the body cannot close the function.
             let run = format!("kashsearchRestricted.run(function () {{\n{body}\n}})");
-            outcome = self.evaluate_in(world, &run, true, deadline).await?;
+            outcome = match self.evaluate_in(world, &run, true, deadline).await {
+                Err(error) if is_side_effect(&error) => {
+                    let culprit = self.culprit(world, &body, deadline).await;
+                    return Ok(Err(culprit.map_or(EvaluateError::SideEffect, EvaluateError::RefusedCall)));
+                }
+                outcome => outcome?,
+            };
             while matches!(outcome, Outcome::NewFrame) {
                 self.evaluate_in(world, "kashsearchRestricted.hardenReach(), 'newFrame'", false, deadline).await?;
                 outcome = self.evaluate_in(world, &run, true, deadline).await?;
@@ -95,6 +100,32 @@ impl Restricted {
             Outcome::Failure(message) => Err(EvaluateError::Failed(message)),
             Outcome::Password | Outcome::NewFrame => Err(EvaluateError::PasswordInReach),
         })
+    }
+
+    /// The function or setter at which `body` is stopped, if that can be found soon. `scripts/culprit.js` says how.
+    async fn culprit(&self, world: u64, body: &str, deadline: Instant) -> Option<String> {
+        let deadline = Instant::now() + SEARCH_LIMIT.min(deadline.saturating_duration_since(Instant::now()) / 2);
+        let probe = format!("kashsearchRestricted.firstReached(function () {{\n{body}\n}}, kashsearchRestricted.run)");
+        let first_reached = async |names: &[&str], afterwards: bool| {
+            let trap = format!("kashsearchRestricted.trap({}, {afterwards}), 'newFrame'", json!(names));
+            self.evaluate_in(world, &trap, false, deadline).await?;
+            self.evaluate_in(world, &probe, true, deadline).await
+        };
+        // The traps themselves go through `apply`.
+        let words = body.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !["", "apply"].contains(word));
+        let mut names = Vec::from_iter(BTreeSet::from_iter(words));
+        let mut suspect = None;
+        loop {
+            match first_reached(&names, false).await {
+                // The script could forge a name, so it counts only as the position of one of ours.
+                Ok(Outcome::Value(name)) => suspect = Some(names.remove(names.iter().position(|it| *it == name)?)),
+                Err(error) if is_side_effect(&error) => break,
+                _ => return None,
+            }
+        }
+        // If the suspect returns, the script is stopped at something later that is no call.
+        let is_guilty = first_reached(&[suspect?], true).await.is_err_and(|error| is_side_effect(&error));
+        suspect.filter(|_| is_guilty).map(String::from)
     }
 
     async fn evaluate_in(&self, world: u64, code: &str, is_checked: bool, deadline: Instant) -> crate::Result<Outcome> {
@@ -117,6 +148,10 @@ impl Restricted {
         let left = deadline.checked_duration_since(Instant::now()).ok_or(Error::Timeout(method))?;
         self.tab.session.call_within(left, method, params).await
     }
+}
+
+fn is_side_effect(error: &Error) -> bool {
+    matches!(error, Error::Script(message) if message.contains(SIDE_EFFECT))
 }
 
 /// A password that a "show" button has made plain text. Only the model knows it for what it is.

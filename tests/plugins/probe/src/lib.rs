@@ -1,9 +1,11 @@
 //! A plugin for tests. The words that it is called with say what it does: `probe read text h1`, `click !loop`.
+//! Its action is announced by the tests that need it, since that takes a site.
 
 use std::hint::black_box;
 
 use kashsearch_sdk::{
-    Candidate, Extraction, Extractor, Lookup, Node, Page, Result, Stage, Value, json, log, register, serde_json,
+    Action, Candidate, Extraction, Extractor, Invocation, Lookup, Node, Page, Result, Stage, Tools, Value, json, log,
+    register, serde_json, settings,
 };
 
 struct Probe;
@@ -19,6 +21,10 @@ impl Extractor for Probe {
             "test" => json!(page.select(selector)?.iter().map(|node| node.is(name)).collect::<Result<Vec<_>, _>>()?),
             "evaluate" => json!({ "value": page.evaluate(rest)? }),
             "return" => serde_json::from_str(rest)?,
+            "settings" => settings(),
+            "tools" => {
+                json!(kashsearch_sdk::glue::action::kashsearch::plugin::tools::call("back", "{}").map_err(|it| it.kind))
+            }
             "huge-output" => json!("x".repeat(9 << 20)),
             "huge-answer" => json!(page.read(&page.select("script")?.repeat(1000), "json")?),
             vice => misbehave(vice).map(|()| Value::Null)?,
@@ -39,6 +45,22 @@ impl Stage for Probe {
     }
 }
 
+impl Action for Probe {
+    fn run(request: &Invocation, tools: &Tools) -> Result<Value> {
+        let (tool, rest) = first_word(request.values["call"].as_str().unwrap_or_default());
+        let answer = match tool {
+            "get" => tools.get(rest).map(|response| json!([response.status, response.body])),
+            "forever" => loop {
+                tools.call(rest, &Value::Null).ok();
+            },
+            "vice" => return misbehave(rest).map(|()| Value::Null),
+            _ => tools.call(tool, &serde_json::from_str(rest)?),
+        };
+        Ok(json!({ &request.action: answer.map_err(|fault| format!("{}: {fault}", fault.kind))? }))
+    }
+}
+
+register!(Action for Probe);
 register!(Extractor for Probe);
 register!(Stage for Probe);
 

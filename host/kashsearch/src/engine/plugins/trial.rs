@@ -72,7 +72,8 @@ impl Engine {
                 let show = |it: Candidate| json!(format!("{} {:.2}", label(it.node), it.confidence));
                 (report.log, report.outcome.map(|found| found.into_iter().map(show).collect()))
             }
-            Trial::Extract(what) | Trial::Act { name: what, .. } => {
+            Trial::Act { .. } => return Err(Error::Arguments("an action needs its site, not a saved page".into())),
+            Trial::Extract(what) => {
                 let report = plugin.extract(&extract::Request::new(&page, &evaluator, what, None)).await;
                 (report.log, report.outcome)
             }

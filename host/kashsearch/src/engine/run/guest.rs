@@ -154,7 +154,8 @@ impl<'s> Guest<'s> {
     }
 
     async fn run(&mut self, is_view: bool, command: Command) -> Result<Outcome> {
-        self.request_tab = None;
+        // The tools work in that tab from here on, so it stays.
+        self.notices.extend(self.request_tab.take().map(Notice::TabOpened));
         // A program remembers no earlier view.
         self.session.familiar = Default::default();
         let mut values = self.values.clone();
@@ -250,7 +251,8 @@ impl<'s> Guest<'s> {
 impl Drop for Guest<'_> {
     fn drop(&mut self) {
         (self.session.sent, self.session.familiar) = (self.sent.take(), Default::default());
-        // Only a run that was cancelled has any left.
+        // Only a run that was cancelled has either left.
+        self.notices.extend(self.request_tab.map(Notice::TabOpened));
         self.session.notices.append(&mut self.notices);
     }
 }
