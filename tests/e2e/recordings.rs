@@ -1,6 +1,7 @@
 //! `record` and `replay`.
 
 mod checking;
+mod exporting;
 mod making;
 mod running;
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod doctor;
 mod examples;
+mod export;
 mod init;
 mod outputs;
 mod plugin;
@@ -75,6 +76,7 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
             let command = script::read_argument(command.clone())?;
             outputs.write(run_tool(&invocation, command).await.unwrap_or_else(Report::from))
         }
+        Mode::Export(export) => Ok(Report::text(export.run(&Engine::new(config)).await?)),
         Mode::SaveState { file } => run_task(&invocation, Task::SaveState(file.clone())).await,
         Mode::Plugin(command) => command.clone().run(&invocation).await,
         Mode::Close => Client::new(&invocation)?.close().await,

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use kashsearch_recording::FormatError;
+use kashsearch_recording::playwright::ExportError;
+use kashsearch_recording::{FormatError, Recording};
 use kashsearch_text::{count, list};
 use kashsearch_trace::{Step, StepStatus};
 use serde::{Deserialize, Serialize};
@@ -171,6 +172,9 @@ pub enum RecordingError {
         /// The parameters that there are.
         known: String,
     },
+    /// Playwright cannot express some steps.
+    #[error(transparent)]
+    Export(#[from] ExportError),
     /// A target has changed, and the replay may not heal it.
     #[error("{was} has changed, and --strict forbids healing; it is now {now}, which --update would record")]
     Changed {
@@ -182,4 +186,10 @@ pub enum RecordingError {
     /// A recorded assertion does not hold; this is the case instead.
     #[error("FAIL: {0}")]
     Assertion(String),
+}
+
+impl RecordingError {
+    pub(crate) fn no_parameter(name: &str, recording: &Recording) -> Self {
+        Self::NoParameter { name: name.into(), known: list(recording.parameters(), 20, "other") }
+    }
 }

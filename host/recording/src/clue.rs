@@ -11,7 +11,8 @@ use super::surroundings;
 
 /// Longer values are data, not identifiers.
 const MAX_ATTRIBUTE: usize = 400;
-const TEST_IDS: [&str; 6] = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "data-automation-id"];
+pub(super) const TEST_IDS: [&str; 6] =
+    ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "data-automation-id"];
 
 /// A kind of fact about an element. The names are part of the file format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

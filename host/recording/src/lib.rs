@@ -9,6 +9,7 @@ mod draft;
 mod format;
 mod heal;
 mod markup;
+pub mod playwright;
 mod repair;
 mod rewording;
 mod step;

@@ -9,7 +9,7 @@ use kashsearch_text::{fold, squash};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::clue::Clue;
+use crate::clue::{Clue, TEST_IDS};
 use crate::surroundings;
 
 /// The ARIA role of an element that has none.
@@ -33,6 +33,12 @@ pub(super) struct Markup {
     /// The place of its cell in the row, from 1, if its column tells it from others.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cell: Option<usize>,
+    /// The attribute that holds its test id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_id: Option<String>,
+    /// Whether its dialog tells it from others, and is one by its looks alone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undeclared_dialog: bool,
     /// Whether other links of its name lead to its address.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub repeated: bool,
@@ -70,6 +76,8 @@ impl Markup {
             cell: cell.filter(|_| telling.contains(&Clue::Column)).map(|cell| {
                 std::iter::successors(Some(cell), |it| it.previous_sibling()).filter(|it| !it.is_text()).count()
             }),
+            test_id: TEST_IDS.into_iter().find(|name| node.attribute(name).is_some()).map(String::from),
+            undeclared_dialog: telling.contains(&Clue::Dialog) && !node.ancestors().any(is_declared_dialog),
             repeated: node.role() == Role::Link && node.page().controls().any(is_repeat),
         }
     }
@@ -114,15 +122,25 @@ fn naming(node: Node<'_>, name: &str, role: &str) -> Option<Naming> {
         Some(Naming::Guessed)
     } else if name != surroundings::title(node) {
         Some(Naming::Counted)
+    } else if node.role().is_field() {
+        let is_caption = |text: &Node<'_>| {
+            text.is_text() && !text.is_blank() && text.control() == Some(node) && !node.contains(*text)
+        };
+        let is_marked = |text: Node<'_>| text.is_generated() || squash(text.raw_text().unwrap_or_default()) != name;
+        // A style sheet often gives the label of a required field a star.
+        (node.is_required() || node.page().nodes().filter(is_caption).any(is_marked)).then_some(Naming::Decorated)
     } else {
-        let is_built = !node.role().is_field() && (parts().nth(1).is_some() || parts().any(Node::is_generated));
-        is_built.then_some(Naming::Decorated)
+        (parts().nth(1).is_some() || parts().any(Node::is_generated)).then_some(Naming::Decorated)
     }
 }
 
 /// `[name="value"]`. A JSON string is a CSS string too, once it has no control characters.
 pub(super) fn attribute_selector(name: &str, operator: &str, value: &str) -> String {
     format!("[{name}{operator}{}]", Value::from(squash(value)))
+}
+
+fn is_declared_dialog(node: Node<'_>) -> bool {
+    node.tag() == "dialog" || node.attribute("role").is_some_and(|role| role.ends_with("dialog"))
 }
 
 fn frame_selector(frame: Node<'_>) -> String {

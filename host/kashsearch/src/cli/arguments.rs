@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 
+use super::export::Export;
 use super::outputs::Outputs;
 use super::plugin::PluginCommand;
 use super::report::Fault;
@@ -54,6 +55,8 @@ pub(super) enum Mode {
     Serve(HttpOptions),
     #[command(flatten)]
     Tool(Command),
+    /// Print a recording as a Playwright test, in TypeScript.
+    Export(Export),
     /// Write the browser's cookies and storage in Playwright's format, for --storage-state or Playwright itself.
     SaveState {
         /// Where to write them. Only its owner can read it.

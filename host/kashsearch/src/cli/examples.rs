@@ -37,6 +37,7 @@ replay my-flow --value city=Lima
 replay flows/checkout.json --once --junit report.xml
 replay flows --setup flows/login.json --jobs 4 --retries 1 --report report.html
 replay flows --base-url https://staging.example.com --strict
+export flows/checkout.json
 save-state login.json
 run
 run desk.close --value id=17

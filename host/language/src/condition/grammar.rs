@@ -19,6 +19,7 @@ use super::{
 use crate::target::{Kind, Target};
 use crate::token::{Phrases, Tokens, Words};
 
+const JOINTS: Phrases = "and|&&|or|but";
 const SHOWN: Phrases = "visible|shown|displayed|present|showing|appears|appear|appeared|exists|exist";
 const GONE: Phrases = "hidden|invisible|gone|absent|disappears|disappear|disappeared";
 /// Words that may stand between a subject and what is said of it, and add nothing.
@@ -55,9 +56,12 @@ type Parsed = (Claim, bool);
 pub(super) fn condition(words: Words<'_>, values: &Values) -> Result<Vec<Vec<Clause>>, ConditionError> {
     let parser = Parser { values };
     let is_clause = |words: Words<'_>| !matches!(parser.clause(words), Ok(None));
+    let starts_with_clause = |words: Words<'_>| {
+        is_clause(words) || words.splits(JOINTS).next().is_some_and(|(first, _)| is_clause(first.trim_end(",")))
+    };
     let (mut any_of, mut all_of, mut rest) = (Vec::new(), Vec::new(), words.after("until|that").unwrap_or(words));
     loop {
-        let cut = rest.splits("and|&&|or|but").find(|(left, right)| is_clause(left.trim_end(",")) && is_clause(*right));
+        let cut = rest.splits(JOINTS).find(|(left, right)| is_clause(left.trim_end(",")) && starts_with_clause(*right));
         let words = cut.map_or(rest, |(left, _)| left.trim_end(","));
         all_of.push(
             parser.clause(words)?.ok_or_else(|| ConditionError::NotUnderstood(clip(words.written(), 80).into()))?,

@@ -50,14 +50,14 @@ fn log() -> Vec<Entry> {
 
 #[test]
 fn requests_and_the_console() {
-    let conditions = "no console errors; there are no failed requests; at most 1 failed request and not 1 console error; \
+    let conditions = "Request ID visible and no console errors and 1 failed request; there are no failed requests; at most 1 failed request and not 1 console error; \
         request POST /api/save is 201; the request to /api/save was 2xx; request post /api/* is not 201; \
         request GET /api/save is not 500; Request ID is 201; No console errors visible";
     check_on(
         "<p>Request ID: 201</p>",
         conditions,
         expect![[r#"
-        no console errors: PASS
+        Request ID visible and no console errors and 1 failed request: PASS
         there are no failed requests: FAIL: 1 failed request: POST /api/save 500
         at most 1 failed request and not 1 console error: PASS
         request POST /api/save is 201: PASS

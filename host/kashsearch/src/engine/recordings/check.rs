@@ -4,7 +4,6 @@ use kashsearch_language::action::Action;
 use kashsearch_language::intent::Batch;
 use kashsearch_recording::{FormatError, Step, StepKind};
 use kashsearch_report::traffic::Rules;
-use kashsearch_text::list;
 use kashsearch_text::values::{Text, Values};
 
 use super::store::{Loaded, malformed};
@@ -26,7 +25,7 @@ impl Session {
         }
         let parameters = recording.parameters();
         if let Some((name, _)) = asked.iter().find(|(name, _)| !parameters.contains(*name)) {
-            return Err(RecordingError::NoParameter { name: name.into(), known: list(parameters, 20, "other") }.into());
+            return Err(RecordingError::no_parameter(name, recording).into());
         }
         for (step, number) in recording.steps.iter().zip(1..) {
             let values = recording.values_for(step, given);
