@@ -47,7 +47,7 @@ pub struct Secrets(Arc<RwLock<Known>>);
 struct Known {
     /// The secrets that were given, each after its name.
     named: Vec<(String, Needle)>,
-    /// The same in Base64, and what one-time codes are made from.
+    /// The same in Base64, and the keys and used codes of one-time secrets.
     encoded: Vec<Needle>,
     learned: VecDeque<Needle>,
     /// The passwords that pages' fields held. They are kept apart, so that no page can crowd out those that were typed.
@@ -161,17 +161,15 @@ impl Secrets {
         }
     }
 
-    /// Hides `text` for good, as a part of the secret `name`.
-    pub fn hide_source(&self, name: &str, text: &str) {
+    /// Hides `text` for good, as the secret `name`.
+    pub fn hide_as(&self, name: &str, text: &str) {
         self.write().encoded.push(needle(text, mask(name)));
     }
 
-    /// Gives the secret `name` another value, as when its one-time code changes. The former stays hidden.
+    /// Gives the secret `name` another value, as when its one-time code changes.
     pub fn replace(&self, name: &str, value: &str) {
-        let mut known = self.write();
-        let secret = known.named.iter_mut().find(|(known, secret)| known == name && secret.text() != value);
-        if let Some(former) = secret.map(|(_, secret)| std::mem::replace(secret, needle(value, mask(name)))) {
-            known.learn(former);
+        if let Some((_, secret)) = self.write().named.iter_mut().find(|(known, _)| known == name) {
+            *secret = needle(value, mask(name));
         }
     }
 

@@ -81,3 +81,11 @@ async fn the_option_that_was_picked_is_recorded_and_another_is_told_or_refused()
         error: step 2 failed: select select "Label" with "docs": no option matches "docs"; the options are: -- | bug | docs review"#]].assert_eq(&[healed.lines().nth(1).unwrap(), refused.lines().next().unwrap()].join("\n"));
     assert_eq!(agent.site.hits(), ["docs", "docs"]);
 }
+
+#[tokio::test]
+async fn a_form_that_the_browser_refuses_is_named_with_its_step() {
+    let agent = Agent::having_recorded(&form("<input aria-label=Code>"), "click Send", &[]).await;
+    agent.site.page("/", &form("<input aria-label=Code required>"));
+    let reply = agent.replay("flow", &[]).await;
+    assert!(reply.contains("step 2 click button \"Send\" (the browser refused to send the form)"), "{reply}");
+}

@@ -60,7 +60,7 @@ pub(super) struct Ran {
     pub done: Done,
     pub substitutes: Vec<Substitute>,
     /// What went wrong with it, on which no later step should build.
-    harm: Option<ActError>,
+    pub harm: Option<ActError>,
 }
 
 impl Session {

@@ -26,8 +26,8 @@ impl Codes {
         secrets.add_to(&mut named);
         for (name, value) in named.iter() {
             let Some(generator) = Generator::of(value) else { continue };
-            secrets.hide_source(name, value);
-            generator.iter().for_each(|generator| secrets.hide_source(name, &generator.key));
+            secrets.hide_as(name, value);
+            generator.iter().for_each(|generator| secrets.hide_as(name, &generator.key));
             generators.insert(name.into(), generator);
         }
         Self { generators, secrets: secrets.clone() }
@@ -52,6 +52,12 @@ impl Codes {
         self.refresh()?;
         let mut values = text.map_values(str::to_owned);
         self.secrets.add_to(&mut values);
+        // Only a code that was used stays hidden once it has run out. All of them would in time mask a page's own numbers.
+        for (name, code) in
+            values.used_by(text.template()).iter().filter(|(name, _)| self.generators.contains_key(*name))
+        {
+            self.secrets.hide_as(name, code);
+        }
         *text = Text::filled(text.template(), &values);
         Ok(())
     }

@@ -26,7 +26,7 @@ const MAX_PICTURED: usize = 300;
 const MAX_STEPS: usize = 5000;
 const MAX_TITLE: usize = 200;
 /// The arguments that may hold any text that is typed or sent.
-const UNSHOWN: [&str; 3] = ["intent", "values", "body"];
+const UNSHOWN: [&str; 4] = ["intent", "script", "values", "body"];
 
 static LOGIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^((?:\w+://)?[^/:@\s]*):[^/@]+@"));
 

@@ -19,7 +19,7 @@ fn clicks(html: &str) -> String {
     let page = page(html);
     let marked = page.nodes().filter(|node| node.attribute("x").is_some());
     let steps = Value::from_iter(marked.map(|node| json!({ "do": "click", "target": Descriptor::of(node) })));
-    exported(json!({ "steps": steps })).split_once("=> {\n").unwrap().1.into()
+    exported(json!({ "steps": steps })).split_once("=> {\n").unwrap().1.replace("  await", "await")
 }
 
 #[test]

@@ -23,7 +23,7 @@ use crate::engine::ReplayOptions;
 use crate::engine::act::{PATIENCE, Plan, Ran, Substitute, picks_after};
 use crate::engine::observe::Show;
 use crate::engine::session::Session;
-use crate::{Answer, Command, Error, Outcome, RecordingError, Replay, ReplayFailure, Result, StepStatus};
+use crate::{ActError, Answer, Command, Error, Outcome, RecordingError, Replay, ReplayFailure, Result, StepStatus};
 
 /// One run of a recording.
 struct Run<'a> {
@@ -159,12 +159,15 @@ impl Session {
                     next_picks,
                     is_strict: run.is_strict,
                 };
-                let Ran { done, substitutes, .. } = self.replay_action(plan, values, &mut run.tabs, is_awaited).await?;
+                let Ran { done, substitutes, harm } =
+                    self.replay_action(plan, values, &mut run.tabs, is_awaited).await?;
                 if done.is_skipped() {
                     return Ok(skip(traced));
                 }
                 repairs.extend(substitutes.into_iter().filter_map(|substitute| heal(substitute, &targets, traced)));
                 traced.remarks.extend(done.remarks.iter().cloned());
+                // A flow may be the test of just that, so it is named and stops nothing. The other harms show by themselves.
+                traced.remarks.extend(harm.filter(|harm| *harm == ActError::FormRefused).map(|harm| harm.to_string()));
                 Ok(Outcome { done: vec![done], ..Outcome::default() })
             }
             StepKind::Call { tool, arguments } => {
