@@ -20,6 +20,7 @@ export interface Page {
   follow(nodes: Uint32Array, relation: string): (number | undefined)[];
   boxes(nodes: Uint32Array): Rect[];
   attributes(nodes: Uint32Array): [string, string][][];
+  markdown(nodes: Uint32Array): string;
   evaluate(script: string): string;
 }
 

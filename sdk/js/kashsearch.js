@@ -183,6 +183,14 @@ export class Page {
   }
 
   /**
+   * The visible text in `nodes` as one Markdown document.
+   * @param {Node[]} nodes
+   */
+  markdown(nodes) {
+    return ask(() => this.#host.markdown(Uint32Array.from(nodes, (node) => node.id)));
+  }
+
+  /**
    * Runs read-only JavaScript on the live page. Its value must be a primitive, and comes back as text.
    * @param {string} script
    */

@@ -119,6 +119,7 @@ class _Host(Protocol):
     def follow(self, nodes: list[int], relation: str) -> list[int | None]: ...
     def boxes(self, nodes: list[int]) -> list[Rect]: ...
     def attributes(self, nodes: list[int]) -> list[list[tuple[str, str]]]: ...
+    def markdown(self, nodes: list[int]) -> str: ...
     def evaluate(self, script: str) -> str: ...
 
 
@@ -178,6 +179,10 @@ class Page:
             with suppress(ValueError):
                 blocks.append(json.loads(source or "", strict=False))
         return blocks
+
+    def markdown(self, nodes: Sequence[Node]) -> str:
+        """The visible text in `nodes` as one Markdown document."""
+        return self._host.markdown([node.id for node in nodes])
 
     def evaluate(self, script: str) -> str:
         """Runs read-only JavaScript on the live page. Its value must be a primitive, and comes back as text."""

@@ -242,7 +242,7 @@ async fn an_article_is_parted_from_its_surroundings() {
         &agent,
         "article",
         r#"<h1>Sign in</h1><label>Name <input></label><p>Forgot it?</p>"#,
-        expect![[r#"error: extractor article failed: no article was found here; extract text reads any page"#]],
+        expect![[r#"error: extractor article failed: no article was found here; extract content reads any page"#]],
     )
     .await;
 }

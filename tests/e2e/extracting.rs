@@ -97,9 +97,9 @@ async fn a_file_is_pure_data_and_stays_in_an_allowed_folder() {
     let agent = writer().await;
     agent.open("<table><tr><th>Name<th>Note<tr><td>Zoë, Jr.<td>=1+1</table>").await;
     let (file, elsewhere) = (agent.home.path().join("t.csv"), tempfile::tempdir().unwrap());
-    expect!["extractor: tables, 1 record; saved to HOME/t.csv"]
+    expect!["extractor: tables, 1 record; saved to HOME/t.csv; 1 cell got a ' so that no spreadsheet runs a formula"]
         .assert_eq(&agent.call("extract", json!({ "what": "table", "save": file })).await);
-    assert_eq!(std::fs::read_to_string(file).unwrap(), "Name,Note\n\"Zoë, Jr.\",'=1+1\n");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "\u{feff}Name,Note\n\"Zoë, Jr.\",'=1+1\n");
     let refused = agent.call("extract", json!({ "what": "table", "save": elsewhere.path().join("t.csv") })).await;
     assert!(refused.starts_with("error: ") && refused.contains("--allow-dir"), "{refused}");
     assert_eq!(elsewhere.path().read_dir().unwrap().count(), 0);
@@ -117,7 +117,7 @@ async fn a_region_or_the_scope_narrows_it() {
         extractor: text, 2 paragraphs
         ## Retries
 
-        Wait longer.
+        Wait [longer](/w).
         extractor: links, 1 record
         text | url
         day(e1) | /d

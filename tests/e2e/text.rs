@@ -91,16 +91,16 @@ async fn list_items_and_counters_have_the_numbers_that_are_drawn() {
         extractor: text, 8 paragraphs
         4. Drain
         5. Close
-           z. Left
-           aa. Right
-               - Tight
+           - z. Left
+           - aa. Right
+             - Tight
         9. Sign
         2. Silver
         1. Gold
         - Bare
-        V) Five
-        VI) Six
-        Q1 Why
+        - V) Five
+        - VI) Six
+        - Q1 Why
         §1 Scope
         §1.1 Terms
         §1.2 Fees"#]]

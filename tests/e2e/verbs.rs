@@ -229,22 +229,3 @@ async fn nothing_of_the_browser_s_own_gets_in_the_way() {
     }
     assert_eq!(agent.site.hits(), ["After"; 4]);
 }
-
-#[tokio::test]
-async fn a_pdf_is_saved() {
-    let agent = Agent::new().await;
-    agent.site.route("/guide.pdf", Route::text(200, "%PDF-1.4").header("content-type", "application/pdf"));
-    agent.open("<a href=/guide.pdf>Guide</a> <a href=/guide.pdf target=_blank>Aside</a>").await;
-    let replies = [agent.act("click Guide").await, agent.act("click Aside").await, agent.navigate("/guide.pdf").await];
-    expect![[r#"
-        done: click Guide(e0)
-        download: HOME/downloads/guide.pdf
-        no change
-        done: click Aside(e1)
-        download: HOME/downloads/guide-2.pdf
-        no change
-        download: HOME/downloads/guide-3.pdf
-        http://127.0.0.1/
-        [link: Guide(e0)] [link: Aside(e1)]"#]]
-    .assert_eq(&replies.join("\n"));
-}

@@ -146,9 +146,12 @@ impl Downloads {
         }
         let keep = || claim(&self.folder, &name).and_then(|path| fs::rename(&file, &path).map(|()| path));
         let saved = if is_complete { keep() } else { Err(io::Error::other("it was cut off")) };
-        let failure = |error| Notice::Note(format!("the download of {} failed: {error}", quote(&name, MAX_STEM)));
-        Some(saved.map_or_else(failure, Notice::Download))
+        Some(saved.map_or_else(|error| failure(&name, &error), Notice::Download))
     }
+}
+
+pub(crate) fn failure(name: &str, error: &io::Error) -> Notice {
+    Notice::Note(format!("the download of {} failed: {error}", quote(name, MAX_STEM)))
 }
 
 /// An attached browser saves files where its owner chose, perhaps on another machine.
@@ -158,7 +161,7 @@ fn saved_elsewhere(name: &str, path: Option<PathBuf>) -> Notice {
 }
 
 /// Creates an empty file in `folder` whose name is like `wanted` and was free.
-fn claim(folder: &Path, wanted: &str) -> io::Result<PathBuf> {
+pub(crate) fn claim(folder: &Path, wanted: &str) -> io::Result<PathBuf> {
     let safe = |part: &str, limit| -> String {
         let keep = |c: char| if c.is_alphanumeric() || matches!(c, '-' | '.') { c } else { '_' };
         part.trim_start_matches(['.', '-']).chars().take(limit).map(keep).collect()

@@ -46,5 +46,6 @@ pub use self::proxy::Proxy;
 pub use self::secret_sites::{SecretSites, WrongSite};
 pub use self::storage::StorageState;
 pub use self::tab::{
-    Align, Caret, Chooser, Drag, Fetch, Fetched, Message, Obstacle, PageTool, Screenshot, Scrolled, Snapshot, Tab,
+    Align, Caret, Chooser, Drag, Fetch, Fetched, Message, Obstacle, PageTool, PdfReader, Screenshot, Scrolled,
+    Snapshot, Tab,
 };

@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, FileGuard, Origin, Proxy, SecretSites, StorageState};
+use crate::{Endpoint, FileGuard, Origin, PdfReader, Proxy, SecretSites, StorageState};
 
 /// How to start a browser.
 #[derive(Debug, Clone, Default)]
@@ -36,6 +37,8 @@ pub struct Options {
     pub downloads: PathBuf,
     /// The most bytes in a download.
     pub download_limit: Option<u64>,
+    /// What shows a PDF as a page. Without one, a PDF is only saved.
+    pub pdf_reader: Option<Arc<dyn PdfReader>>,
     /// Whether mocks are kept from running code in a page.
     pub denies_mocked_code: bool,
     /// The sites that each secret may be given to.

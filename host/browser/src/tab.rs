@@ -17,6 +17,7 @@ mod navigation;
 mod network;
 mod network_event;
 mod page_tools;
+mod pdf;
 mod pointer;
 mod proxy_login;
 mod recovery;
@@ -55,6 +56,7 @@ use self::network::Network;
 pub(crate) use self::network_event::Asked;
 pub use self::page_tools::PageTool;
 use self::page_tools::PageTools;
+pub use self::pdf::PdfReader;
 pub use self::pointer::{Align, Obstacle, Scrolled};
 pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
@@ -75,6 +77,8 @@ struct Effects {
     has_frame_crashed: bool,
     /// Whether a new page has come, whose troubles are its own and not the action's.
     has_loaded: bool,
+    /// Whether the agent itself asked for the address that is loading.
+    is_addressed: bool,
     asked_for_tab: bool,
     asked_for_download: bool,
     /// Whether a press was stopped because it, or its click, would have landed on something else.
@@ -92,6 +96,7 @@ impl Effects {
             frame: None,
             has_frame_crashed: false,
             has_loaded: false,
+            is_addressed: false,
             asked_for_tab: false,
             asked_for_download: false,
             has_missed: false,

@@ -71,9 +71,9 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         values: Vec<String>,
     },
-    /// Get data: links, buttons, forms, tables, headings, images, text, metadata, items (repeated cards), console,
-    /// requests, or a plugin's (prices, product, article). "text of X" reads one region. save: file path. next: an
-    /// intent ("click Next", "scroll down") repeated to collect up to limit records.
+    /// Get data: links, buttons, forms, tables, headings, images, text, content (text without menus), metadata, items
+    /// (repeated cards), console, requests, or a plugin's (prices, product, article). "text of X" reads one region.
+    /// save: file path. next: an intent ("click Next", "scroll down") repeated to collect up to limit records.
     Extract(Extraction),
     /// Find text anywhere and scroll to it. skip: matches to pass; url: open first; citation_id: tab.
     Find {

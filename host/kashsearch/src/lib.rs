@@ -32,6 +32,7 @@ mod logs;
 pub mod mcp;
 mod one_time;
 mod outcome;
+mod pdf;
 mod progress;
 mod replay;
 mod report_file;

@@ -8,6 +8,7 @@ mod dispatch;
 pub(crate) mod items;
 pub(crate) mod kinds;
 mod paging;
+mod sheet;
 #[cfg(test)]
 mod testing;
 mod write;
@@ -22,7 +23,7 @@ pub use self::collection::{Collection, End, Next, Step};
 pub use self::dispatch::{Choice, choose};
 pub use self::kinds::BuiltIn;
 pub use self::paging::Data;
-pub use self::write::Format;
+pub use self::write::{File, Format};
 
 /// The field by which a record names its element, as a node id.
 ///

@@ -10,6 +10,7 @@ pub use kashsearch_text::input::BadLength;
 use kashsearch_text::{clip, squash};
 
 use crate::reading::flow::{Flow, excerpt, holder_of};
+use crate::reading::on_page;
 use crate::reading::phrase::Phrase;
 
 /// How many of the later matches a reply places.
@@ -90,6 +91,7 @@ impl Keyword {
         let found = &matches[skip];
         let view = View::of(page, refs, Focus::Around(found.start.id()), budget).to_string();
         let mut reply = format!("{} of {}", skip + 1, matches.len());
+        reply.extend(on_page(found.start));
         if found.is_hidden || !view.contains(&escape(&found.excerpt)) {
             reply += &format!(": {}", found.quoted(160));
         }
@@ -99,6 +101,7 @@ impl Keyword {
         let later = matches[skip + 1..].iter().take(MAX_NEXT).zip(skip + 1..).map(|(later, skip)| {
             let heading = later.start.section_heading().filter(|heading| !heading.contains(later.start));
             let place = heading.map(|heading| format!(" under {}", quote(heading.name(), 30)));
+            let place = on_page(later.start).or(place);
             format!("skip {skip}: {}{}", later.quoted(70), place.unwrap_or_default())
         });
         let later: Vec<_> = later.collect();

@@ -5,5 +5,6 @@
 pub mod condition;
 pub mod extract;
 pub mod find;
+pub mod markdown;
 pub mod query;
 mod reading;

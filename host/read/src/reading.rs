@@ -16,6 +16,12 @@ pub fn markup(node: Node<'_>) -> String {
     fold(&names.filter(is_own).collect::<Vec<_>>().join(" "))
 }
 
+/// ` on page 3`, for a node of a PDF. Viewers on the web mark their pages as we do.
+pub fn on_page(node: Node<'_>) -> Option<String> {
+    let number: u32 = node.ancestors().find_map(|outer| outer.attribute("data-page-number"))?.parse().ok()?;
+    Some(format!(" on page {number}"))
+}
+
 /// What a field holds, or which of a group's choices are made. It is never a password.
 pub fn value_of(node: Node<'_>) -> Option<String> {
     if !matches!(node.role(), Role::Group | Role::ListBox) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use kashsearch_read::extract::Origin;
 
 use crate::folder::is_plugin_file;
@@ -17,6 +17,11 @@ const INTERPRETER: &str = "interpreter.wasm";
 /// The binary of the JavaScript interpreter, which is no plugin by itself.
 pub(crate) fn interpreter() -> &'static [u8] {
     DIST.get_file(INTERPRETER).map_or(&[], |file| file.contents())
+}
+
+/// A core module. It is no plugin, so it lies apart from them.
+pub(crate) fn pdf_parser() -> &'static [u8] {
+    DIST.get_file("parsers/pdf.wasm").map_or(&[], File::contents)
 }
 
 /// Each is compiled when it is first needed, since many sessions need none.

@@ -14,6 +14,7 @@ mod interpreter;
 pub mod limits;
 mod manifest;
 mod model;
+pub mod pdf;
 mod plugin;
 mod plugins;
 pub mod project;

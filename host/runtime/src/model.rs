@@ -10,9 +10,11 @@ use std::time::Instant;
 use kashsearch_page::css::{self, CssError};
 use kashsearch_page::evaluator::EvaluateError;
 use kashsearch_page::{Node, NodeId, Span, geometry};
+use kashsearch_read::markdown;
 use kashsearch_text::clip;
 use wasmtime::component::Resource;
 
+pub(crate) use self::html::escape as escape_html;
 use crate::limits::{self, size};
 use crate::sandbox::Call;
 use crate::sandbox::bindings::kashsearch::plugin::model::{self, Fault, Rect};
@@ -88,6 +90,21 @@ impl model::HostPage for Call {
         let weight = |pair: &(String, String)| size_of_val(pair) + pair.0.len() + pair.1.len();
         let all = |node: Node<'_>| Vec::from_iter(node.attributes().map(owned));
         self.each(&nodes, all, |pairs| pairs.iter().map(weight).sum())
+    }
+
+    fn markdown(&mut self, _: Page, nodes: Vec<u32>) -> Result<String, Fault> {
+        let mut spans = self.each(&nodes, |node| node.span(), |_| 0)?;
+        spans.sort_by_key(|span| span.start);
+        // What is left lies apart, so a search finds the one span that may hold a node.
+        spans.dedup_by(|inner, outer| inner.start < outer.end);
+        let Some((first, last)) = spans.first().zip(spans.last()) else { return Ok(String::new()) };
+        let is_chosen = |node: Node<'_>| {
+            spans.get(spans.partition_point(|span| span.end <= node.id())).is_some_and(|span| span.contains(node))
+        };
+        match markdown::write(&self.page, Span { start: first.start, end: last.end }, is_chosen) {
+            text if text.len() > limits::ANSWER => Err(Fault::over("the answer", limits::ANSWER)),
+            text => Ok(text),
+        }
     }
 
     async fn evaluate(&mut self, _: Page, script: String) -> Result<String, Fault> {

@@ -14,7 +14,8 @@ use wasmtime::{Cache, Config, Engine};
 
 use self::bindings::exports::kashsearch::plugin::{action, extractor, stage};
 pub use self::call::Report;
-pub(crate) use self::call::{Call, Question};
+pub(crate) use self::call::{Call, Question, cause, tick};
+pub(crate) use self::memory::Budget;
 pub use self::tools::{Request, Tools};
 pub(crate) use self::tools::{ToolClient, serve};
 use crate::error::LoadError;
@@ -78,7 +79,7 @@ impl Sandbox {
 
     /// Compiles `binary` and starts it once, so that whatever is wrong with it shows now. This blocks.
     pub(crate) fn compile(&self, binary: &[u8], manifest: &Manifest) -> Result<Code, LoadError> {
-        let linker = self.linker.get_or_init(|| self.link().map_err(unstartable)).as_ref().map_err(Clone::clone)?;
+        let linker = self.linker()?;
         // In a pool that all shared, a small plugin would queue behind a large one.
         let pool = rayon::ThreadPoolBuilder::new();
         let pool = if binary.len() > LONG_COMPILATION { pool.start_handler(|_| give_way()) } else { pool };
@@ -93,6 +94,15 @@ impl Sandbox {
         let code = Code { extractor, stage, action: action.transpose().map_err(mismatch)?, linked };
         code.rehearse()?;
         Ok(code)
+    }
+
+    /// The engine, for a guest that is no plugin.
+    pub(crate) fn engine(&self) -> Result<&Engine, LoadError> {
+        self.linker().map(Linker::engine)
+    }
+
+    fn linker(&self) -> Result<&Linker<Call>, LoadError> {
+        self.linker.get_or_init(|| self.link().map_err(unstartable)).as_ref().map_err(Clone::clone)
     }
 
     fn link(&self) -> wasmtime::Result<Linker<Call>> {

@@ -1,13 +1,11 @@
 //! The one article that a page is about, without what surrounds and interrupts it.
 
 mod author;
-mod body;
-mod clutter;
 mod date;
-mod paragraph;
 
 use common::declared::Declared;
-use common::{flow, headline};
+use common::flow::{self, Line};
+use common::{article, headline};
 use kashsearch_sdk::{Extraction, Extractor, Page, Result, Value, json, register};
 
 const KINDS: [&str; 4] = ["Article", "Posting", "Report", "Review"];
@@ -26,8 +24,8 @@ impl Extractor for Article {
         let anchor = headline.as_ref().map(|headline| headline.node);
         let lines = flow::lines(page)?;
         let summary = declared.meta(&["og:description", "description"]);
-        let text = body::text(page, &lines, anchor, summary.as_deref())
-            .ok_or("no article was found here; extract text reads any page")?;
+        let body = article::body(page, &lines, anchor, summary.as_deref())
+            .ok_or("no article was found here; extract content reads any page")?;
 
         let title = headline.map(|headline| headline.text);
         let is_same = |name: &str| title.as_ref().is_some_and(|title| headline::likeness(title, name) > 0.5);
@@ -44,9 +42,28 @@ impl Extractor for Article {
             "title": title.or_else(|| declared?.meta(&["og:title"]).or(Some(page.title())).filter(|it| !it.is_empty())),
             "author": author::find(declared, &things, &near),
             "date": date::find(declared, &things, &near),
-            "text": text,
+            "text": write(&body),
         }))
     }
+}
+
+/// Lines as text. A table is one paragraph, with a line for each row.
+fn write<'a>(lines: &[&Line<'a>]) -> String {
+    let (mut text, mut previous) = (String::new(), None::<&Line<'a>>);
+    let row = |line: &Line<'a>| line.block.parent().filter(|row| row.tag() == "tr");
+    for &line in lines {
+        text += match previous.replace(line) {
+            None => "",
+            Some(previous) if previous.block == line.block || row(previous).and(row(line)).is_none() => "\n\n",
+            Some(previous) if row(previous) == row(line) => " | ",
+            Some(_) => "\n",
+        };
+        match line.block.tag() {
+            "pre" => text += String::from_iter(line.runs.iter().map(|run| run.text)).trim_end(),
+            _ => text += &line.text,
+        }
+    }
+    text
 }
 
 register!(Extractor for Article);

@@ -3,6 +3,7 @@
 //! A page shows text ([`flow`]), names its elements ([`names`]) and declares data for machines ([`declared`]). Any of
 //! these may be missing or wrong, so the extractors weigh one against another. None knows any particular site.
 
+pub mod article;
 pub mod declared;
 pub mod flow;
 pub mod headline;

@@ -51,6 +51,7 @@ pub fn page<'js>(ctx: &Ctx<'js>, page: &model::Page) -> Result<Object<'js>> {
         follow: Func::from(|Nodes(nodes), relation: String| Answer(page.follow(&nodes, &relation))),
         boxes: Func::from(|Nodes(nodes)| Answer(page.boxes(&nodes).map(|all| Vec::from_iter(all.into_iter().map(Js))))),
         attributes: Func::from(attributes),
+        markdown: Func::from(|Nodes(nodes)| Answer(page.markdown(&nodes))),
         evaluate: Func::from(|script: String| Answer(page.evaluate(&script))),
     }))
 }

@@ -89,6 +89,11 @@ impl Page {
         Ok(self.host.read(&Vec::from_iter(nodes.iter().map(|node| node.id())), field)?)
     }
 
+    /// The visible text in `nodes` as one Markdown document.
+    pub fn markdown(&self, nodes: &[Node<'_>]) -> Result<String, Fault> {
+        Ok(self.host.markdown(&Vec::from_iter(nodes.iter().map(|node| node.id())))?)
+    }
+
     /// Runs read-only JavaScript on the live page. Its value must be a primitive, and comes back as text.
     pub fn evaluate(&self, script: &str) -> Result<String, Fault> {
         Ok(self.host.evaluate(script)?)

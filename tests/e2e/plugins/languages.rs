@@ -105,7 +105,8 @@ async fn check_tour(agent: &Agent) {
     assert!(tour[0].as_object_mut().unwrap().shift_remove("ref").is_some());
     let expected = json!([{
         "text": "$40 each", "children": ["", "b"], "heading": "Oak", "attributes": { "class": "price" }, "left": 8,
-        "matches": true, "bold": ["each"], "evaluated": "Shop", "faults": ["bad-selector", "side-effect"],
+        "matches": true, "bold": ["each"], "markdown": "$40 **each**",
+        "evaluated": "Shop", "faults": ["bad-selector", "side-effect"],
     }]);
     assert_eq!(tour.to_string().replace("8.0", "8"), expected.to_string());
 }

@@ -53,6 +53,37 @@ async fn each_tool_gives_what_a_program_needs() {
 }
 
 #[tokio::test]
+async fn the_example_in_the_docs_collects_a_list_and_a_field_from_each_page() {
+    const RECORDS: usize = 200;
+    const PER_PAGE: usize = 50;
+    let agent = Agent::interpreting(|config, _| config.allow_dirs.extend(config.home.clone())).await;
+    let milestone = |n: usize| format!("v{}.{}", n % 7, n % 11);
+    for page in 0..RECORDS / PER_PAGE {
+        let row = |n| format!("<li><h3><a href=/issues/{n}>Fault {n}, again</a></h3><span class=author>user{n}</span>");
+        let rows = String::from_iter((page * PER_PAGE..(page + 1) * PER_PAGE).map(row));
+        let next =
+            if (page + 1) * PER_PAGE < RECORDS { format!("<a href=/list/{}>Next</a>", page + 1) } else { "".into() };
+        agent.site.page(&format!("/list/{page}"), &format!("<ul>{rows}</ul>{next}"));
+    }
+    for n in 0..RECORDS {
+        let sidebar = format!("<b>Labels</b><p>bug</p><b>Milestone</b><p><a href=/m>{}</a>", milestone(n));
+        agent
+            .site
+            .page(&format!("/issues/{n}"), &format!("<h1>Fault {n}</h1><aside style=width:200px>{sidebar}</aside>"));
+    }
+
+    let script = include_str!("../../../docs/reading.md").split("```js\n").nth(1).unwrap().split("```").next().unwrap();
+    let (list, file) = (format!("list={}", agent.site.url("/list/0")), agent.home.path().join("issues.csv"));
+    let reply =
+        patiently(async || agent.call("run", json!({ "script": script, "values": [list], "save": file })).await).await;
+    assert!(reply.starts_with("saved 200 records"), "{reply}");
+    let row =
+        |n| format!("\"Fault {n}, again\",user{n},{},{}\n", agent.site.url(&format!("/issues/{n}")), milestone(n));
+    let expected = format!("title,author,url,milestone\n{}", String::from_iter((0..RECORDS).map(row)));
+    assert_eq!(fs::read_to_string(file).unwrap(), expected);
+}
+
+#[tokio::test]
 async fn a_failure_names_its_line_and_the_steps_that_ran() {
     let agent = Agent::interpreting(|_, _| {}).await;
     agent.site.route("/save", Route::text(500, ""));

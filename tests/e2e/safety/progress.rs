@@ -26,3 +26,24 @@ async fn a_long_call_sends_progress_and_a_cancelled_one_says_how_far_it_came() {
     server.cancel(id).await;
     assert_has(&server.call("diff", json!({})).await, "may have taken effect; its progress: step 2 of 2: wait");
 }
+
+#[tokio::test]
+async fn a_long_collection_sends_its_count_of_records() {
+    let mut server = Server::start().await;
+    let more = "setTimeout(() => list.append(Object.assign(document.createElement('a'), {href: ++n, text: n})), 400)";
+    server
+        .open(&format!("<p id=list><a href=1>1</a></p><button onclick=\"{more}\">More</button><script>n = 1</script>"))
+        .await;
+    let arguments = json!({ "what": "links", "next": "click More", "limit": 50 });
+    server
+        .send("tools/call", json!({ "name": "extract", "arguments": arguments, "_meta": { "progressToken": 1 } }))
+        .await;
+    let progress = loop {
+        let progress = server.notification("notifications/progress").await;
+        if progress["progress"].as_f64() > Some(1.0) {
+            break progress;
+        }
+    };
+    assert_eq!(progress["total"].as_f64(), Some(50.0));
+    assert_has(progress["message"].as_str().unwrap(), " records after ");
+}

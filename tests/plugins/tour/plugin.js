@@ -33,6 +33,7 @@ export function extract(page, request) {
     left: price.rect.x,
     matches: price.matches('h2 + p'),
     bold: page.read(price.select('b'), 'text'),
+    markdown: page.markdown([price]),
     evaluated: page.evaluate('document.title'),
     faults: [faultOf(() => page.select('::')), faultOf(() => page.evaluate('document.title = 1'))],
     $node: price.parent.select('button')[0],

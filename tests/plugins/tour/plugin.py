@@ -35,6 +35,7 @@ def extract(page, request):
             "left": price.rect.x,
             "matches": price.matches("h2 + p"),
             "bold": page.read(price.select("b"), "text"),
+            "markdown": page.markdown([price]),
             "evaluated": page.evaluate("document.title"),
             "faults": [fault_of(lambda: page.select("::")), fault_of(lambda: page.evaluate("document.title = 1"))],
             "$node": price.parent.select("button")[0],

@@ -45,11 +45,16 @@ impl Allowance {
         self.left = self.left.min(self.left_for_next_page);
     }
 
+    /// Counts a download if one is left, and says whether one was.
+    pub fn spend_if_left(&mut self, now: Instant) -> bool {
+        let is_left = self.left > 0 && self.granted_at.is_some_and(|granted_at| now <= granted_at + LIFETIME);
+        self.left -= u32::from(is_left);
+        self.spent += u32::from(is_left);
+        is_left
+    }
+
     pub(super) fn spend(&mut self, now: Instant) -> Result<(), Refusal> {
-        let is_fresh = self.granted_at.is_some_and(|granted_at| now <= granted_at + LIFETIME);
-        if is_fresh && self.left > 0 {
-            self.left -= 1;
-            self.spent += 1;
+        if self.spend_if_left(now) {
             return Ok(());
         }
         Err(match std::mem::replace(&mut self.has_refused, true) {

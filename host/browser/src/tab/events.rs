@@ -11,7 +11,7 @@ use url::Url;
 
 use super::console::{Console, Message};
 use super::files::HeldFile;
-use super::{Health, PageTools, State, Tab, dialogs, drag};
+use super::{Health, PageTools, State, Tab, dialogs, drag, pdf};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::log::PageStart;
@@ -125,7 +125,10 @@ impl Tab {
         let state = &mut *self.state.lock();
         match event.method.split_once('.')? {
             ("Network", _) => self.observe_network(state, session, None, event)?,
-            ("Fetch", "requestPaused") => self.decide_request(session, event)?,
+            ("Fetch", "requestPaused") => match pdf::Response::of(event) {
+                Some(response) => self.decide_response(state, session, response),
+                None => self.decide_request(session, event)?,
+            },
             ("Runtime", _) => self.observe_runtime(state, session, event)?,
             ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
             ("Page", "javascriptDialogClosed") => dialogs::observe_closing(state),
@@ -236,7 +239,7 @@ impl Tab {
             state.console = Console::default();
             state.page_start = PageStart { mark: self.journal.log.lock().end(), request: Some(frame.loader_id) };
             state.page_tools = PageTools::default();
-            state.effects.has_loaded = true;
+            (state.effects.has_loaded, state.effects.is_addressed) = (true, false);
             state.chooser = None;
             state.origins.clear();
             if frame.url != "about:blank" {

@@ -24,7 +24,9 @@ impl Tab {
         let holds_all = interferes || self.proxy_credentials().is_some();
         let kinds = HELD_KINDS.into_iter().map(|kind| json!({ "resourceType": kind }));
         let files = self.options.endpoint.is_some().then(|| json!({ "urlPattern": "file:*" }));
-        let held = if holds_all { vec![json!({})] } else { kinds.chain(files).collect() };
+        let mut held = if holds_all { vec![json!({})] } else { kinds.chain(files).collect() };
+        // Only its response tells that a page is a PDF.
+        held.push(json!({ "resourceType": "Document", "requestStage": "Response" }));
         [
             // Without this, Chrome has no copy of an uncacheable body that the page did not read.
             ("Network.configureDurableMessages", buffer),

@@ -93,7 +93,7 @@ impl Tab {
         {
             let mut state = self.state.lock();
             state.health = if state.health == Health::Crashed { Health::Well } else { state.health };
-            state.effects.has_loaded = true;
+            (state.effects.has_loaded, state.effects.is_addressed) = (true, true);
             state.observe(Signal::NavigationAsked);
         }
         // A move within the document is an action in it. The page may be frozen, so its answer is not waited for.

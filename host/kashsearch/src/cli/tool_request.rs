@@ -88,11 +88,12 @@ async fn give_whole(
     let Some(Answer::Data { text, value, .. }) = &mut outcome.answer else { return };
     match extraction.format {
         Some(format @ (Format::Json | Format::Csv)) if set_apart => {
-            report.text = match format {
-                Format::Json => data.value(wanted.clone()).to_string(),
+            let file = match format {
+                Format::Json => data.value(wanted.clone()).to_string().into(),
                 _ => data.file(format, wanted.clone()),
             };
-            *text = data.summary(wanted);
+            *text = data.summary(wanted) + &file.remark();
+            report.text = file.content;
             report.asides.push(engine.reply(&Ok(outcome)).text);
         }
         _ if !set_apart => {

@@ -1,13 +1,15 @@
 //! Turns the settings that concern the browser into its options, and refuses those that cannot be honoured.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use kashsearch_browser::{FileGuard, Options, Origin, Proxy, SecretSites, StorageState};
+use kashsearch_runtime::pdf::Reader;
 
 use super::variables::SECRET_PREFIX;
 use super::{Config, DEFAULT_DOWNLOAD_MIB};
 use crate::folders::Folders;
-use crate::{Error, Result, files};
+use crate::{Error, Result, files, pdf};
 
 impl Config {
     /// Refuses settings that are wrong, or that cannot be honoured together. Otherwise the first command does.
@@ -72,6 +74,7 @@ impl Config {
             viewport: self.viewport.unwrap_or_default(),
             downloads: self.home().join("downloads"),
             download_limit: Some(u64::from(self.download_limit.unwrap_or(DEFAULT_DOWNLOAD_MIB)) << 20),
+            pdf_reader: Some(Arc::new(pdf::Sandboxed(Reader::new(self.sandbox())))),
             denies_mocked_code: self.deny_inject,
             secret_sites: SecretSites::default().with_list(self.listed_secret_sites()?),
         })

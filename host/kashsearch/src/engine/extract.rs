@@ -8,7 +8,7 @@ use std::sync::Arc;
 use kashsearch_browser::Tab;
 use kashsearch_page::evaluator::BoxFuture;
 use kashsearch_page::{Page, Span};
-use kashsearch_read::extract::{self, BuiltIn, Data, Extractor, Format, Origin, Request};
+use kashsearch_read::extract::{self, BuiltIn, Choice, Data, Extractor, Format, Origin, Request};
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Body;
 use kashsearch_text::values::Values;
@@ -61,6 +61,8 @@ struct Job {
     what: String,
     /// The words for its region.
     region: Option<String>,
+    /// Whether those words may name no region at all.
+    may_be_topic: bool,
 }
 
 impl Session {
@@ -120,10 +122,10 @@ impl Session {
     fn save(&self, data: &Data, path: &Path, format: Option<Format>, limit: usize, is_part: bool) -> Result<Answer> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let beside = (is_part && path.exists()).then(|| path.with_extension(format!("partial.{extension}")));
-        let content = data.file_at(path, format, 0..limit);
-        let file = self.folders.write(beside.as_deref().unwrap_or(path), content.as_bytes())?;
+        let written = data.file_at(path, format, 0..limit);
+        let file = self.folders.write(beside.as_deref().unwrap_or(path), written.content.as_bytes())?;
         let kept = beside.map(|_| format!(", and {} is as it was", path.display())).unwrap_or_default();
-        let text = format!("{}; saved to {}{kept}", data.summary(0..limit), file.display());
+        let text = format!("{}; saved to {}{kept}{}", data.summary(0..limit), file.display(), written.remark());
         Ok(Answer::Data { text, value: Value::Null, file: Some(file) })
     }
 
@@ -133,7 +135,7 @@ impl Session {
         self.attach().await?;
         let page = self.look().await?;
         let (job, value) = self.first_reading(&what, true, &page).await?;
-        Ok(Data::new(job.extractor.name(), value).file(Format::Json, 0..usize::MAX))
+        Ok(Data::new(job.extractor.name(), value).file(Format::Json, 0..usize::MAX).content)
     }
 
     /// The first extractor for `what` that does not decline `page`, and its data. If all decline, nothing was found.
@@ -159,15 +161,19 @@ impl Session {
     }
 
     fn job(&self, extractors: &[Arc<dyn Extractor>], what: &str) -> Result<Job> {
-        let choice = extract::choose(extractors, what).map_err(|error| self.extensions.explain(error))?;
-        Ok(Job { extractor: choice.extractor, what: what.into(), region: choice.region.map(String::from) })
+        let Choice { extractor, region, may_be_topic } =
+            extract::choose(extractors, what).map_err(|error| self.extensions.explain(error))?;
+        Ok(Job { extractor, what: what.into(), region: region.map(String::from), may_be_topic })
     }
 
     /// The part of `page` that `job` keeps to; none for all of it.
     async fn scope_of(&mut self, job: &Job, page: &Arc<Page>) -> Result<Option<Span>> {
         Ok(match job.region.as_deref() {
             Some(words) if is_whole_page(words) => None,
-            Some(words) => Some(self.region(page, words).await?.section()),
+            Some(words) => match self.region(page, words).await {
+                Err(_) if job.may_be_topic => self.scope_in(page),
+                region => Some(region?.section()),
+            },
             None => self.scope_in(page),
         })
     }

@@ -135,8 +135,9 @@ impl Session {
             return Ok(Returned { value, file: None, steps: 0, text });
         };
         let records = value.as_array().map(|records| kashsearch_text::count(records.len(), "record") + " ");
-        let file = self.folders.write(path, Data::new(what, value).file_at(path, None, 0..usize::MAX).as_bytes())?;
-        let text = format!("saved {}to {}", records.unwrap_or_default(), file.display());
+        let written = Data::new(what, value).file_at(path, None, 0..usize::MAX);
+        let file = self.folders.write(path, written.content.as_bytes())?;
+        let text = format!("saved {}to {}{}", records.unwrap_or_default(), file.display(), written.remark());
         Ok(Returned { value: Value::Null, file: Some(file), steps: 0, text })
     }
 }

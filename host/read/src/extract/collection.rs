@@ -140,7 +140,7 @@ impl Collection {
     pub fn new(page: &Page, records: Value) -> Self {
         let mut collection = Self {
             records: Vec::new(),
-            is_text: records.is_string(),
+            is_text: super::write::as_prose(&records).is_some(),
             windows: FxHashMap::default(),
             recurring: FxHashMap::default(),
             addressed: Some(FxHashSet::default()),

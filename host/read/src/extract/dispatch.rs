@@ -8,19 +8,24 @@ use super::{ExtractError, Extractor, Origin};
 
 /// Words that lead from a kind to the region that it is to be read in.
 const REGION_WORDS: [&str; 6] = ["of", "in", "from", "under", "within", "inside"];
+/// The extractors of running text. What follows `text of` names a region, whatever keywords are in it.
+const PROSE: [&str; 2] = ["text", "content"];
 
 /// An extractor, and where the caller wants it to read.
 #[derive(Clone)]
 pub struct Choice<'a> {
     /// The extractor.
     pub extractor: Arc<dyn Extractor>,
-    /// What follows `text of` or `links in`. Only a built-in kind has one; a plugin reads `what` for itself.
+    /// What follows `text of` or `links in`. Built-in kinds and `content` have one; a plugin reads `what` for itself.
     pub region: Option<&'a str>,
+    /// Whether those words may only say what the data is about, as in `images of products`, and name no region.
+    pub may_be_topic: bool,
 }
 
 /// The one of `extractors` that `what` calls for.
 ///
-/// The user's come first, then the keyword nearest the end, then the longer keyword, then the earlier extractor.
+/// The user's come first, then the head of the phrase, which is its last keyword before any `of` or `in`. Then come the
+/// longer keyword and the earlier extractor.
 pub fn choose<'a>(extractors: &[Arc<dyn Extractor>], what: &'a str) -> Result<Choice<'a>, ExtractError> {
     let what = what.trim();
     let found = match forced(what) {
@@ -33,16 +38,20 @@ pub fn choose<'a>(extractors: &[Arc<dyn Extractor>], what: &'a str) -> Result<Ch
             let of_origin = extractors.iter().filter(|it| (it.origin() == Origin::BuiltIn) == is_built_in);
             of_origin.filter(is_named).min_by_key(|extractor| extractor.origin() != Origin::User)
         }
-        // The name of a region is no keyword: `text of Price list` asks for text.
         None => match split_region(what) {
-            Some((kind, _)) if fold(kind).split(' ').next_back() == Some("text") => by_keyword(extractors, kind),
+            Some((kind, _)) if PROSE.contains(&fold(kind).rsplit(' ').next().unwrap_or_default()) => {
+                by_keyword(extractors, kind)
+            }
             _ => by_keyword(extractors, what),
         },
     };
     let extractor = found.ok_or_else(|| unknown(extractors, what))?;
-    let names_kind = |kind: &str| extractor.origin() == Origin::BuiltIn && rank(&**extractor, kind).is_some();
+    let is_prose = extractor.origin() != Origin::User && PROSE.contains(&extractor.name());
+    let takes_region = is_prose || extractor.origin() == Origin::BuiltIn;
+    let names_kind = |kind: &str| takes_region && rank(&**extractor, kind).is_some();
     let region = split_region(what).filter(|(kind, _)| names_kind(kind)).map(|(_, region)| region);
-    Ok(Choice { extractor: Arc::clone(extractor), region })
+    let may_be_topic = !is_prose && region.is_some_and(|region| by_keyword(extractors, region).is_some());
+    Ok(Choice { extractor: Arc::clone(extractor), region, may_be_topic })
 }
 
 /// Whether `what` forces a built-in kind or a plugin, and what follows the colon.
@@ -67,15 +76,17 @@ fn by_keyword<'a>(extractors: &'a [Arc<dyn Extractor>], what: &str) -> Option<&'
     ranked.max_by_key(|(rank, extractor)| (extractor.origin() == Origin::User, *rank)).map(|(_, extractor)| extractor)
 }
 
-/// Where the extractor's last keyword in `what` ends, and how many words it has.
-fn rank(extractor: &dyn Extractor, what: &str) -> Option<(usize, usize)> {
+/// Of the extractor's best keyword in `what`: whether it begins before any region, where it ends, and its length.
+fn rank(extractor: &dyn Extractor, what: &str) -> Option<(bool, usize, usize)> {
+    let head = fold(split_region(what).map_or(what, |(kind, _)| kind)).split(' ').count();
     let what = fold(what);
     let words: Vec<_> = what.split(' ').collect();
     let keywords = extractor.keywords().iter().map(String::as_str).chain([extractor.name()]).map(fold);
     let place = |keyword: String| {
         let parts: Vec<_> = keyword.split(' ').collect();
         let is_keyword = |run: &[&str]| run.iter().zip(&parts).all(|(word, part)| same_noun(word, part));
-        Some((words.windows(parts.len()).rposition(is_keyword)? + parts.len(), parts.len()))
+        let starts = words.windows(parts.len()).enumerate().filter(|(_, run)| is_keyword(run));
+        starts.map(|(start, _)| (start < head, start + parts.len(), parts.len())).max()
     };
     keywords.filter(|keyword| !keyword.is_empty()).filter_map(place).max()
 }
@@ -125,27 +136,31 @@ mod tests {
             ("text", "markdown", Origin::BuiltIn),
             ("prices", "cost", Origin::Bundled),
             ("product", "", Origin::Bundled),
+            ("content", "", Origin::Bundled),
             ("jobs", "open vacancy", Origin::User),
         ];
         let extractors = extractors.map(|(name, word, origin)| Arc::new(Named(name, vec![word.into()], origin)) as _);
         match choose(&extractors, what) {
-            Ok(Choice { extractor, region: Some(region) }) => format!("{} @ {region}", extractor.name()),
+            Ok(Choice { extractor, region: Some(region), may_be_topic }) => {
+                format!("{} @ {region}{}", extractor.name(), if may_be_topic { "?" } else { "" })
+            }
             Ok(choice) => choice.extractor.name().to_owned(),
             Err(error) => error.to_string(),
         }
     }
 
     #[test]
-    fn the_last_keyword_wins_unless_a_user_has_one() {
+    fn the_head_of_the_phrase_wins_unless_a_user_has_one() {
         assert_eq!(chosen("product images"), "images");
         assert_eq!(chosen("Product PRICE"), "prices");
-        assert_eq!(chosen("pictures of products"), "product");
+        assert_eq!(chosen("pictures of products"), "images @ products?");
+        assert_eq!(chosen("prices of the products"), "prices");
         assert_eq!(chosen("open vacancies with images"), "jobs");
     }
 
     #[test]
     fn a_prefix_forces_the_choice() {
-        assert_eq!(chosen("builtin:image of jobs"), "images @ jobs");
+        assert_eq!(chosen("builtin:image of jobs"), "images @ jobs?");
         assert_eq!(chosen("plugin:product images"), "product");
         assert!(chosen("plugin:images").starts_with("nothing extracts"));
     }
@@ -154,6 +169,7 @@ mod tests {
     fn a_region_follows_a_built_in_kind() {
         assert_eq!(chosen("text of Price list"), "text @ Price list");
         assert_eq!(chosen("all images in the footer"), "images @ the footer");
+        assert_eq!(chosen("content of Open vacancies"), "content @ Open vacancies");
         assert_eq!(chosen("list of images"), "images");
     }
 
@@ -161,7 +177,7 @@ mod tests {
     fn an_unknown_kind_lists_the_known() {
         assert_eq!(
             chosen("priceless"),
-            r#"nothing extracts "priceless"; ask for images, text, prices (a test), product (a test), jobs (a test)"#
+            r#"nothing extracts "priceless"; ask for images, text, prices (a test), product (a test), content (a test), jobs (a test)"#
         );
     }
 }

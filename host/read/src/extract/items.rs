@@ -6,6 +6,7 @@
 mod fields;
 mod kin;
 mod list;
+mod naming;
 mod pieces;
 #[cfg(test)]
 mod tests;
@@ -74,9 +75,12 @@ fn table_rows<'a>(list: &List<'a>) -> Option<Vec<Row<'a>>> {
     let records = rows.filter_map(|(grid, row)| {
         let link = row.iter().flatten().find_map(|cell| links(first.page(), cell.span()).next());
         let mut record = Map::from_iter(link.map(|link| (NODE_FIELD.to_owned(), link.id().0.into())));
-        let cells = grid.named_cells(row).zip(&grid.columns);
-        for ((name, text), _) in cells.filter(|((_, text), column)| !text.is_empty() || !column.is_empty()) {
-            add_field(&mut record, &name, text);
+        let cells = grid.named_cells(row).zip(&grid.columns).zip(row);
+        for (((name, text), _), cell) in cells.filter(|(((_, text), column), _)| !text.is_empty() || !column.is_empty())
+        {
+            let mut parts = cell.iter().flat_map(|cell| cell.descendants());
+            let exact = parts.find_map(|part| datetime(part).filter(|_| part.text() == text));
+            add_field(&mut record, &name, exact.map_or(text, String::from));
         }
         link.and_then(Node::href).into_iter().for_each(|url| add_field(&mut record, "url", url.to_owned()));
         Some((Grid::element_of(row)?, record))
@@ -87,6 +91,11 @@ fn table_rows<'a>(list: &List<'a>) -> Option<Vec<Row<'a>>> {
 /// The visible links in `span` that lead somewhere.
 fn links(page: &Page, span: Span) -> impl Iterator<Item = Node<'_>> {
     span.nodes(page).filter(|node| node.is_visible() && leads_somewhere(*node))
+}
+
+/// The time in full that an element gives for its words, such as `3 days ago`. On an edit, it is when that was made.
+fn datetime(element: Node<'_>) -> Option<&str> {
+    element.attribute("datetime").filter(|time| !time.trim().is_empty() && !matches!(element.tag(), "ins" | "del"))
 }
 
 fn leads_somewhere(node: Node<'_>) -> bool {

@@ -1,7 +1,6 @@
 //! The built-in kinds of data. Each is a plain function from a part of a page to JSON.
 
 mod forms;
-mod markdown;
 mod metadata;
 #[cfg(test)]
 mod tests;
@@ -15,6 +14,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::metadata::metadata;
 use super::{ExtractError, Extractor, NODE_FIELD, Origin, ROW_FIELD, Request, items};
+use crate::markdown;
 use crate::reading::grid::Grid;
 
 type Read = dyn Fn(&Request<'_>) -> BoxFuture<'static, Value> + Send + Sync;
@@ -59,7 +59,7 @@ impl BuiltIn {
             Self::kind("tables", "the rows of each table", &["grid", "table row"], tables),
             Self::kind("headings", "the outline", &["outline", "table of contents"], headings),
             Self::kind("images", "description and address of each image", &["picture", "photo", "img"], images),
-            Self::kind("text", "the text as Markdown", &["markdown", "content", "paragraph"], markdown::text),
+            Self::kind("text", "the text as Markdown", &["markdown", "text content", "paragraph"], text),
             Self::kind("metadata", "title, meta tags and JSON-LD", &["meta", "meta tag", "json ld"], |request| {
                 metadata(request.page).into()
             }),
@@ -96,6 +96,10 @@ fn node_field(node: Node<'_>) -> (&'static str, Value) {
 
 fn visible<'a>(request: &Request<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
     request.span().nodes(request.page).filter(|node| node.is_visible())
+}
+
+fn text(request: &Request<'_>) -> Value {
+    markdown::write(request.page, request.span(), |_| true).into()
 }
 
 fn links(request: &Request<'_>) -> Value {

@@ -11,7 +11,7 @@ use kashsearch_report::data::BUDGET;
 use kashsearch_text::{clip, count, tokens};
 use serde_json::{Map, Value};
 
-use super::write::{self, Format};
+use super::write::{self, File, Format};
 use super::{ExtractError, NODE_FIELD};
 
 /// A paragraph of more bytes than this is paged in pieces. Each fits a reply, whatever its script.
@@ -60,13 +60,13 @@ impl Data {
     }
 
     /// The contents of a file with the `wanted` records or paragraphs.
-    pub fn file(&self, format: Format, wanted: Range<usize>) -> String {
+    pub fn file(&self, format: Format, wanted: Range<usize>) -> File {
         write::file(&self.value(wanted), format)
     }
 
-    /// The same for the file at `path`, in the format that its extension names unless one is given.
-    pub fn file_at(&self, path: &Path, format: Option<Format>, wanted: Range<usize>) -> String {
-        write::file_at(path, &self.value(wanted), format.unwrap_or(Format::of_file(path)))
+    /// The same for the file at `path`, in the format that its extension names. A `.txt` or `.md` file takes `format`.
+    pub fn file_at(&self, path: &Path, format: Option<Format>, wanted: Range<usize>) -> File {
+        write::file_at(path, &self.value(wanted), format.unwrap_or_default())
     }
 
     /// The `wanted` records or paragraphs, however many, without refs.
@@ -99,7 +99,7 @@ impl Data {
             let mut part = self.part(range.clone(), ref_field, &mut |id| page.get(id).map(&mut *refs));
             let note = if shorten(&mut part, limit) { "; long values are cut, save gives them whole" } else { "" };
             let body = write::reply(&part, format, page.url());
-            format!("{}{note}\n{body}", self.heading(range)).trim_end().to_owned()
+            format!("{}{note}{}\n{}", self.heading(range), body.remark(), body.content).trim_end().to_owned()
         };
         // Trials borrow the dearest ref, so that none is spent on a record left out.
         let dearest = refs.upcoming_after(total.min(BUDGET));

@@ -5,11 +5,10 @@
 use std::path::Path;
 
 use kashsearch_text::escape::{defang, escape, guard_line};
-use kashsearch_text::number::is_number;
-use kashsearch_text::{is_invisible, squash};
+use kashsearch_text::{count, is_invisible, squash};
 use serde_json::{Map, Value};
 
-use super::NODE_FIELD;
+use super::{NODE_FIELD, sheet};
 
 /// A first field of one of these names says which table or form a run of records is from.
 const GROUP_FIELDS: [&str; 2] = ["table", "form"];
@@ -28,19 +27,30 @@ pub enum Format {
     Csv,
 }
 
-impl Format {
-    /// The format that a file's extension asks for; JSON if it names none.
-    pub fn of_file(path: &Path) -> Self {
-        match extension(path).as_str() {
-            "csv" | "tsv" => Self::Csv,
-            "txt" | "md" => Self::Text,
-            _ => Self::Json,
+/// The contents of a file of data.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct File {
+    /// Its text.
+    pub content: String,
+    /// How many of its cells were marked as text, since a spreadsheet would have run them.
+    pub marked_cells: usize,
+}
+
+impl File {
+    /// What a reply adds about it: nothing, or a clause that begins with a semicolon.
+    pub fn remark(&self) -> String {
+        match self.marked_cells {
+            0 => String::new(),
+            cells => format!("; {} got a ' so that no spreadsheet runs a formula", count(cells, "cell")),
         }
     }
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+impl From<String> for File {
+    fn from(content: String) -> Self {
+        Self { content, marked_cells: 0 }
+    }
 }
 
 impl std::str::FromStr for Format {
@@ -64,37 +74,45 @@ impl TryFrom<String> for Format {
     }
 }
 
-pub(super) fn file(value: &Value, format: Format) -> String {
+pub(super) fn file(value: &Value, format: Format) -> File {
     match format {
-        Format::Text => format!("{}\n", text(value, &Cells { origin: None, guards: false })),
-        Format::Json => format!("{value:#}\n"),
-        Format::Csv => csv(value, b',', plain),
+        Format::Text => format!("{}\n", text(value, &Cells { origin: None, guards: false })).into(),
+        Format::Json => format!("{value:#}\n").into(),
+        Format::Csv => sheet::write(rows(value, plain), b','),
     }
 }
 
-/// The contents of the file at `path`, whose extension may ask for a variant of `format`.
-pub(super) fn file_at(path: &Path, value: &Value, format: Format) -> String {
-    match (format, extension(path).as_str()) {
-        (Format::Csv, "tsv") => csv(value, b'\t', plain),
-        (Format::Json, "jsonl") => {
+/// The file at `path`, in the format that its extension names. `format` decides only where that is plain text.
+pub(super) fn file_at(path: &Path, value: &Value, format: Format) -> File {
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "csv" => sheet::with_signature(file(value, Format::Csv)),
+        "tsv" => sheet::with_signature(sheet::write(rows(value, plain), b'\t')),
+        "json" => file(value, Format::Json),
+        "jsonl" => {
             let records = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            records.iter().map(|record| format!("{record}\n")).collect()
+            String::from_iter(records.iter().map(|record| format!("{record}\n"))).into()
         }
         _ => file(value, format),
     }
 }
 
 /// `value` for a reply about the page at `url`.
-pub(super) fn reply(value: &Value, format: Format, url: &str) -> String {
+pub(super) fn reply(value: &Value, format: Format, url: &str) -> File {
     let written = match format {
         Format::Text => {
             let origin = url::Url::parse(url).ok().map(|url| url.origin().ascii_serialization());
-            text(value, &Cells { origin, guards: true })
+            text(value, &Cells { origin, guards: true }).into()
         }
-        Format::Json => return value.to_string(),
-        Format::Csv => csv(value, b',', |value| defang(&squash(&plain(value)))),
+        Format::Json => return value.to_string().into(),
+        Format::Csv => sheet::write(rows(value, |value| defang(&squash(&plain(value)))), b','),
     };
-    written.lines().map(|line| guard_line(line.to_owned())).collect::<Vec<_>>().join("\n")
+    let lines = Vec::from_iter(written.content.lines().map(|line| guard_line(line.to_owned())));
+    File { content: lines.join("\n"), ..written }
+}
+
+/// Text, whether it stands alone or is all that an object holds.
+pub(super) fn as_prose(value: &Value) -> Option<&str> {
+    value.as_object().filter(|fields| fields.len() == 1).and_then(|fields| fields.get("text")).unwrap_or(value).as_str()
 }
 
 /// A value as one cell holds it.
@@ -115,30 +133,20 @@ fn columns<'a>(records: &[&'a Map<String, Value>]) -> Vec<&'a str> {
     records.iter().flat_map(|record| record.keys()).map(String::as_str).filter(|name| seen.insert(*name)).collect()
 }
 
-fn csv(value: &Value, delimiter: u8, cell: impl Fn(&Value) -> String) -> String {
+/// The header and the rows of `value` as a table.
+fn rows(value: &Value, cell: impl Fn(&Value) -> String) -> Vec<Vec<String>> {
     let as_record =
         |value: &Value| value.as_object().cloned().unwrap_or_else(|| Map::from_iter([("text".into(), value.clone())]));
-    let records: Vec<_> = match value {
-        Value::Array(records) => records.iter().map(as_record).collect(),
-        Value::String(text) => text.split("\n\n").map(|paragraph| as_record(&paragraph.into())).collect(),
-        single => vec![as_record(single)],
+    let records: Vec<_> = match (value, as_prose(value)) {
+        (_, Some(text)) => text.split("\n\n").map(|paragraph| as_record(&paragraph.into())).collect(),
+        (Value::Array(records), _) => records.iter().map(as_record).collect(),
+        (single, _) => vec![as_record(single)],
     };
     let columns = columns(&records.iter().collect::<Vec<_>>());
     let header = columns.iter().map(|name| cell(&(*name).into())).collect::<Vec<_>>();
     let row =
         |record: &Map<_, _>| columns.iter().map(|name| record.get(*name).map(&cell).unwrap_or_default()).collect();
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
-    for cells in std::iter::once(header).chain(records.iter().map(row)).filter(|cells| !cells.is_empty()) {
-        // Rows of one length, written to memory, cannot fail.
-        let _ = writer.write_record(cells.into_iter().map(without_formula));
-    }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
-}
-
-fn without_formula(cell: String) -> String {
-    let starts_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let would_run = (starts_formula && !is_number(&cell) && cell != "-") || cell.starts_with(['\t', '\r']);
-    if would_run { format!("'{cell}") } else { cell }
+    std::iter::once(header).chain(records.iter().map(row)).filter(|cells| !cells.is_empty()).collect()
 }
 
 /// How the text format writes single values.
@@ -154,6 +162,14 @@ impl Cells {
         let is_line_break = |c| matches!(c, '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}');
         let shown = || text.replace("\r\n", "\n").replace(is_line_break, "\n").replace(is_invisible, "");
         if self.guards { defang(&shown()) } else { text.to_owned() }
+    }
+
+    fn markdown(&self, text: &str) -> String {
+        let Some(origin) = &self.origin else { return self.prose(text) };
+        let (own, foreign) = (format!("]({origin}/"), format!("]({origin}//"));
+        // Without its origin, a path that starts with two slashes would name another site.
+        let parts = Vec::from_iter(text.split(&foreign).map(|part| part.replace(&own, "](/")));
+        self.prose(&parts.join(&foreign))
     }
 
     fn cell(&self, value: &Value) -> String {
@@ -173,8 +189,10 @@ impl Cells {
 }
 
 fn text(value: &Value, cells: &Cells) -> String {
+    if let Some(prose) = as_prose(value) {
+        return cells.markdown(prose);
+    }
     match value {
-        Value::String(prose) => cells.prose(prose),
         Value::Array(list) => match list.iter().map(Value::as_object).collect::<Option<Vec<_>>>() {
             Some(records) => {
                 let runs = records.chunk_by(|a, b| group_of(a) == group_of(b));
@@ -235,18 +253,24 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn a_formula_stays_text_and_a_number_a_number() {
-        let cells = json!([{"=A1": "=SUM(A1)", "b": "-5.2", "c": " @x", "d": "-2+3", "e": "a,\"b\"\nc"}]);
-        assert_eq!(file(&cells, Format::Csv), "'=A1,b,c,d,e\n'=SUM(A1),-5.2,' @x,'-2+3,\"a,\"\"b\"\"\nc\"\n");
+    fn reply(value: &Value, format: Format, url: &str) -> String {
+        super::reply(value, format, url).content
     }
 
     #[test]
-    fn an_extension_chooses_lines_or_tabs() {
+    fn a_file_holds_what_its_extension_says() {
         let records = json!([{"a": "x,y", "b": "=1"}, {"a": "z"}]);
-        let saved = |name: &str| file_at(name.as_ref(), &records, Format::of_file(name.as_ref()));
+        let saved = |name: &str| file_at(name.as_ref(), &records, Format::Json).content;
         assert_eq!(saved("out.TSV"), "a\tb\nx,y\t'=1\nz\t\n");
         assert_eq!(saved("out.jsonl"), "{\"a\":\"x,y\",\"b\":\"=1\"}\n{\"a\":\"z\"}\n");
+    }
+
+    #[test]
+    fn an_object_of_text_alone_is_written_as_that_text() {
+        let content = json!({"text": "# Hats\n\n[Caps](https://a.test/caps) [Out](https://a.test//b.test)"});
+        let shown = reply(&content, Format::Text, "https://a.test/");
+        assert_eq!(shown, "# Hats\n\n[Caps](/caps) [Out](https://a.test//b.test)");
+        assert_eq!(file(&content, Format::Text).content.trim_end(), content["text"]);
     }
 
     #[test]

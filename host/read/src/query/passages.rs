@@ -9,6 +9,7 @@ use kashsearch_text::tokens;
 
 use super::asked::Asked;
 use crate::reading::flow::Flow;
+use crate::reading::on_page;
 
 const MAX_PASSAGES: usize = 3;
 /// The most bytes in a passage.
@@ -50,7 +51,7 @@ pub(super) fn closest(asked: &Asked, page: &Page) -> String {
     let (mut taken, mut lines) = (Vec::<Range<usize>>::new(), Vec::new());
     for (_, window) in ranked.into_iter().take_while(|(score, _)| *score >= floor) {
         let text = units[window.clone()].iter().map(|unit| unit.text).collect::<Vec<_>>().join(" · ");
-        let line = quote(&text, MAX_LENGTH + 40);
+        let line = quote(&text, MAX_LENGTH + 40) + &on_page(units[window.start].node).unwrap_or_default();
         if !lines.contains(&line) && !taken.iter().any(|other| other.start < window.end && window.start < other.end) {
             taken.push(window);
             lines.push(line);

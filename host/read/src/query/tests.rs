@@ -158,3 +158,18 @@ fn rows_are_counted_by_a_whole_cell() {
         ["how many rows are Active?", "how many rows are Inactive?"].map(|it| ask(it, &page, &mut Refs::default()));
     assert_eq!(answers, ["1", "2"].map(|it| Answer::Text(it.into())));
 }
+
+#[test]
+fn a_sidebar_has_its_values_under_captions() {
+    let page = fixture::page(
+        "<main><h1>Crash</h1><h2>Steps</h2><p data-box=0,60,900,20>Open the cart<p>Pay</main><div data-box=1000,0,250,400>
+        <div><div onclick=edit()><strong>Labels</strong></div><a href=/bug>bug</a><br><a href=/urgent>urgent</a></div>
+        <div><button><b>Milestone</b></button><div><a href=/m>Spring</a></div></div>
+        <b>Due date</b><p>None set</p><button>Edit</button><hr><p>Reference 7</div>",
+    );
+    let ask = |question| ask(question, &page, &mut Refs::default());
+    assert_eq!(ask("what are the labels?"), Answer::Text("bug, urgent".into()));
+    assert_eq!(ask("what is the milestone?"), Answer::Text("Spring".into()));
+    assert_eq!(ask("what is the due date?"), Answer::Text("None set".into()));
+    assert!(matches!(ask("what are the steps?"), Answer::Text(text) if text.starts_with("no exact answer")));
+}

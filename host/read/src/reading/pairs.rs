@@ -6,6 +6,7 @@ use kashsearch_page::dom::Flags;
 use kashsearch_page::{Node, Page, Role, Span};
 use kashsearch_text::struck::{in_force, unmarked};
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::flow::{Flow, Line, holder_of};
 use super::grid::cell_text;
@@ -14,6 +15,8 @@ use super::grid::cell_text;
 const MAX_LABEL: usize = 60;
 /// Where only the layout pairs two texts, a longer one is not taken for a value.
 const MAX_FIGURE: usize = 40;
+/// More lines than this under a caption are a section or a menu.
+const MAX_VALUES: usize = 8;
 
 /// A label that needs no colon: `Order No. 1042`.
 static NUMBERED: LazyLock<Regex> =
@@ -50,7 +53,43 @@ pub fn pairs(page: &Page, span: Span) -> Vec<Pair<'_>> {
         }
         inline.into_iter().for_each(|(label, value)| add(label, value.to_owned()));
     }
+    // A caption is the weakest sign, so it yields to any other pair with its words.
+    let labels = FxHashSet::from_iter(found.iter().map(|pair| pair.label.to_lowercase()));
+    let captioned = (0..lines.len()).filter_map(|index| under_caption(page, &lines[index..]));
+    found.extend(captioned.filter(|pair| !labels.contains(&pair.label.to_lowercase())));
+    found.sort_by_key(|pair| pair.node.id());
     found
+}
+
+/// The short lines under the first of `lines` if that is a caption, as in a sidebar. Either may be a control, since a
+/// caption often opens an editor and a value is often a link.
+fn under_caption<'a>(page: &'a Page, lines: &[Line<'_>]) -> Option<Pair<'a>> {
+    let is_caption = |line: &Line<'_>| is_title(line.first) && is_title(line.last);
+    let (caption, rest) = lines.split_first().filter(|(caption, _)| is_caption(caption))?;
+    let (holder, above) = (holder_of(caption.first, rest.first()?.first), caption.first.rect());
+    let is_apart = |node: Node<'_>| node.tag() == "hr" || matches!(node.role(), Role::Table | Role::Navigation);
+    let mut previous = caption.last;
+    let below = rest.iter().take_while(|line| {
+        let between = Span { start: std::mem::replace(&mut previous, line.last).id(), end: line.first.id() };
+        holder.contains(line.first) && !is_caption(line) && !between.nodes(page).any(is_apart)
+    });
+    let below = Vec::from_iter(below.take(MAX_VALUES + 1));
+    let is_button = |outer: Node<'_>| outer.is_control() && outer.href().is_none();
+    let values = below.iter().filter(|line| !line.first.ancestors().any(is_button));
+    let values = Vec::from_iter(values.map(|line| line.text));
+    // A title that leads elsewhere heads a card, and a wide box holds a section of the page.
+    let is_field = caption.text.len() <= MAX_FIGURE
+        && caption.text.contains(char::is_alphabetic)
+        && caption.first.control().is_none_or(|control| control.href().is_none_or(|url| url.ends_with('#')))
+        && holder.tag() != "body"
+        && holder.rect().width * 2 <= page.viewport().width
+        && below.first().is_some_and(|first| first.first.rect().y > above.y);
+    let is_value = (1..=MAX_VALUES).contains(&below.len()) && values.iter().all(|text| text.len() <= MAX_FIGURE * 2);
+    (is_field && is_value && !values.is_empty()).then(|| Pair {
+        label: unmarked(caption.text).into(),
+        value: in_force(&values.join(", ")).into(),
+        node: page.node(caption.first.id()),
+    })
 }
 
 /// `Total: 7`, several such parted by bars, or a label in an element of its own before a figure.

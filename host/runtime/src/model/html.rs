@@ -59,7 +59,7 @@ fn start_tag(element: Node<'_>, html: &mut String) {
     html.push('>');
 }
 
-fn escape(text: &str, html: &mut String) {
+pub(crate) fn escape(text: &str, html: &mut String) {
     for c in text.chars() {
         match c {
             '&' => html.push_str("&amp;"),

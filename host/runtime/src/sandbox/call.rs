@@ -231,7 +231,7 @@ async fn expiry(mut alarm: watch::Receiver<Option<Instant>>) {
 }
 
 /// Advances the engine's epoch until the result is dropped, so that an idle host has no timer.
-fn tick(engine: Engine) -> impl Sized {
+pub(crate) fn tick(engine: Engine) -> impl Sized {
     let (guard, dropped) = mpsc::channel::<()>();
     std::thread::spawn(move || {
         while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
@@ -241,7 +241,7 @@ fn tick(engine: Engine) -> impl Sized {
     guard
 }
 
-fn cause(error: &wasmtime::Error) -> CallError {
+pub(crate) fn cause(error: &wasmtime::Error) -> CallError {
     if let Some(own) = error.downcast_ref::<CallError>() {
         return own.clone();
     }

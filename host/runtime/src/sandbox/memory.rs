@@ -12,7 +12,7 @@ const MAX_TABLES: usize = 64;
 const MAX_MEMORIES: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     spent: usize,
 }
 

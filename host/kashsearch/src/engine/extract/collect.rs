@@ -166,6 +166,11 @@ impl Session {
         loop {
             {
                 let mut state = run.state.lock();
+                let done = state.collection.count().min(state.limit);
+                // The default limit says nothing of how long the list is.
+                let total = (state.limit != DEFAULT_LIMIT).then_some(state.limit);
+                let message = format!("{} after {} of next", count(done, "record"), count(state.repeats, "repeat"));
+                self.report_progress(done, total, message);
                 if state.collection.count() >= state.limit {
                     return Ok(Reason::Limit(state.limit));
                 } else if Instant::now() >= deadline {

@@ -27,6 +27,8 @@ pub struct Line<'a> {
     pub first: Node<'a>,
     /// Its last text node.
     pub last: Node<'a>,
+    /// Where `text` starts in its flow.
+    offset: usize,
 }
 
 impl<'a> Flow<'a> {
@@ -86,8 +88,18 @@ impl<'a> Flow<'a> {
             let (first, last) = self.ends_of(start..start + text.len());
             start += text.len() + 1;
             let unnumbered = first.list_marker().and_then(|marker| text.strip_prefix(marker)?.strip_prefix(' '));
-            Line { text: unnumbered.unwrap_or(text), first, last }
+            let text = unnumbered.unwrap_or(text);
+            Line { text, first, last, offset: start - 1 - text.len() }
         })
+    }
+
+    /// The text nodes of one of its lines, each with its part of the text and the marks and space that follow that.
+    pub fn runs(&self, line: Line<'_>) -> impl Iterator<Item = (Node<'a>, &str)> {
+        let (from, to) = (line.offset, line.offset + line.text.len());
+        let starts = &self.starts[self.starts.partition_point(|(start, _)| *start <= from) - 1..];
+        let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([to]);
+        let runs = starts.iter().zip(ends).take_while(move |((start, _), _)| *start < to);
+        runs.map(move |(&(start, id), end)| (self.page.node(id), &self.text[start.max(from)..end.min(to)]))
     }
 }
 

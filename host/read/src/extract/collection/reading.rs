@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::Value;
 
 use crate::extract::paging::paragraphs;
+use crate::extract::write::as_prose;
 use crate::extract::{NODE_FIELD, ROW_FIELD};
 
 /// Fields that change while a record stays the same: a picture that loads late, and the title of its table.
@@ -78,6 +79,7 @@ pub(super) struct Reading {
 
 impl Reading {
     pub fn of(page: &Page, records: Value) -> Self {
+        let records = as_prose(&records).map(Value::from).unwrap_or(records);
         let is_text = records.is_string();
         let records = match records {
             Value::Array(records) => records,

@@ -297,7 +297,10 @@ fn a_message_that_there_is_nothing_more_is_no_record() {
 #[test]
 fn text_and_links_that_every_page_has_count_once() {
     let pages = ["<p><a href=/m>Menu</a><p><a href=/1>One</a>", "<p><a href=/m>Menu</a><p><a href=/2>Two</a>"];
-    assert_eq!(turn("text", &pages).0, "Menu\n\nOne\n\nTwo");
+    assert_eq!(
+        turn("text", &pages).0,
+        "[Menu](https://example.test/m)\n\n[One](https://example.test/1)\n\n[Two](https://example.test/2)"
+    );
     assert_eq!(turn("links", &pages).0.as_array().unwrap().len(), 3);
 }
 

@@ -4,22 +4,18 @@ use std::sync::LazyLock;
 
 use kashsearch_page::dom::Flags;
 use kashsearch_page::{Node, Role};
-use kashsearch_text::{fold, pattern, same_noun};
+use kashsearch_text::{fold, pattern};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::list::{List, Member, classes};
 use super::pieces::Piece;
-use super::{leads_somewhere, links};
+use super::{datetime, leads_somewhere, links, naming};
 use crate::extract::NODE_FIELD;
 use crate::extract::kinds::{add_field, image_address};
 use crate::reading::sort::Sort;
 
-/// Words in markup that are fit to name a field. Most class names speak of style alone.
-const NOUNS: &str = "price date time author location address phone email department team category company employer \
-    rating review status tag specialty description summary excerpt salary brand sku stock availability \
-    distance hour city country view reply comment vote score size duration role position subtitle type name title";
 /// How the words on a button or link begin when they say what to do and not what a member is.
 const ACTIONS: &str = "more|view|learn|read|see|show|details|download|add|apply|get|buy|book|make|request|find|save|share|edit|delete|remove|select|open";
 /// A place that a member fills more often than this holds a list, which stays one field.
@@ -82,8 +78,12 @@ impl Layout {
         let title =
             (0..columns.len()).rev().max_by_key(|it| title_rank(&columns[*it], members.len())).filter(|_| known == 0);
         for (index, column) in columns.iter().enumerate() {
-            let name = if Some(index) == title && column[0].label.is_none() { "title".into() } else { name_of(column) };
-            let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
+            let others = columns.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, it)| it[0].piece);
+            let is_title = Some(index) == title && column[0].label.is_none();
+            let names = if is_title { vec!["title".into()] } else { names_for(column, &Vec::from_iter(others)) };
+            let name = names.first().cloned().unwrap_or("text".into());
+            let numbered = (2..).map(|number| format!("{name} {number}"));
+            let mut names = names.into_iter().chain([name.clone()]).chain(numbered);
             let is_free = |name: &String| self.slots.iter().all(|slot| slot.name != *name);
             self.slots[known + index].name = names.find(is_free).unwrap_or(name);
         }
@@ -156,7 +156,13 @@ fn fields<'a>(member: &'a Member<'a>, boilerplate: &[String]) -> Vec<Field<'a>> 
             parts.get(2).is_none() || (is_short && piece.first.ancestors().take(3).all(is_plain))
         });
         let is_term = piece.first.ancestors().take(2).any(|outer| outer.tag() == "dt" && outer != member.root);
-        let mut label = parts.as_ref().map(|parts| parts[1].to_owned()).or(is_term.then(|| text.to_owned()));
+        // A sentence that style has cut into boxes: `opened`, a time, `by`, a name.
+        let leads_on = text.split(' ').count() <= 2
+            && text.chars().all(|c| c.is_lowercase() || c == ' ')
+            && pieces.peek().is_some_and(|next| next.owner != piece.owner && piece.owner.contains(next.first))
+            && pieces.peek().is_some_and(|next| next.first.rect().shares_line_with(piece.first.rect()));
+        let label = parts.as_ref().map(|parts| parts[1].to_owned());
+        let mut label = label.or((is_term || leads_on).then(|| text.to_owned()));
         if let Some(value) = parts.and_then(|parts| parts.get(2)) {
             text = value.as_str();
         } else if let Some(next) = pieces.next_if(|next| label.is_some() && !next.text.ends_with(':')) {
@@ -173,7 +179,15 @@ fn fields<'a>(member: &'a Member<'a>, boilerplate: &[String]) -> Vec<Field<'a>> 
             [Sort::Phone, Sort::Email].into_iter().find(|sort| sort.is_most_of(text)).map(|sort| sort.noun().to_owned())
         };
         let place = label.clone().or_else(contact).unwrap_or_else(|| place_of(piece, member));
-        fields.push(Field { place, label, piece, text: text.to_owned() });
+        let time = piece.time();
+        let is_all_time = time.is_some_and(|time| time.text() == text);
+        let exact = time.and_then(datetime);
+        let text = exact.filter(|_| is_all_time).unwrap_or(text).to_owned();
+        fields.push(Field { place: place.clone(), label, piece, text });
+        // A sentence keeps its words, and the time in it becomes a field of its own.
+        if let Some(exact) = exact.filter(|_| !is_all_time) {
+            fields.push(Field { place: place + "@datetime", label: Some("date".into()), piece, text: exact.into() });
+        }
     }
     fields
 }
@@ -205,36 +219,28 @@ fn title_rank(column: &[&Field<'_>], members: usize) -> (bool, bool, bool, bool,
         && column[0].label.is_none()
         && sort_of(column).is_none();
     let is_heading = around().any(|node| node.role() == Role::Heading);
-    let is_named = matches!(noun_of(column[0].piece), Some("title" | "name"));
+    let is_named = matches!(naming::noun(column[0].piece), Some("title" | "name"));
     (is_name, is_heading, is_named, around().any(leads_somewhere), around().any(|it| it.flags().contains(Flags::BOLD)))
 }
 
-fn name_of(column: &[&Field<'_>]) -> String {
-    let piece = column[0].piece;
-    let around = || piece.first.ancestors().take(3);
-    let declared = || around().find_map(|node| node.attribute("data-label").or(node.attribute("itemprop")));
-    let noun = noun_of(piece).filter(|noun| *noun != "title");
-    match column[0].label.as_deref().or_else(declared).or(sort_of(column).map(Sort::noun)).or(noun) {
-        Some(name) => name.to_owned(),
-        None if around().any(|node| node.tag() == "time") => "date".into(),
-        None => "text".into(),
+/// What a column may be called, the best first. `others` holds a piece of each other column.
+fn names_for(column: &[&Field<'_>], others: &[&Piece<'_>]) -> Vec<String> {
+    let (piece, pieces) = (column[0].piece, Vec::from_iter(column.iter().map(|field| field.piece)));
+    let declared =
+        || piece.first.ancestors().take(3).find_map(|it| it.attribute("data-label").or(it.attribute("itemprop")));
+    if let Some(label) = column[0].label.as_deref().or_else(declared) {
+        return vec![label.to_owned()];
     }
+    let sort = sort_of(column).map(Sort::noun);
+    let time = piece.first.ancestors().take(3).any(|it| it.tag() == "time" || datetime(it).is_some()).then_some("date");
+    let known = [sort, naming::noun(piece).filter(|noun| *noun != "title"), time].map(|name| name.map(String::from));
+    known.into_iter().chain([naming::caption(&pieces), naming::class(piece, others)]).flatten().collect()
 }
 
 /// The sort of value that most of a column is.
 fn sort_of(column: &[&Field<'_>]) -> Option<Sort> {
     let is_mostly = |sort: &Sort| column.iter().filter(|field| sort.is_most_of(&field.text)).count() * 2 > column.len();
     Sort::ALL.into_iter().find(is_mostly)
-}
-
-fn noun_of(piece: &Piece<'_>) -> Option<&'static str> {
-    let wrappers = piece.owner.lineage().take(3).take_while(|node| node.text_up_to(400).len() <= piece.text.len() * 3);
-    let markup = |node: Node<'_>| {
-        ["class", "data-testid", "id", "itemprop"].map(|name| node.attribute(name).unwrap_or_default()).join(" ")
-    };
-    wrappers.map(|node| fold(&markup(node))).find_map(|markup| {
-        markup.rsplit(' ').find_map(|word| NOUNS.split_whitespace().find(|noun| same_noun(noun, word)))
-    })
 }
 
 /// Whether `text` starts with the words of a button.

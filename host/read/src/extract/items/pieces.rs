@@ -15,6 +15,14 @@ pub(crate) struct Piece<'a> {
     pub text: String,
 }
 
+impl<'a> Piece<'a> {
+    /// The first element around or within it that gives a time in full.
+    pub(super) fn time(&self) -> Option<Node<'a>> {
+        let within = Span { start: self.first.id(), end: self.last.id() }.nodes(self.first.page());
+        self.first.ancestors().take(3).chain(within).find(|node| super::datetime(*node).is_some())
+    }
+}
+
 pub(super) fn pieces(page: &Page, span: Span) -> Vec<Piece<'_>> {
     let mut has_words = vec![false; page.nodes().len()];
     let is_wordy = |node: &Node<'_>| node.raw_text().is_some_and(|text| text.chars().any(char::is_alphanumeric));

@@ -119,3 +119,22 @@ fn an_address_is_one_field_and_a_row_of_labels_no_record() {
         West(e2) | 1 Bay Drive, Napa, CA 94558 | 555-010-2000 | /West"#]],
     );
 }
+
+#[test]
+fn columns_take_the_words_of_the_page() {
+    let issue = |n| {
+        format!(
+            "<li><h3>Bug {n}</h3><span class='text-muted milestone'>v1.{n}</span> <span class=issue__codeOwner>team {n}</span>
+            <span title=Replies>{n}</span> <span class='px-2 fw-bold sc-bdVaJa'>note {n}</span>
+            <time datetime=2026-03-0{n}>{n} days ago</time><p>Closed <time datetime=2026-04-0{n}>today</time> by Bo"
+        )
+    };
+    check(
+        &format!("<ul>{}</ul>", [1, 2].map(issue).concat()),
+        expect![[r#"
+        extractor: items, 2 records
+        title | milestone | code owner | Replies | text | date | text 2 | date 2
+        Bug 1 | v1.1 | team 1 | 1 | note 1 | 2026-03-01 | Closed today by Bo | 2026-04-01
+        Bug 2 | v1.2 | team 2 | 2 | note 2 | 2026-03-02 | Closed today by Bo | 2026-04-02"#]],
+    );
+}

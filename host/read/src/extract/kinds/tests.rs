@@ -102,8 +102,8 @@ fn text_is_markdown() {
             extractor: text, 6 paragraphs
             # Retries
 
-            Wait longer
-            each time.
+            Wait **long**er
+            each [time](/t).
 
             1. One
                - Inner

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use common::names;
-use common::terms::Terms;
 use kashsearch_sdk::Node;
 
-use crate::paragraph::Paragraph;
+use crate::names;
+use crate::terms::Terms;
+use super::paragraph::Paragraph;
 
 /// The names of parts of a page that may hold much prose, yet are not its article.
 static APART: Terms = Terms::new(

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use common::flow::Line;
-use common::terms::is_unspaced;
 use kashsearch_sdk::Node;
+
+use crate::flow::Line;
+use crate::terms::is_unspaced;
 
 /// Paragraphs in document order, of which those in any element are found at once.
 pub struct Paragraphs<'l, 'a> {
@@ -53,7 +54,7 @@ pub struct Paragraph<'l, 'a> {
 }
 
 impl<'l, 'a> Paragraph<'l, 'a> {
-    fn new(line: &'l Line<'a>) -> Self {
+    pub fn new(line: &'l Line<'a>) -> Self {
         let total = length(&line.text);
         // An address that is written out is part of the text.
         let links = line.runs.iter().filter(|run| run.link.is_some() && !is_address(run.text));

@@ -1,12 +1,17 @@
 //! Finds the element that holds an article's text, and keeps what in it is that text.
 
+mod clutter;
+mod paragraph;
+
 use std::collections::BTreeMap;
 
-use common::flow::Line;
 use kashsearch_sdk::{Node, Page};
 
-use crate::clutter::{self, Clutter, Kind};
-use crate::paragraph::{Paragraph, Paragraphs};
+use crate::flow::Line;
+use self::clutter::{Clutter, Kind};
+pub use self::clutter::{is_appeal, is_aside};
+pub use self::paragraph::Paragraph;
+use self::paragraph::Paragraphs;
 
 /// How many levels above its densest part an article may extend.
 const REACH: usize = 4;
@@ -15,13 +20,13 @@ const LEAST_SHORT_LINES: usize = 8;
 /// After this weight of prose below the headline, more counts about half.
 const HALF_WAY: f64 = 1500.0;
 
-/// The paragraphs of the article under `headline`, parted by blank lines. A `summary` often quotes it.
-pub fn text<'a>(
+/// Those of `lines` that are the article under `headline`. A `summary` often quotes it.
+pub fn body<'l, 'a>(
     page: &'a Page,
-    lines: &[Line<'a>],
+    lines: &'l [Line<'a>],
     headline: Option<Node<'a>>,
     summary: Option<&str>,
-) -> Option<String> {
+) -> Option<Vec<&'l Line<'a>>> {
     let outside_headline = lines.iter().filter(|line| headline.is_none_or(|it| !it.contains(line.start())));
     let paragraphs = Paragraphs::new(outside_headline);
     let mut prose = paragraphs.all.iter().filter(|paragraph| paragraph.is_prose()).map(|it| it.line.start());
@@ -30,7 +35,8 @@ pub fn text<'a>(
     let core = search.core(page, summary)?;
     let content = search.content(search.widen(core), core);
     let content = trim(&content, core);
-    (content.iter().any(|paragraph| paragraph.is_prose()) || content.len() >= LEAST_SHORT_LINES).then(|| write(content))
+    let is_article = content.iter().any(|paragraph| paragraph.is_prose()) || content.len() >= LEAST_SHORT_LINES;
+    is_article.then(|| content.iter().map(|paragraph| paragraph.line).collect())
 }
 
 struct Search<'l, 'a> {
@@ -212,23 +218,4 @@ fn trim<'k, 'p, 'l, 'a>(content: &'k [&'p Paragraph<'l, 'a>], core: Node<'a>) ->
         (Some(first), Some(last)) => &content[first..=last],
         _ => content,
     }
-}
-
-/// Paragraphs as text. A table is one paragraph, with a line for each row.
-fn write<'a>(paragraphs: &[&Paragraph<'_, 'a>]) -> String {
-    let (mut text, mut previous) = (String::new(), None::<&Line<'a>>);
-    let row = |line: &Line<'a>| line.block.parent().filter(|row| row.tag() == "tr");
-    for &Paragraph { line, .. } in paragraphs.iter().copied() {
-        text += match previous.replace(line) {
-            None => "",
-            Some(previous) if previous.block == line.block || row(previous).and(row(line)).is_none() => "\n\n",
-            Some(previous) if row(previous) == row(line) => " | ",
-            Some(_) => "\n",
-        };
-        match line.block.tag() {
-            "pre" => text += String::from_iter(line.runs.iter().map(|run| run.text)).trim_end(),
-            _ => text += &line.text,
-        }
-    }
-    text
 }
