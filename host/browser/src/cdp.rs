@@ -13,7 +13,7 @@ mod transport;
 use std::sync::Arc;
 use std::time::Duration;
 
-use chromiumoxide::types::CallId;
+use chromiumoxide_types::CallId;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeOwned, IgnoredAny};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_tungstenite::tungstenite::protocol::WebSocketConfig;
 use async_tungstenite::tungstenite::{self, Bytes, ClientRequestBuilder};
-use chromiumoxide::types::{self, CallId, MethodCall};
+use chromiumoxide_types::{self as types, CallId, MethodCall};
 use futures::channel::mpsc;
 use futures::future::ready;
 use futures::stream::BoxStream;
