@@ -3,14 +3,13 @@
 use expect_test::{Expect, expect};
 use serde_json::json;
 
-use crate::plugins::patiently;
 use crate::support::Agent;
 
 /// Stands for a paragraph of an article, followed by what tells it from the others.
 const PROSE: &str = "The otters came back to the river this spring, and the people who count them were surprised";
 
 async fn extract(agent: &Agent, what: &str) -> String {
-    patiently(async || agent.call("extract", json!({ "what": what })).await).await
+    agent.call("extract", json!({ "what": what })).await
 }
 
 async fn check(agent: &Agent, what: &str, html: &str, expect: Expect) {

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::plugins::patiently;
 use crate::support::{Agent, repeat};
 
 const FURNITURE: [&str; 5] = ["Department", "cookies", "rights reserved", "Popular", "newsletter"];
@@ -22,7 +21,7 @@ fn dressed(title: &str, body: &str) -> String {
 }
 
 async fn extract(agent: &Agent, what: &str) -> String {
-    patiently(async || agent.call("extract", json!({ "what": what })).await).await
+    agent.call("extract", json!({ "what": what })).await
 }
 
 #[tokio::test]

@@ -3,7 +3,6 @@
 use expect_test::expect;
 use serde_json::json;
 
-use crate::plugins::patiently;
 use crate::support::{Agent, Route};
 
 /// Each filter makes 64 times as much of the first two bytes. The rest ends each filter's input.
@@ -44,7 +43,9 @@ async fn a_pdf_is_saved_and_read_like_a_page() {
     let second = "BT /F 10 Tf 72 700 Td (Bike) Tj 90 0 Td (Price) Tj -90 -14 Td (Tourer) Tj 90 0 Td ($18) Tj \
         3 Tr 0 -90 Td (Unseen) Tj ET";
     agent.site.route("/other.pdf", pdf(&[PICTURE], ""));
-    let mut reasons = patiently(async || below_title(agent.navigate("/other.pdf").await)).await;
+    // In a debug build the parser can take longer to compile than a navigation waits.
+    while agent.navigate("/other.pdf").await.contains("still compiling") {}
+    let mut reasons = below_title(agent.navigate("/other.pdf").await);
     let terms = pdf(&[("", first), ("", second), PICTURE], "");
     agent.site.route("/terms.pdf", terms.clone());
     agent.site.route("/export", terms.header("content-disposition", "attachment; filename=\"a bill.pdf\""));

@@ -56,7 +56,13 @@ impl Agent {
         let agent = Self::new().await;
         agent.drop_in("probe.wasm", workshop::probe().await);
         agent.open(html).await;
+        agent.await_compilation("probe page").await;
         agent
+    }
+
+    /// Waits until the extractor for `what` is compiled, which in a debug build can take longer than a call waits.
+    async fn await_compilation(&self, what: &str) {
+        while self.extract_json(what).await.contains("still compiling") {}
     }
 
     fn drop_in(&self, file: &str, plugin: &[u8]) {
@@ -67,24 +73,8 @@ impl Agent {
 
     /// The reply to `extract` as JSON, without the line that names the extractor.
     async fn extract_json(&self, what: &str) -> String {
-        let reply = patiently(async || self.call("extract", json!({ "what": what, "format": "json" })).await).await;
+        let reply = self.call("extract", json!({ "what": what, "format": "json" })).await;
         let data = reply.split_once('\n').filter(|_| !reply.starts_with("error: "));
         data.map_or(reply.as_str(), |(_, data)| data).to_owned()
     }
-
-    /// For an intent that finds nothing unless a plugin's stage answers.
-    async fn act_patiently(&self, intent: &str) -> String {
-        patiently(async || self.act(intent).await).await
-    }
-}
-
-/// Limits go by the wall clock, so on a busy machine a plugin that is quick may still miss one now and then.
-pub async fn patiently(call: impl AsyncFn() -> String) -> String {
-    for _ in 0..10 {
-        let reply = call().await;
-        if !reply.contains("ran for over") && !reply.contains("still compiling; try") {
-            return reply;
-        }
-    }
-    call().await
 }

@@ -31,7 +31,7 @@ pub enum EvaluateError {
 
 /// Runs read-only JavaScript against the page.
 pub trait Evaluator: Send + Sync {
-    /// The value of the expression `script` as text. It must be a primitive, and ready within `limit`.
+    /// The value of the expression `script` as text. It must be a primitive, and the script may run for `limit`.
     fn evaluate<'a>(&'a self, script: &'a str, limit: Duration) -> BoxFuture<'a, Result<String, EvaluateError>>;
 }
 

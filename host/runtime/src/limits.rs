@@ -20,9 +20,9 @@ pub const ANSWER: usize = 32 * MIB;
 pub const SCRIPT: usize = MIB;
 /// The bytes of a selector list.
 pub const SELECTOR: usize = 4096;
-/// One call of an extractor.
+/// The computing of one call of an extractor.
 pub const EXTRACTOR_TIME: Duration = Duration::from_secs(2);
-/// One call of a stage.
+/// The computing of one call of a stage.
 pub const STAGE_TIME: Duration = Duration::from_millis(250);
 /// The computing of one action or script, without the time that its calls take.
 pub const ACTION_TIME: Duration = Duration::from_secs(2);
@@ -30,6 +30,11 @@ pub const ACTION_TIME: Duration = Duration::from_secs(2);
 pub const RUN_TIME: Duration = Duration::from_secs(600);
 /// How many calls and requests it may make.
 pub const CALLS: usize = 1000;
+
+/// How long a call with this limit on its computing may last, what with sleeping, `evaluate` and a busy machine.
+pub(crate) fn wall_time(computing: Duration) -> Duration {
+    (computing * 10).min(Duration::from_secs(10))
+}
 
 /// A limit in bytes as messages give it.
 pub(crate) fn size(bytes: usize) -> String {

@@ -5,8 +5,6 @@
 mod facts;
 mod html;
 
-use std::time::Instant;
-
 use kashsearch_page::css::{self, CssError};
 use kashsearch_page::evaluator::EvaluateError;
 use kashsearch_page::{Node, NodeId, Span, geometry};
@@ -53,7 +51,7 @@ impl model::HostPage for Call {
         if selector.len() > limits::SELECTOR {
             return Err(Fault::over("the selector", limits::SELECTOR));
         }
-        match css::matching(&self.page, within, &selector, &|_| Instant::now() >= self.deadline) {
+        match css::matching(&self.page, within, &selector, &|_| self.clock.check().is_err()) {
             Ok(nodes) => Ok(nodes.iter().map(|node| node.id().0).collect()),
             Err(CssError::TooSlow) => Err(Fault::out_of_time()),
             Err(malformed) => Err(Fault::new("bad-selector", malformed.to_string())),
@@ -111,8 +109,8 @@ impl model::HostPage for Call {
         if script.len() > limits::SCRIPT {
             return Err(Fault::over("the script", limits::SCRIPT));
         }
-        let left = self.deadline.checked_duration_since(Instant::now()).ok_or_else(Fault::out_of_time)?;
-        match self.evaluator.evaluate(&script, left).await? {
+        self.clock.check().map_err(|_| Fault::out_of_time())?;
+        match self.evaluator.evaluate(&script, self.clock.left()).await? {
             value if value.len() > limits::ANSWER => Err(Fault::over("the script's value", limits::ANSWER)),
             value => Ok(value),
         }
@@ -132,7 +130,7 @@ impl Call {
             bytes += size_of::<T>() + weight(&answer);
             if bytes > limits::ANSWER {
                 Err(Fault::over("the answer", limits::ANSWER))
-            } else if Instant::now() >= self.deadline {
+            } else if self.clock.check().is_err() {
                 Err(Fault::out_of_time())
             } else {
                 Ok(answer)

@@ -2,6 +2,7 @@
 
 mod cache;
 mod call;
+mod clock;
 mod memory;
 mod tools;
 

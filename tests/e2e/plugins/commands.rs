@@ -2,7 +2,6 @@
 
 use expect_test::expect;
 
-use super::patiently;
 use super::workshop::{Workshop, fixture};
 use crate::support::{Agent, Site, button};
 
@@ -12,7 +11,7 @@ const FROZEN: &str = "frozen/v1.0.0.wasm";
 pub(super) async fn transcript(workshop: &Workshop, commands: &[&[&str]]) -> String {
     let mut lines = Vec::new();
     for arguments in commands {
-        let printed = patiently(async || workshop.plugin(arguments).await.unwrap_or_else(|error| error)).await;
+        let printed = workshop.plugin(arguments).await.unwrap_or_else(|error| error);
         lines.extend(printed.lines().filter(|line| !line.contains("(bundled)")).map(str::to_owned));
     }
     lines.join("\n")

@@ -3,8 +3,8 @@
 use expect_test::expect;
 use serde_json::json;
 
+use super::QUEUE;
 use super::workshop::{Workshop, fixture, probe};
-use super::{QUEUE, patiently};
 use crate::support::{Agent, Route, button, until};
 
 impl Agent {
@@ -217,8 +217,7 @@ async fn answers_of_compiled(probe: &[u8]) -> String {
         r#"query {"question": "title"}"#,
     ] {
         let run = json!({ "action": "probe.go", "values": [format!("call={call}")] });
-        let once = async || agent.call("run", run.clone()).await;
-        let reply = if call == "vice loop" { once().await } else { patiently(once).await };
+        let reply = agent.call("run", run).await;
         replies.push(reply.split("; its log").next().unwrap().into());
     }
     replies.join("\n")

@@ -3,7 +3,6 @@
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use super::patiently;
 use super::workshop::{Workshop, checkout};
 use crate::support::{Agent, Route};
 
@@ -43,7 +42,7 @@ async fn signed_in(file: &str, plugin: &[u8]) -> Agent {
 }
 
 async fn run(agent: &Agent, action: &str, values: Value) -> String {
-    patiently(async || agent.call("run", json!({ "action": action, "values": values })).await).await
+    agent.call("run", json!({ "action": action, "values": values })).await
 }
 
 async fn check_filing(agent: &Agent) {

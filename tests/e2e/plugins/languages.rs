@@ -3,7 +3,6 @@
 use expect_test::expect;
 use serde_json::json;
 
-use super::patiently;
 use super::workshop::{Workshop, bare, fixture};
 use crate::support::{Agent, share_compiled_plugins};
 
@@ -16,11 +15,11 @@ const KINDS: [(&str, &str); 3] = [("outline", "extractor"), ("actions", "stage")
 async fn check_templates(agent: &Agent, [extractor, stage, action]: [&str; 3]) {
     let data: serde_json::Value = serde_json::from_str(&agent.extract_json(extractor).await).unwrap();
     assert_eq!(data, json!({ "title": "Shop", "headings": ["Chairs", "Oak"] }));
-    let reply = agent.act_patiently("click zx1").await;
+    let reply = agent.act("click zx1").await;
     assert!(reply.starts_with(&format!("done: click Buy(e0) ({stage} 0.90)")), "{reply}");
     assert_eq!(agent.site.hits(), ["bought"]);
     let run = json!({ "action": format!("{action}.title"), "values": ["path=/"] });
-    assert_eq!(patiently(async || agent.call("run", run.clone()).await).await, "{\"title\":\"Shop\"}\ndone: 2 steps");
+    assert_eq!(agent.call("run", run).await, "{\"title\":\"Shop\"}\ndone: 2 steps");
 }
 
 /// Makes and installs a plugin of each kind. Those in JavaScript need no build.
@@ -70,11 +69,11 @@ async fn c_from_the_interface_alone() {
     expect![[r#"
         done: click Buy(e0) (bare 0.80)
         no change"#]]
-    .assert_eq(&agent.act_patiently("click zx1").await);
+    .assert_eq(&agent.act("click zx1").await);
     expect![[r#"
         error: nothing matches "!nowhere"; use a label or ref from the view, or look with find
         note: stage bare was skipped: it named node 16, which the page does not have; its log ends: !nowhere"#]]
-    .assert_eq(&agent.act_patiently("click !nowhere").await);
+    .assert_eq(&agent.act("click !nowhere").await);
     assert_eq!(agent.site.hits(), ["bought"]);
 }
 
@@ -133,12 +132,12 @@ async fn check_compiled_with_its_engine(language: &str, extension: &str) -> Stri
         reply.starts_with("done: hover") && reply.contains("stage all was skipped: it is still compiling"),
         "{reply}"
     );
-    while agent.extract_json("all").await.contains("still compiling") {}
+    agent.await_compilation("all").await;
 
     check_templates(&agent, ["all"; 3]).await;
     check_tour(&agent).await;
 
     let workshop = workshop.sharing_home(agent.home.path());
     let run = ["run", "all/all.wasm", &agent.site.url("/"), "--what", "fail"];
-    patiently(async || workshop.plugin(&run).await.unwrap_err()).await
+    workshop.plugin(&run).await.unwrap_err()
 }

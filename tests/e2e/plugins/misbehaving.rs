@@ -66,11 +66,7 @@ async fn the_host_cannot_be_made_to_work_or_allocate_without_end() {
 #[tokio::test]
 async fn a_stage_that_fails_is_reported_and_skipped() {
     let agent = Agent::probing(&["loop", "panic", "nan"].map(|vice| button(&format!("!{vice}"))).concat()).await;
-    let replies = [
-        agent.act("click !loop").await,
-        agent.act_patiently("hover !panic").await,
-        agent.act_patiently("hover !nan").await,
-    ];
+    let replies = [agent.act("click !loop").await, agent.act("hover !panic").await, agent.act("hover !nan").await];
     // The loop may be stopped before it has logged.
     assert!(replies[0].contains("note: stage probe was skipped: it ran for over 250ms"), "{}", replies[0]);
     expect![[r#"

@@ -45,7 +45,7 @@ async fn answers(plugin: &[u8]) -> String {
         let answer = agent.extract_json(&format!("probe {question}")).await;
         answers += &format!("{question}: {}\n", answer.replace('\n', ""));
     }
-    answers + &agent.act_patiently("hover the !buttons button").await
+    answers + &agent.act("hover the !buttons button").await
 }
 
 #[tokio::test]

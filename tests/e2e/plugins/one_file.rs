@@ -77,9 +77,9 @@ async fn a_plugin_keeps_to_its_sites_takes_settings_and_may_decline() {
         agent.navigate(path).await;
         replies.push(agent.call("extract", json!({ "what": what })).await);
     }
-    assert!(agent.act_patiently("click zx1").await.starts_with("error: nothing matches"));
+    assert!(agent.act("click zx1").await.starts_with("error: nothing matches"));
     agent.navigate("/desk/shop").await;
-    replies.push(agent.act_patiently("click zx1").await);
+    replies.push(agent.act("click zx1").await);
     agent.drop_in("desk.settings.toml", b"most = 'many'");
     replies.push(agent.call("diff", json!({})).await);
     expect![[r#"

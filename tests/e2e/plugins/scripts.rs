@@ -5,12 +5,12 @@ use std::fs;
 use expect_test::expect;
 use serde_json::json;
 
-use super::{QUEUE, patiently};
+use super::QUEUE;
 use crate::support::{Agent, Route, until};
 
 impl Agent {
     async fn script(&self, script: &str) -> String {
-        patiently(async || self.call("run", json!({ "script": script })).await).await
+        self.call("run", json!({ "script": script })).await
     }
 }
 
@@ -74,8 +74,7 @@ async fn the_example_in_the_docs_collects_a_list_and_a_field_from_each_page() {
 
     let script = include_str!("../../../docs/reading.md").split("```js\n").nth(1).unwrap().split("```").next().unwrap();
     let (list, file) = (format!("list={}", agent.site.url("/list/0")), agent.home.path().join("issues.csv"));
-    let reply =
-        patiently(async || agent.call("run", json!({ "script": script, "values": [list], "save": file })).await).await;
+    let reply = agent.call("run", json!({ "script": script, "values": [list], "save": file })).await;
     assert!(reply.starts_with("saved 200 records"), "{reply}");
     let row =
         |n| format!("\"Fault {n}, again\",user{n},{},{}\n", agent.site.url(&format!("/issues/{n}")), milestone(n));

@@ -9,13 +9,13 @@ use crate::support::{Agent, button};
 async fn the_host_still_applies_qualifiers_the_tie_rule_and_the_hit_test() {
     let agent = Agent::probing(&(button("One") + &button("Two"))).await;
     expect![[r#"error: "!buttons" fits 2: btn: One(e0) | btn: Two(e1); use a ref"#]]
-        .assert_eq(&agent.act_patiently("click !buttons").await);
+        .assert_eq(&agent.act("click !buttons").await);
     expect![[r#"
         done: click Two(e1) (probe 0.75)
         no change"#]]
-    .assert_eq(&agent.act_patiently("click the second !buttons").await);
+    .assert_eq(&agent.act("click the second !buttons").await);
     agent.open(&(button("Three") + "<div style='position: fixed; inset: 0; background: white'>Cover</div>")).await;
-    let reply = agent.act_patiently("click !buttons").await;
+    let reply = agent.act("click !buttons").await;
     assert!(reply.starts_with("error: ") && reply.contains("is covered by"), "{reply}");
     assert_eq!(agent.site.hits(), ["Two"]);
 }
@@ -32,7 +32,7 @@ async fn test_ids_find_what_no_label_does() {
     .await;
     let mut replies = Vec::new();
     for target in ["checkout-submit", "save_draft", "Help", "login", "row-delete"] {
-        replies.push(agent.act_patiently(&format!("click {target}")).await);
+        replies.push(agent.act(&format!("click {target}")).await);
     }
     expect![[r#"
         done: click Pay(e0) (test-ids 1.00)
@@ -51,7 +51,7 @@ async fn test_ids_find_what_no_label_does() {
 async fn a_stage_of_a_plugin_serves_every_tool() {
     let panel = "<section data-testid=cart-panel><a href=/mug>Mug</a><button data-testid=checkout-submit>Go</button>";
     let agent = Agent::on(&format!("<a href=/home>Home</a>{panel}</section>")).await;
-    agent.act_patiently("hover checkout-submit").await;
+    agent.act("hover checkout-submit").await;
     let verdict = agent.call("assert", json!({ "condition": "checkout-submit is not visible" })).await;
     assert!(verdict.starts_with("FAIL"), "{verdict}");
     assert_eq!(agent.call("query", json!({ "question": "is checkout-submit enabled?" })).await, "yes");
@@ -63,6 +63,6 @@ async fn a_stage_of_a_plugin_serves_every_tool() {
 async fn a_test_id_with_the_words_of_a_label_is_only_suggested() {
     let agent = Agent::on("<button data-testid=close onclick=\"hit('closed')\">Delete account</button>").await;
     expect![[r#"error: nothing matches "Close"; closest: btn: Delete account(e0)"#]]
-        .assert_eq(&agent.act_patiently("click Close").await);
+        .assert_eq(&agent.act("click Close").await);
     assert!(agent.site.hits().is_empty());
 }

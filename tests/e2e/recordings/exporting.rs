@@ -15,6 +15,8 @@ const FLOW: &str = r#"intercept {"pattern": "/api/*", "action": "mock", "status"
 go to ORIGIN/, click Cookies if present
 fill City with {{city}}, press Ctrl+K, fill Password with hunter2, fill Code with {{OTP}}, press Tab
 fill Day with 9 March 2027, select Large from Size, select Huge, check Terms, select Post, upload HOME/notes.txt to Attach
+replace "whether" with "weather" in Notes, highlight "Mind" in Notes, type Watch, press Tab
+highlight "rain" in Diary, type sun, replace " today" with "", press Tab, drag Fix login to Done at 30,5
 select Red from Colour, click Delete in the {{who}} row, click Edit under Shipping, click Print
 double-click Tile, right-click Tile, hover Tip, click Ask, accept dialog with Plan B, click Quote if present
 wait for Rate visible, drag Fix login to Done, drag Knob by 40,0, click Pay, wait 0.1 seconds

@@ -1,4 +1,5 @@
-//! Mixed calls while the browser is killed, plugins are reloaded and calls are cancelled. `scripts/soak` runs it long.
+//! Mixed calls, scripts and actions while the browser is killed, plugins are reloaded and calls are cancelled.
+//! `scripts/soak` runs it long.
 #![allow(clippy::print_stdout, reason = "the long run reports its figures")]
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,6 +11,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use super::server::Server;
+use crate::support::share_compiled_plugins;
 
 const LABELS: [&str; 8] = ["Amber", "Birch", "Cedar", "Dune", "Ember", "Fjord", "Grove", "Heath"];
 /// The call after which the server's memory is taken as settled.
@@ -40,6 +42,12 @@ pub fn stage_named(name: &str, version: u32) -> Vec<u8> {
     let at = plugin.windows(old.len()).position(|window| window == old).unwrap() + r#""name":""#.len();
     plugin[at..at + "test-ids".len()].copy_from_slice(name.as_bytes());
     [&plugin, &[0, 6, 1, b'v'][..], &version.to_le_bytes()].concat()
+}
+
+/// A plugin for `site` whose action clicks a button, made a new version by a comment.
+fn clicker(site: &str, version: usize) -> String {
+    let press = "params: { label: 'its label' }, access: 'write', run: (values, { act }) => void act('click {{label}}', values)";
+    format!("export default {{ name: 'trees', sites: ['{site}'], actions: {{ press: {{ {press} }} }} }} // {version}")
 }
 
 /// One call, with the buttons that it is to click.
@@ -76,6 +84,8 @@ impl Soak {
             clicks,
             may_miss,
         };
+        let run = |arguments, clicks| Call { tool: "run", arguments, clicks, may_miss: false };
+        let script = format!("for (const label of {:?}) act('click ' + label); return query('title')", [first, second]);
         let (tool, arguments) = match self.random.u8(..100) {
             _ if self.is_disturbed && self.random.bool() => ("navigate", json!({ "url": self.server.site.url("/") })),
             0..12 => return act(format!("click {first}"), vec![first], false),
@@ -93,6 +103,10 @@ impl Soak {
             63..70 => ("watch", json!({ "condition": format!("{first} visible") })),
             70..80 => ("query", json!({ "question": "how many buttons?" })),
             80..90 => ("assert", json!({ "condition": "title is Soak" })),
+            90..93 => return run(json!({ "script": script }), vec![first, second]),
+            93..96 => {
+                return run(json!({ "action": "trees.press", "values": [format!("label={first}")] }), vec![first]);
+            }
             _ => ("diff", json!({})),
         };
         Call { tool, arguments, clicks: Vec::new(), may_miss: false }
@@ -101,8 +115,8 @@ impl Soak {
     async fn step(&mut self, number: usize) {
         if self.random.usize(..self.kill_rate / 2) == 0 {
             self.count("plugin reloads", 1);
-            fs::write(self.server.path("draft"), stage_named("test-ids", number as u32)).unwrap();
-            fs::rename(self.server.path("draft"), self.server.path("home/plugins/stage.wasm")).unwrap();
+            self.install("stage.wasm", &stage_named("test-ids", number as u32));
+            self.install("trees.js", clicker(&self.server.site.url(""), number).as_bytes());
         }
         let Call { tool, arguments, clicks, may_miss } = self.pick();
         let (began, described) = (Instant::now(), format!("call {number}, {tool} {arguments}"));
@@ -157,6 +171,11 @@ impl Soak {
         self.count("clicks", hits.len());
     }
 
+    fn install(&self, file: &str, plugin: &[u8]) {
+        fs::write(self.server.path("draft"), plugin).unwrap();
+        fs::rename(self.server.path("draft"), self.server.path("home/plugins").join(file)).unwrap();
+    }
+
     fn count(&mut self, what: &'static str, more: usize) {
         *self.tally.entry(what).or_default() += more;
     }
@@ -168,11 +187,14 @@ async fn every_call_is_answered_and_every_click_lands_once() {
     let (calls, seed) = (setting("SOAK_CALLS", 200), setting("SOAK_SEED", 1));
     let mut server = Server::start().await;
     fs::create_dir_all(server.path("home/plugins")).unwrap();
+    share_compiled_plugins(&server.path("home"));
+    server.call("run", json!({ "script": "return 'the interpreter is compiled'" })).await;
     server.open(&page()).await;
     let (refs, in_doubt, tally, slowest) = Default::default();
     let (random, kill_rate) = (Rng::with_seed(seed as u64), (calls / 2).clamp(2, 400));
     let mut soak =
         Soak { server, random, kill_rate, refs, in_doubt, hits_seen: 0, is_disturbed: false, tally, slowest };
+    soak.install("trees.js", clicker(&soak.server.site.url(""), 0).as_bytes());
 
     let mut baseline = None;
     for number in 1..=calls {

@@ -4,8 +4,13 @@ pub(super) const OVERVIEW: &str = "\
 Examples:
   kashsearch navigate example.com
   kashsearch act \"fill Search with otters, press Enter\"
+  kashsearch act \"click Edit in the Ada row, select Admin from Role, check Active, click Save\"
+  kashsearch find refund
   kashsearch --once --url example.com extract links --format csv
   kashsearch init
+
+A reply comes once the page has settled and says what changed, so there is no need to look again. Put every step that you
+can foresee into one act: a step whose target is missing or ambiguous stops it unharmed, and shows what is there.
 
 Exit codes: 0 on success; 1 for a failed assertion, watch or replay; 2 for an error.";
 
@@ -17,6 +22,8 @@ navigate example.com
 navigate localhost:3000/login --session admin
 act "click Sign In"
 act "fill Email with {{email}}, check Remember me, click Save" --value email=ada@example.com
+act "click Settings, click Billing" --show "Payment methods"
+act 'replace "valeus" with "values" in Code'
 query "how many rows are there?"
 assert "Saved visible"
 watch "Sign in visible" --timeout 5000

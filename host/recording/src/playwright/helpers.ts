@@ -45,6 +45,34 @@ async function enter(target: Locator, value: string): Promise<void> {
   else await target.fill(value);
 }
 
+/** Puts `text` in the place of `words` in a field. */
+async function replace(target: Locator, words: string, text: string): Promise<void> {
+  await highlight(target, words);
+  await (text ? target.page().keyboard.insertText(text) : target.page().keyboard.press('Delete'));
+}
+
+/** Selects `words` within `target`, where they have to stand once. Whole words beat parts of one. */
+async function highlight(target: Locator, words: string): Promise<void> {
+  const text = await target.evaluate((it) =>
+    it.matches('input, textarea') ? (it as HTMLInputElement).value : it.textContent!,
+  );
+  const whole = [...text.matchAll(new RegExp(`(?<!\\w(?=\\w))${escaped(words)}(?!(?<=\\w)\\w)`, 'g'))];
+  const places = whole.length ? whole : [...text.matchAll(new RegExp(escaped(words), 'g'))];
+  expect(places, `the places of "${words}"`).toHaveLength(1);
+  const stretch = [places[0].index, places[0].index + places[0][0].length];
+  await target.evaluate((it: HTMLElement, [start, end]) => {
+    it.focus();
+    if (it.matches('input, textarea')) return (it as HTMLInputElement).setSelectionRange(start, end);
+    const [texts, range] = [document.createTreeWalker(it, NodeFilter.SHOW_TEXT), new Range()];
+    for (let passed = 0; passed < end && texts.nextNode(); passed += (texts.currentNode as Text).length) {
+      const node = texts.currentNode as Text;
+      if (passed <= start && start < passed + node.length) range.setStart(node, start - passed);
+      if (end <= passed + node.length) range.setEnd(node, end - passed);
+    }
+    getSelection()!.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  }, stretch);
+}
+
 /** Picks options in a native select, a group of radios or a scripted list. */
 async function select(list: Locator, labels: string[]): Promise<void> {
   if (await list.evaluate((it) => it instanceof HTMLSelectElement)) return void (await list.selectOption(labels));

@@ -88,6 +88,17 @@ impl Writer<'_> {
                 format!("page.locator(':focus').fill({})", self.text(text.template()))
             }
             Action::Fill { target: Some(target), text } => self.fill(target, text)?,
+            Action::Type { text } => {
+                let call = if text.template().contains('\n') { "insertText" } else { "type" };
+                format!("page.keyboard.{call}({})", self.text(text.template()))
+            }
+            Action::Highlight { target, text } => {
+                format!("highlight({}, {})", holder(target.as_ref()), self.text(text.template()))
+            }
+            Action::Replace { target, texts: [old, new] } => {
+                let (old, new) = (self.text(old.template()), self.text(new.template()));
+                format!("replace({}, {old}, {new})", holder(target.as_ref()))
+            }
             Action::Select { target, options } if target.target.clue(Clue::Role) == "select" => {
                 format!("{target}.selectOption({})", list(options))
             }
@@ -101,7 +112,10 @@ impl Writer<'_> {
             }
             Action::Scroll { motion, within } => scroll(*motion, within.as_ref()),
             Action::ScrollTo { target } => format!("{target}.scrollIntoViewIfNeeded()"),
-            Action::DragTo { target, to } => format!("{target}.dragTo({to}, {{ steps: 10 }})"),
+            Action::DragTo { target, to, at } => {
+                let position = at.map(|at| format!(", targetPosition: {}", point(at))).unwrap_or_default();
+                format!("{target}.dragTo({to}, {{ steps: 10{position} }})")
+            }
             Action::DragBy { target, by } => format!("dragBy({target}, {})", point(*by)),
             Action::Upload { paths, target: None } => {
                 format!("page.locator('input[type=file]').setInputFiles({})", list(paths))
@@ -253,6 +267,11 @@ fn choose(option: &Located<'_>) -> String {
         "" | "option" => format!("choose({option})"),
         _ => format!("{option}.click()"),
     }
+}
+
+/// What holds the words of a step: its target, or else the focused field, or else the page.
+fn holder<'a>(target: Option<&'a Located<'_>>) -> &'a str {
+    target.map_or("page.locator('body, :read-write:focus').last()", |target| &target.code)
 }
 
 fn scroll(Motion { direction, distance }: Motion, within: Option<&Located<'_>>) -> String {

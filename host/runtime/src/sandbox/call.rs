@@ -1,24 +1,23 @@
 //! One call of a plugin: a fresh instance, its limits and its log.
 //!
-//! Three things keep a call to its time. Guest code yields at every tick, so a timeout can end it; the same timeout
-//! ends a wait in `evaluate` or WASI; and the host's own loops look at [`Call::deadline`]. The clock stops while an
-//! action waits for a tool.
+//! Three things keep a call to its time. Guest code checks its [`Clock`] at every tick; the host's own loops do the
+//! same; and the clock's cutoff ends a wait in `evaluate` or WASI.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kashsearch_page::evaluator::{Evaluator, NoBrowser};
 use kashsearch_page::{Page, Span};
-use tokio::sync::watch;
 use wasmtime::component::{Instance, Resource, ResourceTable};
-use wasmtime::{Engine, Store, Trap};
+use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 use wasmtime_wasi::p2::OutputStream;
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::{WasiCtx, WasiCtxView, WasiView};
 
 use super::bindings::exports::kashsearch::plugin::stage::Candidate;
 use super::bindings::kashsearch::plugin::{log, requests, settings};
+use super::clock::Clock;
 use super::memory::Budget;
 use super::{Code, ToolClient, brief, mismatch, unstartable};
 use crate::error::{CallError, LoadError};
@@ -68,9 +67,8 @@ pub(crate) struct Call {
     pub page: Arc<Page>,
     pub scope: Span,
     pub evaluator: Arc<dyn Evaluator>,
-    pub deadline: Instant,
-    /// The deadline for whoever ends the call; none while its clock is stopped.
-    pub(super) alarm: watch::Sender<Option<Instant>>,
+    /// It is started anew when the call runs.
+    pub clock: Clock,
     /// As JSON.
     pub settings: String,
     /// What the interpreter is to run, if that is the guest.
@@ -95,8 +93,7 @@ impl Call {
             page: Arc::clone(page),
             scope: scope.unwrap_or(page.root().span()),
             evaluator: Arc::clone(evaluator),
-            deadline: Instant::now(),
-            alarm: watch::Sender::default(),
+            clock: Clock::start(Duration::ZERO),
             settings: "{}".into(),
             program: None,
             tools: None,
@@ -111,11 +108,6 @@ impl Call {
     /// A call that is about no page.
     pub fn without_page(question: Question) -> Self {
         Self::new(&Arc::new(Page::blank()), None, &(Arc::new(NoBrowser) as _), question)
-    }
-
-    pub(super) fn set_deadline(&mut self, deadline: Instant) {
-        self.deadline = deadline;
-        self.alarm.send_replace(Some(deadline));
     }
 }
 
@@ -189,13 +181,16 @@ impl Code {
         enter: impl AsyncFnOnce(&mut Store<Call>, &Instance) -> wasmtime::Result<T>,
     ) -> Report<T> {
         let _ticking = tick(self.linked.engine().clone());
-        call.set_deadline(Instant::now() + limit);
-        let alarm = call.alarm.subscribe();
+        call.clock = Clock::start(limit);
+        let cutoff = call.clock.cutoff();
         let mut store = Store::new(self.linked.engine(), call);
         store.limiter(|call| &mut call.budget);
         store.set_hostcall_fuel(limits::OUTPUT);
         store.set_epoch_deadline(1);
-        store.epoch_deadline_async_yield_and_update(1);
+        store.epoch_deadline_callback(|store| {
+            store.data().clock.check()?;
+            Ok(UpdateDeadline::Yield(1))
+        });
 
         let running = async {
             let instance = self.linked.instantiate_async(&mut store).await?;
@@ -204,29 +199,16 @@ impl Code {
         let ended = tokio::select! {
             biased;
             result = running => Some(result),
-            () = expiry(alarm) => None,
+            () = cutoff => None,
         };
         let log = store.data().log.contents();
         // A guest that ran into a limit may have carried on with half an answer, or crashed over it.
         let outcome = match ended {
             _ if log.len() == limits::LOG => Err(CallError::HugeLog),
-            Some(result) if Instant::now() < store.data().deadline => result.map_err(|error| cause(&error)),
+            Some(result) if store.data().clock.check().is_ok() => result.map_err(|error| cause(&error)),
             _ => Err(CallError::TimedOut(limit)),
         };
         Report { outcome, log: String::from_utf8_lossy(&log).into_owned() }
-    }
-}
-
-/// Resolves when the deadline in `alarm` has passed.
-async fn expiry(mut alarm: watch::Receiver<Option<Instant>>) {
-    loop {
-        let deadline = *alarm.borrow_and_update();
-        let passing = tokio::time::sleep_until(deadline.unwrap_or_else(Instant::now).into());
-        tokio::select! {
-            biased;
-            _ = alarm.changed() => {}
-            () = passing, if deadline.is_some() => return,
-        }
     }
 }
 

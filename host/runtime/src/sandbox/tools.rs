@@ -3,8 +3,6 @@
 //! A guest runs on a thread of its own and its caller holds the browser, so each call crosses a channel. Once the
 //! caller has let go of its end, the guest's next call ends the guest.
 
-use std::time::Instant;
-
 use kashsearch_page::evaluator::BoxFuture;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
@@ -70,14 +68,10 @@ impl Call {
         if client.calls > limits::CALLS {
             return Err(CallError::TooManyCalls.into());
         }
-        let left = self.deadline.checked_duration_since(Instant::now());
-        let left = left.ok_or(CallError::TimedOut(limits::ACTION_TIME))?;
-        self.alarm.send_replace(None);
+        self.clock.check()?;
         let (answer, answered) = oneshot::channel();
         client.messages.send(message(answer)).await.ok();
-        let answer = answered.await;
-        self.set_deadline(Instant::now() + left);
-        Ok(answer?)
+        Ok(self.clock.stopped_for(answered).await?)
     }
 }
 
