@@ -1,71 +1,36 @@
-// usage: scripts/bench content CORPUS [tuning|held-out|fit] [--what WHAT]
-// Scores `extract content` on one part of a corpus, or fits its trees to the tuning part. CORPUS has the folders
-// `content` and `articles`, each with pages as NAME.html.gz and a truth.json of {NAME: {url, type, text}}; an article
-// has `articleBody` for its text. Fitting needs a python3 with bench/content/requirements.txt, and then
-// scripts/build-plugins.
+// usage: scripts/bench content FOLDER [--part tuning|held-out] [--what WHAT] [--limit PAGES]
+//        scripts/bench content FOLDER --fit ARTICLES
+// Scores `extract content`, or fits its trees to the tuning part. FOLDER is a clone of
+// Murrough-Foley/web-content-extraction-benchmark, and ARTICLES of scrapinghub/article-extraction-benchmark.
+// Fitting needs a python3 with bench/content/requirements.txt, and then scripts/build-plugins.
 
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import zlib from 'node:zlib';
-import { serve } from './compare/site.js';
-import { kashsearch, overStdio, surroundings } from './lib/clients.js';
+import { surroundings } from './lib/clients.js';
+import { extractions } from './lib/extractions.js';
+import { fixed, mean, printTable, sum } from './lib/figures.js';
+import { articles, contentPages } from './lib/sets.js';
+import { overlap, words } from './lib/text.js';
 
-/** @typedef {{name: string, type: string, text: string, html: Buffer}} Page */
+/** @typedef {import('./lib/sets.js').Labelled<{type: string, text: string}>} Page */
 
 /**
- * The pages of each type in the benchmark's test split, by which a figure compares with the published ones.
+ * The pages of each type in the benchmark's test split, by which the types are weighted.
  * @type {Record<string, number>}
  */
 const SHARES = { article: 257, service: 59, forum: 51, documentation: 42, listing: 40, collection: 34, product: 28 };
-
-const { values, positionals } = parseArgs({
-  options: { what: { type: 'string', default: 'content' } },
-  allowPositionals: true,
-});
-const [corpus, part = 'tuning'] = positionals;
-if (!corpus || !['tuning', 'held-out', 'fit'].includes(part)) throw new Error('give CORPUS [tuning|held-out|fit]');
+const PARTS = ['tuning', 'held-out'];
 
 /**
  * A third of the sites are held out, so that no template is on both sides.
- * @param {string} host
+ * @param {Page} page
  */
-const isHeldOut = (host) => createHash('sha256').update(host.split('.').slice(-2).join('.')).digest()[0] % 3 === 0;
-
-/**
- * The pages of a folder that are in this run's part.
- * @param {string} folder
- * @returns {Page[]}
- */
-function read(folder) {
-  const file = (/** @type {string} */ name) => fs.readFileSync(path.join(corpus, folder, name));
-  return Object.entries(JSON.parse(file('truth.json').toString()))
-    .filter(([name, { url }]) => isHeldOut(url ? new URL(url).hostname : name) === (part === 'held-out'))
-    .map(([name, { type = 'news', text, articleBody }]) => {
-      return { name, type, text: text ?? articleBody, html: zlib.gunzipSync(file(`${name}.html.gz`)) };
-    });
-}
-
-/**
- * What the product extracts from each page. A failure is printed, and counts as no text.
- * @param {Page[]} pages
- * @param {string} what
- */
-async function* extractions(pages, what) {
-  const site = await serve(new Map(pages.map(({ name, html }) => [name, html])));
-  const folder = surroundings().cwd;
-  const server = await overStdio({ ...kashsearch, args: [...kashsearch.args, '--allow-dir', folder] });
-  const save = path.join(folder, 'data.json');
-  for (const page of pages) {
-    await server.call('navigate', { url: site.pages.get(page.name) });
-    const { isError, text } = await server.call('extract', { what, save });
-    if (isError) console.error(`${page.name}: ${text}`);
-    yield { page, data: isError ? '' : JSON.parse(fs.readFileSync(save, 'utf8')) };
-  }
-  await server.close();
-  site.close();
+function partOf({ name, url }) {
+  const site = (url ? new URL(url).hostname : name).split('.').slice(-2).join('.');
+  return createHash('sha256').update(site).digest()[0] % 3 === 0 ? 'held-out' : 'tuning';
 }
 
 /**
@@ -74,41 +39,69 @@ async function* extractions(pages, what) {
  * @param {string} wanted
  */
 function f1(got, wanted) {
-  const [found, truth] = [got.replace(/\]\([^)]*\)/g, ''), wanted].map(
-    (text) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [],
-  );
-  /** @type {Map<string, number>} */
-  const left = new Map();
-  for (const word of truth) left.set(word, (left.get(word) ?? 0) + 1);
-  const shared = found.filter((word) => Number(left.set(word, (left.get(word) ?? 0) - 1).get(word)) >= 0);
-  return found.length + truth.length ? (2 * shared.length) / (found.length + truth.length) : 1;
+  const [found, truth] = [got.replace(/\]\([^)]*\)/g, ''), wanted].map((text) => words(text.toLowerCase()));
+  const total = found.length + truth.length;
+  return total ? (2 * overlap(found, truth)) / total : 1;
 }
 
-const sum = (/** @type {number[]} */ numbers) => numbers.reduce((a, b) => a + b, 0);
-
-async function score() {
-  /** @type {Record<string, number[]>} */
-  const scores = {};
-  let blank = 0;
-  for await (const { page, data } of extractions(read('content'), values.what)) {
-    const text = data?.text ?? data ?? '';
-    (scores[page.type] ??= []).push(f1(text, page.text));
-    blank += Number(!text);
+/**
+ * @param {Page[]} pages
+ * @param {string} what
+ */
+async function score(pages, what) {
+  /** @type {{part: string, type: string, f1: number}[]} */
+  const results = [];
+  for await (const { page, data } of extractions(pages, what)) {
+    results.push({ part: partOf(page), type: page.truth.type, f1: f1(data?.text ?? data ?? '', page.truth.text) });
   }
-  const types = Object.keys(SHARES).filter((type) => scores[type]);
-  const mean = (/** @type {string} */ type) => sum(scores[type]) / scores[type].length;
-  console.table(types.map((type) => ({ type, pages: scores[type].length, f1: Number(mean(type).toFixed(3)) })));
-  const weighted = sum(types.map((type) => SHARES[type] * mean(type))) / sum(types.map((type) => SHARES[type]));
-  console.log(`${values.what} on the ${part} part, weighted by type: F1 ${weighted.toFixed(3)}; ${blank} pages gave no text`);
+  /** @type {(part: string, type: string) => number[]} */
+  const scores = (part, type) => results.filter((one) => one.part === part && one.type === type).map((one) => one.f1);
+  /** @type {(part: string, types: string[]) => [number, string]} */
+  const cells = (part, types) => {
+    const seen = types.filter((type) => scores(part, type).length);
+    const weighted = sum(seen.map((type) => SHARES[type] * mean(scores(part, type))));
+    const count = sum(seen.map((type) => scores(part, type).length));
+    return [count, fixed(weighted / sum(seen.map((type) => SHARES[type])), 3)];
+  };
+  /** @type {(name: string, types: string[]) => (string | number)[]} */
+  const row = (name, types) => [name, ...PARTS.flatMap((part) => cells(part, types))];
+  const types = Object.keys(SHARES);
+  printTable(
+    ['Type of page', 'Tuning pages', 'F1', 'Held-out pages', 'F1'],
+    [...types.map((type) => row(type, [type])), row('All, weighted by type', types)],
+  );
 }
 
-async function fit() {
+/**
+ * @param {Page[]} pages
+ * @param {string} newsFolder
+ */
+async function fit(pages, newsFolder) {
+  const news = articles(newsFolder)
+    .filter(({ inSample }) => inSample)
+    .map((page) => ({ ...page, truth: { type: 'news', text: page.truth.articleBody } }));
+  const tuning = [...pages, ...news].filter((page) => partOf(page) === 'tuning');
   const file = path.join(surroundings().cwd, 'pages.jsonl');
-  for await (const { page, data } of extractions([...read('content'), ...read('articles')], 'plugin:content evidence')) {
-    if (data) fs.appendFileSync(file, `${JSON.stringify({ type: page.type, text: page.text, ...data })}\n`);
+  for await (const { page, data } of extractions(tuning, 'plugin:content evidence')) {
+    if (data) fs.appendFileSync(file, `${JSON.stringify({ ...page.truth, ...data })}\n`);
   }
   const paths = ['content/fit.py', '../plugins/content/trees.bin'].map((name) => path.join(import.meta.dirname, name));
   execFileSync('python3', [paths[0], file, paths[1]], { stdio: 'inherit' });
 }
 
-await (part === 'fit' ? fit() : score());
+const { values, positionals } = parseArgs({
+  options: {
+    part: { type: 'string', multiple: true, default: PARTS },
+    what: { type: 'string', default: 'content' },
+    limit: { type: 'string', default: 'Infinity' },
+    fit: { type: 'string' },
+  },
+  allowPositionals: true,
+});
+if (positionals.length !== 1) throw new Error('give one FOLDER');
+if (!values.part.every((part) => PARTS.includes(part))) throw new Error('--part takes tuning or held-out');
+if (!(Number(values.limit) >= 1)) throw new Error('--limit takes a number of pages');
+
+const pages = contentPages(positionals[0]);
+const chosen = pages.filter((page) => values.part.includes(partOf(page))).slice(0, Number(values.limit));
+await (values.fit ? fit(pages, values.fit) : score(chosen, values.what));

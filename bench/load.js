@@ -2,9 +2,9 @@
 // Many clients at once, each signing in and placing orders: calls per second, and memory per session.
 // It fails if a call to KashSearch fails, if its clients' data mix, or if one client's page holds up the others.
 
-import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { kashsearch, overHttp, overStdio, playwright } from './lib/clients.js';
+import { fixed, machine, median, printTable } from './lib/figures.js';
 import { usage } from './lib/usage.js';
 import { kashsearchJob, playwrightJob } from './load/jobs.js';
 import { startShop } from './load/site.js';
@@ -34,11 +34,15 @@ async function serverEach(program) {
   return { open, pids, stop: async () => {} };
 }
 
-/** @type {Record<string, {deploy: () => Promise<Deployment>, job: Job}>} */
+/** @type {Record<string, {title: string, deploy: () => Promise<Deployment>, job: Job}>} */
 const TOOLS = {
-  kashsearch: { deploy: () => oneServer(kashsearch), job: kashsearchJob },
-  'playwright-http': { deploy: () => oneServer(playwright), job: playwrightJob },
-  'playwright-stdio': { deploy: () => serverEach(playwright), job: playwrightJob },
+  kashsearch: { title: 'KashSearch', deploy: () => oneServer(kashsearch), job: kashsearchJob },
+  'playwright-http': { title: 'Playwright MCP, one server', deploy: () => oneServer(playwright), job: playwrightJob },
+  'playwright-stdio': {
+    title: 'Playwright MCP, a server each',
+    deploy: () => serverEach(playwright),
+    job: playwrightJob,
+  },
 };
 
 const { values } = parseArgs({
@@ -113,7 +117,6 @@ async function workBesideTrouble(sessions) {
 /** @param {string} name */
 async function measure(name) {
   const { deploy, job } = TOOLS[name];
-  const loadBefore = os.loadavg()[0];
   const { open, pids, stop } = await deploy();
   /** @type {Session[]} */
   const sessions = [];
@@ -131,34 +134,30 @@ async function measure(name) {
 
   const { calls, seconds, failed, crossTalk, lost } = await work(sessions, job, rounds);
   const { memoryMB, dataMB, processes, cpuSeconds } = usage(pids);
-  const times = calls.map(({ ms }) => ms).sort((a, b) => a - b);
+  const times = calls.map(({ ms }) => ms);
   if (name === 'kashsearch' && (failed + crossTalk + lost > 0 || !(await workBesideTrouble(sessions)))) {
     process.exitCode = 1;
   }
   await Promise.all(sessions.map((session) => session.close()));
   await stop();
   return {
-    'calls per second': calls.length / seconds,
-    'median call, ms': times[times.length >> 1],
-    'slowest call, ms': Math.max(...times),
-    'CPU per call, ms': ((cpuSeconds - growth[1].cpuSeconds) * 1000) / calls.length,
-    'memory per session, MB': memoryMB / clients,
-    'of which not files, MB': dataMB / clients,
-    'memory with one session, MB': growth[0].memoryMB,
-    processes,
-    'failed calls': failed,
-    'cross-talk': crossTalk,
-    'orders lost': lost,
-    'load average before': loadBefore,
+    'Calls per second': fixed(calls.length / seconds, 1),
+    'Median call, ms': median(times),
+    'Slowest call, ms': Math.max(...times),
+    'Processor time per call, ms': ((cpuSeconds - growth[1].cpuSeconds) * 1000) / calls.length,
+    'Memory per session, MB': memoryMB / clients,
+    'The same without mapped files, MB': dataMB / clients,
+    'Memory with one session, MB': growth[0].memoryMB,
+    Processes: processes,
+    'Failed calls': failed,
+    'Orders mixed up or lost': crossTalk + lost,
   };
 }
 
-/** @type {Record<string, Record<string, number>>} */
+console.log(machine());
+/** @type {Record<string, (string | number)[]>} */
 const table = {};
 for (const name of values.only) {
-  for (const [figure, value] of Object.entries(await measure(name))) {
-    (table[figure] ??= {})[name] = Number(value.toFixed(value < 100 ? 1 : 0));
-  }
+  for (const [figure, value] of Object.entries(await measure(name))) (table[figure] ??= [figure]).push(value);
 }
-console.log(`${clients} clients, ${rounds} jobs each, on ${os.availableParallelism()} cores of ${os.cpus()[0].model}`);
-console.table(table);
+printTable([`${clients} clients`, ...values.only.map((name) => TOOLS[name].title)], Object.values(table));

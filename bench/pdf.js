@@ -4,6 +4,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import { kashsearch, overStdio } from './lib/clients.js';
+import { median, printTable } from './lib/figures.js';
 
 const SIZES = [10, 100, 1000];
 const RUNS = 5;
@@ -12,7 +13,8 @@ const LINES = 40;
 /** @param {number} pages */
 function pdf(pages) {
   const numbers = Array.from({ length: pages }, (_, index) => 4 + 2 * index);
-  const line = (/** @type {number} */ n) => `(Line ${n} of a report on the river, its weirs, its mills and its otters.) '`;
+  const line = (/** @type {number} */ n) =>
+    `(Line ${n} of a report on the river, its weirs, its mills and its otters.) '`;
   const stream = `BT /F 11 Tf 14 TL 72 740 Td ${Array.from({ length: LINES }, (_, n) => line(n)).join(' ')} ET`;
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
@@ -40,20 +42,23 @@ await once(site.listen(0, '127.0.0.1'), 'listening');
 const { port } = /** @type {import('node:net').AddressInfo} */ (site.address());
 const server = await overStdio(kashsearch);
 
-/** @param {number} pages */
+/** @type {(pages: number) => Promise<number>} */
 async function open(pages) {
-  const { ms } = await server.call('navigate', { url: `http://127.0.0.1:${port}/${pages}.pdf` });
+  const { ms, text: view } = await server.call('navigate', { url: `http://127.0.0.1:${port}/${pages}.pdf` });
+  // On a slow machine, the first reply tells the agent to try again.
+  if (view.includes('still compiling')) return ms + (await open(pages));
   const { text } = await server.call('find', { keyword: 'Line 0 of', skip: pages - 1 });
   if (!text.startsWith(`${pages} of ${pages} on page ${pages}`)) throw new Error(`not all was read: ${text}`);
-  return Math.round(ms);
+  return ms;
 }
 
 await server.call('navigate', { url: 'about:blank' });
-console.log(`the first file, which compiles the parser: ${await open(1)} ms`);
+const rows = [['The first ever, of one page, compilation included', await open(1)]];
 for (const pages of SIZES) {
   const times = [];
   while (times.length < RUNS) times.push(await open(pages));
-  console.log(`${pages} pages: ${times.sort((a, b) => a - b)[RUNS >> 1]} ms`);
+  rows.push([`${pages.toLocaleString('en')} pages`, median(times)]);
 }
+printTable(['PDF', 'Milliseconds'], rows);
 await server.close();
 site.close().closeAllConnections();

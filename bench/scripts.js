@@ -1,10 +1,10 @@
-// What the JavaScript interpreter costs: its first compilation, an edit to a plugin, and a script around its calls.
 // usage: scripts/bench scripts
+// What the JavaScript interpreter costs: its first compilation, an edit to a plugin, and a script around its calls.
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { median } from './compare/figures.js';
-import { serve } from './compare/site.js';
+import { fixed, median, printTable } from './lib/figures.js';
+import { serve } from './lib/site.js';
 import { kashsearch, overStdio, surroundings } from './lib/clients.js';
 
 const STARTS = 3;
@@ -26,10 +26,13 @@ async function time(session, tool, input, expected) {
   return ms;
 }
 
+/** @type {string[][]} */
+const rows = [];
+
 /** @type {(name: string, times: number[]) => void} */
 function report(name, times) {
   const high = times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1];
-  console.log(`| ${name} | ${median(times).toFixed(1)} ms | ${high.toFixed(1)} ms |`);
+  rows.push([name, fixed(median(times), 1), fixed(high, 1)]);
 }
 
 /** The first script of a new server, which needs no browser. @param {string} home */
@@ -40,7 +43,6 @@ async function firstScript(home) {
   return ms;
 }
 
-console.log('| | Median | 95th percentile |\n|---|---|---|');
 const homes = Array.from({ length: STARTS }, () => surroundings().cwd);
 for (const name of ['The first script ever, compilation included', 'The first script of a later server']) {
   const times = [];
@@ -48,7 +50,7 @@ for (const name of ['The first script ever, compilation included', 'The first sc
   report(name, times);
 }
 
-const site = await serve(new Map([['shop', '<title>Shop</title><h1>Hats</h1>']]));
+const site = await serve(new Map([['shop', { html: '<title>Shop</title><h1>Hats</h1>' }]]));
 const session = await start(homes[0]);
 await time(session, 'navigate', { url: site.pages.get('shop') }, 'Hats');
 
@@ -75,6 +77,7 @@ for (let round = 0; round < ROUNDS; round++) {
   edits.push(performance.now() - began);
 }
 report('From saving a `.js` plugin to its answer', edits);
+printTable(['Milliseconds', 'Median', '95th percentile'], rows);
 
 await session.close();
 site.close();

@@ -1,17 +1,17 @@
 #!/usr/bin/env bash
-# usage: bench/suite.sh GITEA_URL WORDPRESS_URL FOLDER [RUNS]
+# usage: scripts/bench suite GITEA_URL WORDPRESS_URL FOLDER [RUNS]
 # Records six flows into FOLDER, replays them RUNS times with --strict, and then again with both applications broken.
 #
 # It changes both applications. Each needs the user alice, whose password is KASHSEARCH_SECRET_PASSWORD. Gitea needs the
 # repository alice/shop with the label bug and the issue "Document the coupon API", and WordPress the post "Night hiking"
-# and the category Guides. KASHSEARCH_BIN names the program.
+# and the category Guides.
 set -euo pipefail
-gitea=${1:?} wordpress=${2:?} folder=${3:?} runs=${4:-10}
+gitea=${1:?give GITEA_URL} wordpress=${2:?give WORDPRESS_URL} folder=${3:?give FOLDER} runs=${4:-10}
 KASHSEARCH_HOME=$(mktemp -d)
 export KASHSEARCH_HOME
 
 run() {
-  "${KASHSEARCH_BIN:-kashsearch}" "$@" --secret-site "PASSWORD=$gitea" --secret-site "PASSWORD=$wordpress"
+  "${KASHSEARCH_BIN:?}" "$@" --secret-site "PASSWORD=$gitea" --secret-site "PASSWORD=$wordpress"
 }
 trap 'run close >/dev/null; rm -r "$KASHSEARCH_HOME"' EXIT
 
@@ -24,8 +24,16 @@ record() {
   cp "$KASHSEARCH_HOME/recordings/$name.json" "$folder"
 }
 
+# Prints a line for each flow. A flow that fails is a result, but one that cannot start is an error.
 suite() {
-  run replay "$folder" --setup "$folder/login.json" --strict --jobs 2 "$@" 2>/dev/null
+  run replay "$folder" --setup "$folder/login.json" --strict --jobs 2 "$@" || (($? == 1))
+}
+
+# row NAME OUTPUT SECONDS RUNS: counts the flows other than the login.
+row() {
+  awk -v name="$1" -v seconds="$3" -v runs="$4" '
+    /^(passed|failed|not run) / && !/\/login\.json/ { flows++; passed += ($1 == "passed") }
+    END { printf "| %s | %d | %d | %.0f |\n", name, flows, passed, seconds / runs }' <<<"$2"
 }
 
 sign_in='fill Username or Email Address with alice, fill Password with {{PASSWORD}}'
@@ -56,16 +64,22 @@ record wordpress-tag \
   "go to $wordpress/wp-admin/edit-tags.php, fill Name with spring, click the Add New Tag button, assert Tag added visible" \
   'hover spring, click Delete in the spring row, accept dialog, assert spring is not visible'
 
+intact='' SECONDS=0
 for number in $(seq "$runs"); do
-  suite --value "title=Checkout $number" --report "$folder/passing.html" | grep -v '^passed\|^report'
+  intact+=$(suite --value "title=Checkout $number" --report "$folder/passing.html")$'\n'
 done
+rows=("$(row 'As recorded' "$intact" "$SECONDS" "$runs")")
 
 # rename_both OLD_LABEL NEW_LABEL OLD_CATEGORY NEW_CATEGORY
 rename_both() {
   run act "go to $gitea/alice/shop/labels, click Edit in the \"$1\" row, fill Name with $2, click Save" >/dev/null
   run act "go to $wordpress/wp-admin/edit-tags.php?taxonomy=category, click \"$3\", fill Name with $4, click Update" >/dev/null
 }
-echo 'With the label bug renamed to "bug report", and the category Guides to "Guides archive":'
 rename_both bug 'bug report' Guides 'Guides archive'
-suite --report "$folder/broken.html" || true
+SECONDS=0
+renamed=$(suite --report "$folder/broken.html")
+rows+=("$(row 'With a label and a category renamed' "$renamed" "$SECONDS" 1)")
 rename_both 'bug report' bug 'Guides archive' Guides
+
+grep -v '^passed\|^report' <<<"$intact$renamed"
+printf '%s\n' '' '| Applications | Flows run | Passed | Mean seconds for the suite |' '|---|---|---|---|' "${rows[@]}"

@@ -6,7 +6,7 @@ const COLOURS = ['#0b7285', '#adb5bd', '#ced4da'];
 const [WIDTH, LEFT, LONGEST, ROW] = [720, 130, 470, 18];
 
 /**
- * @param {Record<string, import('./figures.js').Figures>} byUnit
+ * @param {Record<string, import('../lib/figures.js').Figures>} byUnit
  * @returns {string} An SVG picture.
  */
 export function chart(byUnit) {

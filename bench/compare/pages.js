@@ -1,8 +1,4 @@
-// The pages that are measured: generated ones of the common kinds, or a folder of saved ones.
-
-import fs from 'node:fs';
-import path from 'node:path';
-import zlib from 'node:zlib';
+// Generated pages: those that are timed, and some of the common kinds for a run without saved ones.
 
 const WORDS = `account advice autumn balance basket bridge budget campus canvas carbon channel circuit climate copper
   delivery design energy estate fabric factory forest garden harbour health history journey kitchen language library
@@ -14,22 +10,24 @@ const WORDS = `account advice autumn balance basket bridge budget campus canvas 
 const repeat = (count, item) => Array.from({ length: count }, (_, index) => item(index + 1)).join('');
 
 /** A button and its count, which the timed click raises. */
-export const COUNTER = `<!doctype html><button id=add onclick="total.textContent = 'Count ' + ++count">Add</button>
+const COUNTER = `<!doctype html><button id=add onclick="total.textContent = 'Count ' + ++count">Add</button>
   <h2 id=total>Count 0</h2><script>let count = 0</script>`;
 
 /**
  * The counter above a table, with about this many elements in all.
  * @param {number} elements
  */
-export function largePage(elements) {
+function largePage(elements) {
   const row = (/** @type {number} */ n) =>
     `<tr><td>Line ${n}<td><a href="#${n}">Part ${n}</a><td><b>${n} kg</b><td><button>Change ${n}</button>`;
   return `${COUNTER}<table>${repeat(elements / 8, row)}</table>`;
 }
 
+export const TIMED_PAGES = { '/counter': COUNTER, '/5000': largePage(5000), '/50000': largePage(50000) };
+
 /**
  * Five kinds of page in three sizes, the same on every run.
- * @returns {Map<string, string | Buffer>}
+ * @returns {Map<string, import('../lib/site.js').Page>}
  */
 export function generatedPages() {
   let seed = 1;
@@ -55,19 +53,7 @@ export function generatedPages() {
     <aside>${list(12)}</aside><main><h1>${words(3)}</h1>${main}</main><footer>${repeat(4, () => list(8))}</footer>`;
 
   const kinds = Object.entries(parts);
-  return new Map(kinds.flatMap(([kind, part]) => [15, 60, 240].map((n) => [`${kind}-${n}`, frame(repeat(n, part))])));
-}
-
-/**
- * @param {string} folder
- * @returns {Map<string, string | Buffer>}
- */
-export function savedPages(folder) {
-  const names = fs.readdirSync(folder).filter((name) => /\.html?(\.gz)?$/i.test(name));
-  if (!names.length) throw new Error(`${folder} holds no .html or .html.gz file`);
-  const read = (/** @type {string} */ name) => {
-    const bytes = fs.readFileSync(path.join(folder, name));
-    return /\.gz$/i.test(name) ? zlib.gunzipSync(bytes) : bytes;
-  };
-  return new Map(names.sort().map((name) => [name.replace(/\.html?(\.gz)?$/i, ''), read(name)]));
+  return new Map(
+    kinds.flatMap(([kind, part]) => [15, 60, 240].map((n) => [`${kind}-${n}`, { html: frame(repeat(n, part)) }])),
+  );
 }

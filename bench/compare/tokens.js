@@ -1,35 +1,35 @@
 // What it costs an agent to learn what is on a page.
 
-import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { mapValues, median } from './figures.js';
+import { fixed, mapValues, median, printTable, sum } from '../lib/figures.js';
+import { tokens } from '../lib/text.js';
 import { TOOLS } from './tools.js';
 
 /**
- * @param {import('./site.js').Site} site
- * @returns {Promise<import('./figures.js').Figures>}
+ * @param {import('../lib/site.js').Site} site
+ * @returns {Promise<import('../lib/figures.js').Figures>}
  */
 export async function measureTokens(site) {
-  /** @type {import('./figures.js').Figures} */
-  const byPage = {};
   /** @type {Record<string, number[]>} */
   const byTool = {};
   for (const [name, start] of Object.entries(TOOLS)) {
     const tool = await start();
-    for (const [page, url] of site.pages) {
-      const tokens = countTokens(await tool.view(url));
-      (byPage[page] ??= {})[name] = tokens;
-      (byTool[name] ??= []).push(tokens);
-    }
+    for (const url of site.pages.values()) (byTool[name] ??= []).push(tokens(await tool.view(url)));
     await tool.close();
   }
-  const totals = mapValues(byTool, (counts) => counts.reduce((total, count) => total + count));
+  const [names, columns] = [Object.keys(byTool), Object.values(byTool)];
+  const totals = mapValues(byTool, sum);
   const ratios = (/** @type {number[]} */ counts) => counts.map((count, index) => count / byTool.KashSearch[index]);
-  const rounded = (/** @type {number} */ ratio) => Number(ratio.toFixed(1));
-  console.table(byPage);
-  console.table({
-    'tokens in all': totals,
-    'times KashSearch, in all': mapValues(totals, (total) => rounded(total / totals.KashSearch)),
-    'times KashSearch, median page': mapValues(byTool, (counts) => rounded(median(ratios(counts)))),
-  });
-  return { 'first view of a page, mean': mapValues(totals, (total) => Math.round(total / site.pages.size)) };
+  printTable(
+    ['Page', ...names],
+    [...site.pages.keys()].map((page, index) => [page, ...columns.map((counts) => counts[index])]),
+  );
+  printTable(
+    [`First views of ${site.pages.size} pages`, ...names],
+    [
+      ['Tokens', ...columns.map(sum)],
+      ["Times KashSearch's, in all", ...columns.map((counts) => fixed(sum(counts) / totals.KashSearch, 1))],
+      ['The same, on the median page', ...columns.map((counts) => fixed(median(ratios(counts)), 1))],
+    ],
+  );
+  return { 'First view of a page, mean': mapValues(totals, (total) => Math.round(total / site.pages.size)) };
 }

@@ -1,10 +1,8 @@
 // The three tools, each doing a job in the quickest way that leaves an agent knowing the result.
 
 import { execFile } from 'node:child_process';
-import fs from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { chrome, kashsearch, overStdio, playwright, surroundings } from '../lib/clients.js';
+import { agentBrowser, kashsearch, overStdio, playwright, surroundings } from '../lib/clients.js';
 
 /**
  * @typedef {object} Tool
@@ -48,20 +46,11 @@ export const TOOLS = {
   },
 
   async 'agent-browser'() {
-    const binary = `../node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
-    const program = fileURLToPath(new URL(binary, import.meta.url));
-    // Its install script, which is not run, would do this.
-    fs.chmodSync(program, 0o755);
     const { cwd, env } = surroundings();
-    const settings = {
-      AGENT_BROWSER_EXECUTABLE_PATH: chrome,
-      AGENT_BROWSER_SOCKET_DIR: cwd,
-      AGENT_BROWSER_NO_VERSION_CHECK: '1',
-      AGENT_BROWSER_IDLE_TIMEOUT_MS: '120000',
-    };
-    const options = { cwd, env: { ...env, ...settings }, maxBuffer: 1 << 28 };
+    const { command, env: settings } = agentBrowser(cwd);
+    const options = { cwd, env: { ...env, ...settings, AGENT_BROWSER_IDLE_TIMEOUT_MS: '120000' }, maxBuffer: 1 << 28 };
     /** @type {(...args: string[]) => Promise<string>} */
-    const run = async (...args) => (await promisify(execFile)(program, args, options)).stdout;
+    const run = async (...args) => (await promisify(execFile)(command, args, options)).stdout;
     const snapshot = () => run('snapshot', '-i');
     const open = (/** @type {string} */ url) => run('open', url).then(snapshot);
     return { open, view: open, click: () => run('click', '#add').then(snapshot), close: () => run('close') };

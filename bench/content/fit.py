@@ -13,7 +13,6 @@ from typing import Any
 
 import lightgbm
 import numpy
-
 from labels import f1, labels, words
 
 SETTINGS = {

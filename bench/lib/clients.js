@@ -1,4 +1,4 @@
-// KashSearch and its peers as MCP servers, each started as its users start it and called through the official client.
+// KashSearch and its peers, each started as its users start it. MCP servers are called through the official client.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -50,6 +50,23 @@ export const playwright = {
   ],
   portFlag: '--port',
 };
+
+/**
+ * agent-browser's command line, its quickest and most compact form.
+ * @param {string} home Where its background process keeps its socket.
+ */
+export function agentBrowser(home) {
+  const binary = `../node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`;
+  const command = fileURLToPath(new URL(binary, import.meta.url));
+  // Its install script, which is not run, would do this.
+  fs.chmodSync(command, 0o755);
+  const env = {
+    AGENT_BROWSER_EXECUTABLE_PATH: chrome,
+    AGENT_BROWSER_SOCKET_DIR: home,
+    AGENT_BROWSER_NO_VERSION_CHECK: '1',
+  };
+  return { command, env };
+}
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-'));
 process.on('exit', () => {

@@ -1,6 +1,7 @@
 // What a server and all the processes that it started take of the machine. Linux only.
 
 import fs from 'node:fs';
+import { sum } from './figures.js';
 
 const TICKS_PER_SECOND = 100;
 
@@ -39,8 +40,6 @@ export function usage(roots) {
   const family = [...roots];
   for (const parent of family) family.push(...pids.filter((pid) => parents.get(pid) === parent));
 
-  /** @type {(values: number[]) => number} */
-  const sum = (values) => values.reduce((total, value) => total + value, 0);
   const maps = family.map((pid) => read(pid, 'smaps_rollup'));
   /** @type {(field: string) => number} */
   const megabytes = (field) => sum(maps.map((map) => Number(map.match(`\n${field}: +(\\d+)`)?.[1] ?? 0))) / 1024;
