@@ -25,7 +25,9 @@ function checkTyping(event) {
 function isSuccessor(field, gone) {
   if (gone.hasAttribute('contenteditable')) return field.hasAttribute('contenteditable');
   const marks = ['id', 'name', 'type', 'placeholder', 'aria-label'];
-  return field.localName === gone.localName && marks.every((name) => field.getAttribute(name) === gone.getAttribute(name));
+  return (
+    field.localName === gone.localName && marks.every((name) => field.getAttribute(name) === gone.getAttribute(name))
+  );
 }
 
 /** Lets text go anywhere again. */

@@ -12,7 +12,10 @@ const hoverRules = new RuleIndex(
   (style, { selectorText }) => HOVERED_ANCESTOR.test(selectorText ?? '') && reveals(style),
   ':not(*)',
   (list) =>
-    String(list.match(SELECTOR)?.filter((selector) => HOVERED_ANCESTOR.test(selector))).replace(/(?<!\\):hover/g, ':is(*)'),
+    String(list.match(SELECTOR)?.filter((selector) => HOVERED_ANCESTOR.test(selector))).replace(
+      /(?<!\\):hover/g,
+      ':is(*)',
+    ),
 );
 
 /** @param {CSSStyleDeclaration} style */

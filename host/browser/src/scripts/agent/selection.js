@@ -69,7 +69,9 @@ export function selectWithin(id, start, end) {
 /** What an editor has selected, as it hands that to a copy. The clipboard is left alone. */
 export function copySelection() {
   const [clipboardData, focused] = [new DataTransfer(), focusedElement()];
-  focused?.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  focused?.dispatchEvent(
+    new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
   const own = keepsOwnSelection(focused) && focused.value.slice(focused.selectionStart ?? 0, focused.selectionEnd ?? 0);
   return clipboardData.getData('text/plain') || own || String(getSelection());
 }
