@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kashsearch_read::extract::Format;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::call::SIGNATURES;
+pub(crate) use self::call::{SIGNATURES, Signature};
 
 /// A call of one tool.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, clap::Subcommand)]

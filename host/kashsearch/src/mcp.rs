@@ -24,6 +24,7 @@ use self::http::Caller;
 pub use self::http::{HttpAddress, HttpOptions, HttpServer};
 use self::order::{InOrder, Place};
 use self::stdio::Stdio;
+use crate::command::Signature;
 use crate::{Command, Engine, Error, Reply, Result};
 
 const INSTRUCTIONS: &str = "A real browser. navigate returns a compact view; act takes plain intents and returns what \
@@ -87,6 +88,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        if let Err(unknown) = Signature::of(&request.name) {
+            return Err(ErrorData::invalid_params(self.engine.reply(&Err(unknown)).text, None));
+        }
         let call = async {
             self.run(Command::from_call(&request.name, request.arguments.unwrap_or_default())?, &context).await
         };

@@ -165,6 +165,16 @@ async fn a_browser_that_overrides_its_proxy_flags_opens_no_page() {
 }
 
 #[tokio::test]
+async fn an_unknown_tool_is_a_protocol_error_and_a_wrong_argument_is_not() {
+    let mut server = Server::start().await;
+    assert_has(
+        &server.call("click", json!({})).await,
+        r#"error: {"code":-32602,"message":"there is no tool \"click\"; use navigate"#,
+    );
+    assert_has(&server.call("tabs", json!({ "all": true })).await, "error: unknown argument");
+}
+
+#[tokio::test]
 async fn inject_can_be_withdrawn() {
     let mut server = Server::configured(|command, _| _ = command.arg("--deny-inject")).await;
     let tools = server.request("tools/list", json!({})).await["tools"].take();

@@ -24,6 +24,16 @@ pub(crate) struct Signature {
     pub input: JsonObject,
 }
 
+impl Signature {
+    /// That of the tool called `name`.
+    pub fn of(name: &str) -> Result<&'static Self> {
+        SIGNATURES.iter().find(|tool| tool.name == name).ok_or_else(|| {
+            let names: Vec<_> = SIGNATURES.iter().map(|tool| &*tool.name).collect();
+            Error::Arguments(format!("there is no tool {}; use {}", quote(name, 40), names.join(", ")))
+        })
+    }
+}
+
 fn signature(command: &clap::Command) -> Signature {
     let name = |argument: &Arg| argument.get_id().to_string();
     let properties: JsonObject = command.get_arguments().map(|argument| (name(argument), schema(argument))).collect();
@@ -51,11 +61,7 @@ fn schema(argument: &Arg) -> Value {
 impl Command {
     /// The command that a call stands for.
     pub(crate) fn from_call(name: &str, arguments: JsonObject) -> Result<Self> {
-        let Some(tool) = SIGNATURES.iter().find(|tool| tool.name == name) else {
-            let names: Vec<_> = SIGNATURES.iter().map(|tool| &*tool.name).collect();
-            return Err(Error::Arguments(format!("there is no tool {}; use {}", quote(name, 40), names.join(", "))));
-        };
-        let properties = &tool.input["properties"];
+        let properties = &Signature::of(name)?.input["properties"];
         let refuse = |fault: String| {
             let names: Vec<_> = properties.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
             let taken = if names.is_empty() { "no arguments".into() } else { names.join(", ") };
