@@ -1,6 +1,6 @@
 // Packs the npm tarballs: the launcher, and one package for each binary given, or else for one built here.
 import { execFileSync, execSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -79,6 +79,8 @@ function main() {
   const launcher = {
     name: 'kashsearch',
     ...crate,
+    // The MCP registry accepts an entry only if the package names it.
+    mcpName: JSON.parse(readFileSync(join(ROOT, 'server.json'), 'utf8')).name,
     keywords: ['mcp', 'browser', 'agent', 'automation'],
     type: 'module',
     bin: { kashsearch: 'kashsearch.js' },

@@ -1,11 +1,14 @@
 //! The program, with each command as its own process.
 
+mod manifests;
 mod manual;
 mod outputs;
 mod reports;
 mod sessions;
+mod skill;
 mod state;
 mod suites;
+mod transcript;
 
 use std::fs;
 use std::path::PathBuf;
@@ -39,6 +42,7 @@ impl Shell {
         let line = line.replace("localhost:3000", &format!("localhost:{}", self.site.port));
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(&line).unwrap()).env("KASHSEARCH_HOME", self.home.path());
+        command.envs(["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"].map(|name| (name, self.home.path())));
         command.current_dir(self.directory.path()).stdin(Stdio::null());
         command
     }
@@ -200,6 +204,22 @@ async fn doctor_gives_the_fix_for_each_fault() {
     let text = shell.run("doctor --allow-origin localhost:3000/cart --plugins absent").await.1;
     assert!(text.contains("FAIL settings: cannot use --allow-origin") && !text.contains("Install Chrome"), "{text}");
     assert!(text.contains("FAIL plugins: $PWD/absent is no folder"), "{text}");
+}
+
+#[tokio::test]
+async fn doctor_passes_a_client_only_once_it_would_start_the_server() {
+    let shell = Shell::new().await;
+    shell.ok("init").await;
+    shell.ok("init --client codex").await;
+    let project = shell.directory.path().to_str().unwrap();
+    let trust = json!({ "projects": { project: { "hasTrustDialogAccepted": true } } });
+    fs::write(shell.home.path().join(".claude.json"), trust.to_string()).unwrap();
+
+    let text = shell.run("doctor --chrome ./absent").await.1;
+    expect![[r#"
+        ok   claude: .mcp.json starts the server
+        FAIL codex: Codex does not trust this folder yet; run codex here and accept its question"#]]
+    .assert_eq(&Vec::from_iter(text.lines().skip_while(|line| !line.contains("claude:"))).join("\n"));
 }
 
 #[tokio::test]

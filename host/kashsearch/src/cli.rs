@@ -85,7 +85,7 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
             config.check()?;
             let launch =
                 init::Launch::here()?.with_settings(invocation.settings.typed(), &config, &config.all_secrets())?;
-            Ok(Report::text(init::run(*client, &launch)?))
+            Ok(Report::text(init::run(*client, &launch, &init::UserFiles::here())?))
         }
         Mode::Doctor => {
             with_engine(Engine::new(config.clone()), async |engine| doctor::run(engine, &config).await).await

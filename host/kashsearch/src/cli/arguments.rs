@@ -64,7 +64,7 @@ pub(super) enum Mode {
     },
     /// End the background browser.
     Close,
-    /// Register the server with an MCP client, for the project in this folder, with the settings that are given.
+    /// Register the server with an MCP client and install the skill, for the project in this folder, with the settings that are given.
     Init {
         /// The client.
         #[arg(long, default_value = "claude", ignore_case = true)]

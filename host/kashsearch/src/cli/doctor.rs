@@ -8,7 +8,7 @@ use kashsearch_text::count;
 use serde::Serialize;
 use serde_json::json;
 
-use super::init::{self, Client, Launch};
+use super::init::{self, Client, Launch, UserFiles};
 use super::plugin;
 use super::report::{Fault, Report, Status};
 use crate::{Answer, Command, Config, Engine};
@@ -96,16 +96,20 @@ fn clients(launch: &Launch) -> Vec<Finding> {
     findings
 }
 
-/// A client is set up if `init` would change nothing.
+/// A client is set up if `init` would change nothing of the server's, and nothing of the person's stands in the way.
 fn client(client: Client, launch: &Launch) -> Finding {
     let name = client.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-    let result = init::plan(client, launch).map_err(|error| error.to_string()).and_then(|changes| {
-        match changes.iter().find(|change| change.text.is_some()) {
-            Some(change) => {
-                Err(format!("{} does not start the server\nRun: kashsearch init --client {name}", change.file))
-            }
-            None => Ok(format!("{} starts the server", changes[0].file)),
+    let result = init::plan(client, launch).map_err(|error| error.to_string()).and_then(|(changes, server)| {
+        if let Some(change) = changes.iter().find(|change| change.text.is_some()) {
+            return Err(format!("{} does not start the server\nRun: kashsearch init --client {name}", change.file));
         }
+        UserFiles::here().check(client, &launch.project, &server.name).map_err(|obstacle| obstacle.to_string())?;
+        let state = match client {
+            // The editors keep trust and their switches in databases of their own.
+            Client::Cursor | Client::Vscode => "lists the server; only the editor shows whether it is switched on",
+            Client::Claude | Client::Codex | Client::Gemini => "starts the server",
+        };
+        Ok(format!("{} {state}", changes[0].file))
     });
     Finding::new(name, result)
 }

@@ -1,9 +1,11 @@
-//! Registers KashSearch with an MCP client, in the client's configuration for one project.
+//! Registers KashSearch with an MCP client, in the client's configuration for one project, and installs the skill.
 //!
 //! Invariant: nothing that a person wrote is lost. Every file is parsed and edited in memory before any is written.
 
 mod entry;
 mod json;
+mod obstacle;
+mod skill;
 #[cfg(test)]
 mod tests;
 mod toml;
@@ -11,8 +13,11 @@ mod toml;
 use std::path::Path;
 use std::{fs, io};
 
+use self::entry::Entry;
 pub(super) use self::entry::Launch;
-use self::json::Dialect;
+use self::json::{Dialect, Syntax};
+use self::obstacle::Settings;
+pub(super) use self::obstacle::UserFiles;
 use crate::files::{self, Access};
 
 /// The program's name, and that of a new entry.
@@ -21,8 +26,18 @@ const SERVER: &str = "kashsearch";
 const APPROVALS: &str = ".claude/settings.json";
 const OWN_APPROVALS: &str = ".claude/settings.local.json";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-const CLAUDE: Dialect = Dialect { list: "mcpServers", transport: None, variable_prefix: "" };
-const VSCODE: Dialect = Dialect { list: "servers", transport: Some("stdio"), variable_prefix: "env:" };
+/// The flags that limit what an agent can do through the server.
+const GUARDS: [&str; 4] = ["--allow-origin", "--deny-inject", "--secret-site", "--proxy"];
+const CLAUDE: Dialect = Dialect { syntax: Syntax::Strict, remote_transport: Some("http"), ..GEMINI };
+const GEMINI: Dialect = Dialect {
+    syntax: Syntax::Comments,
+    list: "mcpServers",
+    transport: None,
+    remote_transport: None,
+    variable_prefix: "",
+};
+const CURSOR: Dialect = Dialect { syntax: Syntax::CommentsAndTrailingCommas, variable_prefix: "env:", ..GEMINI };
+const VSCODE: Dialect = Dialect { list: "servers", transport: Some("stdio"), ..CURSOR };
 
 /// A program that can use KashSearch over MCP.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -52,11 +67,20 @@ impl Client {
         }
     }
 
-    /// The text of that file with an entry that starts the server, and the entry's name.
-    fn register(self, text: &str, launch: &Launch) -> Result<(String, String), Malformed> {
+    /// Where it reads the skill. All but Claude Code share one folder.
+    fn skill_file(self) -> &'static str {
         match self {
-            Self::Claude | Self::Gemini => json::add_server(text, &CLAUDE, launch),
-            Self::Cursor => json::add_server(text, &Dialect { variable_prefix: "env:", ..CLAUDE }, launch),
+            Self::Claude => ".claude/skills/kashsearch/SKILL.md",
+            Self::Cursor | Self::Vscode | Self::Codex | Self::Gemini => ".agents/skills/kashsearch/SKILL.md",
+        }
+    }
+
+    /// The text of its list of servers with an entry that starts the server, and that entry.
+    fn register(self, text: &str, launch: &Launch) -> Result<(String, Registered), Malformed> {
+        match self {
+            Self::Claude => json::add_server(text, &CLAUDE, launch),
+            Self::Gemini => json::add_server(text, &GEMINI, launch),
+            Self::Cursor => json::add_server(text, &CURSOR, launch),
             Self::Vscode => json::add_server(text, &VSCODE, launch),
             Self::Codex => toml::add_server(text, launch),
         }
@@ -65,6 +89,20 @@ impl Client {
     /// Whether its list of servers in `project` mentions KashSearch, rightly set up or not.
     pub(super) fn is_used_in(self, project: &Path) -> bool {
         fs::read(project.join(self.file())).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(SERVER))
+    }
+}
+
+/// The server as a client's list has it.
+#[derive(Default)]
+pub(super) struct Registered {
+    pub name: String,
+    is_guarded: bool,
+}
+
+impl Registered {
+    fn new(name: String, entry: &Entry) -> Self {
+        let is_guard = |argument: &String| argument.split('=').next().is_some_and(|flag| GUARDS.contains(&flag));
+        Self { name, is_guarded: entry.args.iter().any(is_guard) }
     }
 }
 
@@ -118,26 +156,60 @@ impl Change {
     }
 }
 
-/// Works out the changes to `client`'s files, the list of servers first, and writes nothing.
-pub(super) fn plan(client: Client, launch: &Launch) -> Result<Vec<Change>, InitError> {
-    let mut name = String::new();
-    let mut changes = vec![Change::of(&launch.project, client.file(), |text| {
+/// Works out the changes that make `client` start the server, the list of servers first, and writes nothing.
+pub(super) fn plan(client: Client, launch: &Launch) -> Result<(Vec<Change>, Registered), InitError> {
+    let (project, mut server) = (&launch.project, Registered::default());
+    let mut changes = vec![Change::of(project, client.file(), |text| {
         let edited;
-        (edited, name) = client.register(text, launch)?;
+        (edited, server) = client.register(text, launch)?;
         Ok(edited)
     })?];
     if client == Client::Claude {
-        let approval = |file| Change::of(&launch.project, file, |text| json::approve_server(text, &name));
-        let own = approval(OWN_APPROVALS).ok().filter(|own| own.text.is_none());
-        changes.push(own.map_or_else(|| approval(APPROVALS), Ok)?);
+        changes.extend(approvals(project, &server.name)?);
     }
-    Ok(changes)
+    Ok((changes, server))
 }
 
-/// Registers the server, and returns a line on each file, and one on the variables that the client needs.
-pub(super) fn run(client: Client, launch: &Launch) -> Result<String, InitError> {
+/// The changes to Claude Code's settings. It ignores a file that it cannot parse, so one that is not needed may be such.
+fn approvals(project: &Path, name: &str) -> Result<Vec<Change>, InitError> {
+    let lifted =
+        |file| Change::of(project, file, |text| json::lift_refusal(text, name)).ok().filter(|it| it.text.is_some());
+    let own = Settings::json(project.join(OWN_APPROVALS), Syntax::Strict).values;
+    let shared = if json::approves(&own, name) {
+        lifted(APPROVALS)
+    } else {
+        Some(Change::of(project, APPROVALS, |text| json::approve_server(text, name, &own))?)
+    };
+    Ok(shared.into_iter().chain(lifted(OWN_APPROVALS)).collect())
+}
+
+/// Registers the server and installs the skill. Returns a line on each file, then one on each thing that is left to do.
+pub(super) fn run(client: Client, launch: &Launch, user: &UserFiles) -> Result<String, InitError> {
+    let ((mut changes, server), mut notes) = (plan(client, launch)?, Vec::new());
+    let (skill_file, mut is_edited) = (client.skill_file(), false);
+    if server.is_guarded {
+        let reason = "it teaches the command line, where the server's guards do not hold";
+        let has_skill = launch.project.join(skill_file).exists();
+        notes.push(if has_skill {
+            format!("remove {skill_file}: {reason}")
+        } else {
+            format!("the skill is left out: {reason}")
+        });
+    } else {
+        let change = Change::of(&launch.project, skill_file, |installed| {
+            let updated = skill::updated(installed, &launch.command);
+            is_edited = updated.is_none();
+            Ok(updated.unwrap_or_else(|| installed.into()))
+        })?;
+        if is_edited {
+            notes.push(format!("{skill_file} has edits, so it is kept; delete it to get this version's"));
+        } else {
+            changes.push(change);
+        }
+    }
+
     let mut lines = Vec::new();
-    for Change { file, text } in plan(client, launch)? {
+    for Change { file, text } in changes {
         let Some(text) = text else {
             lines.push(format!("{file} is already set up"));
             continue;
@@ -147,8 +219,10 @@ pub(super) fn run(client: Client, launch: &Launch) -> Result<String, InitError> 
         lines.push(format!("wrote {file}"));
     }
     if !launch.variables().is_empty() {
-        lines.push(format!("note: set {} in the client's environment", launch.variables().join(" and ")));
+        notes.push(format!("set {} in the client's environment", launch.variables().join(" and ")));
     }
+    notes.extend(user.check(client, &launch.project, &server.name).err().map(|obstacle| obstacle.to_string()));
+    lines.extend(notes.iter().map(|note| format!("note: {note}")));
     Ok(lines.join("\n"))
 }
 

@@ -16,7 +16,7 @@ const SERVE: &str = "serve";
 /// How a project's clients are to start the server.
 pub(in crate::cli) struct Launch {
     pub project: PathBuf,
-    command: String,
+    pub(super) command: String,
     flags: Vec<Flag>,
     /// The variables that the client has to pass on. Their values are never written, since the file gets shared.
     variables: Vec<String>,

@@ -1,13 +1,32 @@
 use std::fs;
+use std::path::Path;
+use std::process::Command;
 
 use clap::ValueEnum;
 use expect_test::{Expect, expect};
 use kashsearch_page::secrets::Secrets;
 
-use super::{APPROVALS, Client, Launch, plan, run};
+use super::json::{self, Syntax};
+use super::{APPROVALS, Client, InitError, Launch, OWN_APPROVALS, UserFiles, plan};
 use crate::cli::arguments::Invocation;
 
 const COMMAND: &str = "/opt/kash search/bin";
+
+/// Runs `init` for a person whose home is the folder `home` in the project.
+fn run(client: Client, launch: &Launch) -> Result<String, InitError> {
+    super::run(client, launch, &UserFiles::new(&launch.project.join("home"), |_| None))
+}
+
+/// Writes `files` into `project`, whose path `PROJECT` stands for in them, and returns the lines of `init`.
+fn init_among(client: Client, project: &Path, files: &[(&str, &str)]) -> String {
+    let path = project.to_str().unwrap().replace('\\', "/");
+    for (name, text) in files {
+        fs::create_dir_all(project.join(name).parent().unwrap()).unwrap();
+        fs::write(project.join(name), text.replace("PROJECT", &path)).unwrap();
+    }
+    let lines = run(client, &Launch::new(project.into(), "kashsearch".into())).unwrap();
+    lines.replace('\\', "/").replace(&format!("{path}/"), "")
+}
 
 /// Runs `init` twice on a project whose list of servers holds `before`, and returns that file or the error.
 #[track_caller]
@@ -29,7 +48,7 @@ fn init_with(client: Client, before: &str, flags: &str) -> String {
         assert_eq!(fs::read_dir(project.path()).unwrap().count(), 1);
         return error.to_string();
     }
-    assert!(plan(client, &launch).unwrap().iter().all(|change| change.text.is_none()));
+    assert!(plan(client, &launch).unwrap().0.iter().all(|change| change.text.is_none()));
     fs::read_to_string(file).unwrap()
 }
 
@@ -46,6 +65,11 @@ fn an_empty_project_gets_each_clients_files() {
         assert!(!client.is_used_in(project.path()));
         run(client, &Launch::new(project.path().into(), "kashsearch".into())).unwrap();
         assert!(client.is_used_in(project.path()));
+        assert!(
+            fs::read_to_string(project.path().join(client.skill_file()))
+                .unwrap()
+                .starts_with("---\nname: kashsearch\n")
+        );
         for file in [client.file()].into_iter().chain((client == Client::Claude).then_some(APPROVALS)) {
             written += &format!("--- {file}\n{}", fs::read_to_string(project.path().join(file)).unwrap());
         }
@@ -171,12 +195,117 @@ fn a_command_that_moved_is_mended_and_keeps_its_flags() {
 }
 
 #[test]
-fn approval_lifts_a_refusal() {
-    let settings = r#"{"enabledMcpjsonServers": ["db"], "disabledMcpjsonServers": ["kashsearch", "x"]}"#;
-    expect![[r#"{"enabledMcpjsonServers": ["db", "kashsearch"], "disabledMcpjsonServers": [ "x"]}"#]]
-        .assert_eq(&super::json::approve_server(settings, "kashsearch").unwrap());
+fn approval_lifts_a_refusal_in_either_file() {
+    let (approval, refusal) =
+        (r#"{"enabledMcpjsonServers": ["kashsearch"]}"#, r#"{"disabledMcpjsonServers": ["kashsearch"]}"#);
     let all = r#"{"enableAllProjectMcpServers": true}"#;
-    assert_eq!(super::json::approve_server(all, "kashsearch").unwrap(), all);
+    let cases = [
+        (r#"{"enabledMcpjsonServers": ["db"], "disabledMcpjsonServers": ["kashsearch", "x"]}"#, "{}"),
+        (approval, refusal),
+        (refusal, approval),
+        (all, "{}"),
+        (all, &all.replace("true", "false")),
+    ];
+    let mended = cases.map(|(shared, own)| {
+        let project = tempfile::tempdir().unwrap();
+        init_among(Client::Claude, project.path(), &[(APPROVALS, shared), (OWN_APPROVALS, own)]);
+        let read = |file| json::read(&fs::read_to_string(project.path().join(file)).unwrap(), Syntax::Strict).unwrap();
+        format!("{} {}", read(APPROVALS), read(OWN_APPROVALS))
+    });
+    expect![[r#"
+        {"enabledMcpjsonServers":["db","kashsearch"],"disabledMcpjsonServers":["x"]} {}
+        {"enabledMcpjsonServers":["kashsearch"]} {"disabledMcpjsonServers":[]}
+        {"disabledMcpjsonServers":[]} {"enabledMcpjsonServers":["kashsearch"]}
+        {"enableAllProjectMcpServers":true} {}
+        {"enableAllProjectMcpServers":true,"enabledMcpjsonServers":["kashsearch"]} {"enableAllProjectMcpServers":false}"#]].assert_eq(&mended.join("\n"));
+}
+
+#[test]
+fn an_entry_that_the_client_would_skip_is_mended() {
+    let toml = "[mcp_servers.kashsearch]\ncommand = \"${KS}\"\nargs = [\"serve\"]\nenabled = false # mine\n";
+    assert_eq!(init(Client::Codex, toml), toml.replace("false", "true"));
+    let remote = init(Client::Claude, r#"{"mcpServers": {"kashsearch": {"url": "http://localhost:9/mcp"}}}"#);
+    assert!(remote.contains(r#""type": "http""#), "{remote}");
+}
+
+#[test]
+fn json_is_read_as_strictly_as_the_client_reads_it() {
+    let is_read = |client| ["// mine\n{}", r#"{"a": 1,}"#].map(|text| init(client, text).contains("kashsearch"));
+    let read = [Client::Claude, Client::Gemini, Client::Vscode].map(is_read);
+    assert_eq!(read, [[false, false], [true, false], [true, true]]);
+}
+
+#[test]
+fn what_else_keeps_a_client_from_starting_the_server_is_named() {
+    let claude = |rest: &str| format!(r#"{{"projects": {{"PROJECT": {{"hasTrustDialogAccepted": true{rest}}}}}}}"#);
+    let (claude_state, claude_settings) = ("home/.claude.json", "home/.claude/settings.json");
+    let (codex, gemini) = ("home/.codex/config.toml", "home/.gemini/trustedFolders.json");
+    let cases = [
+        (Client::Claude, claude_state, &*claude("")),
+        (Client::Claude, claude_state, &claude("").replace("PROJECT", "PROJECT/..")),
+        (Client::Claude, claude_state, &claude(r#", "disabledMcpServers": ["kashsearch"]"#)),
+        (Client::Claude, claude_settings, r#"{"enabledMcpjsonServers": ["kashsearch"]}"#),
+        (Client::Claude, claude_settings, r#"{"disabledMcpjsonServers": ["kashsearch"]}"#),
+        (Client::Claude, OWN_APPROVALS, r#"{"deniedMcpServers": [{"serverName": "kashsearch"}]}"#),
+        (Client::Claude, OWN_APPROVALS, r#"{"allowedMcpServers": [{"serverName": "db"}]}"#),
+        (Client::Codex, codex, "projects.'PROJECT'.trust_level = 'trusted'"),
+        (Client::Codex, codex, "projects.'PROJECT/..'.trust_level = 'trusted'"),
+        (Client::Codex, codex, "mcp_servers.kashsearch.enabled = false"),
+        (Client::Gemini, gemini, r#"{"PROJECT/home": "TRUST_PARENT"}"#),
+        (Client::Gemini, gemini, r#"{"/": "TRUST_FOLDER", "PROJECT": "DO_NOT_TRUST"}"#),
+        (Client::Gemini, "home/.gemini/settings.json", r#"{"mcp": {"allowed": ["db"]}}"#),
+        (Client::Gemini, "home/.gemini/mcp-server-enablement.json", r#"{"kashsearch": {"enabled": false}}"#),
+    ];
+    let notes = cases.map(|(client, file, text)| {
+        let lines = init_among(client, tempfile::tempdir().unwrap().path(), &[(file, text)]);
+        lines.split_once("note: ").map_or("it starts", |(_, note)| note).to_owned()
+    });
+    expect![[r#"
+        it starts
+        Claude Code does not trust this folder yet; run claude here and accept its question
+        disabledMcpServers in home/.claude.json keeps the server from starting; change it there
+        it starts
+        disabledMcpjsonServers in home/.claude/settings.json keeps the server from starting; change it there
+        deniedMcpServers in .claude/settings.local.json keeps the server from starting; change it there
+        allowedMcpServers in .claude/settings.local.json keeps the server from starting; change it there
+        it starts
+        Codex does not trust this folder yet; run codex here and accept its question
+        mcp_servers.kashsearch.enabled in home/.codex/config.toml keeps the server from starting; change it there
+        it starts
+        Gemini CLI does not trust this folder yet; run gemini here and accept its question
+        mcp.allowed in home/.gemini/settings.json keeps the server from starting; change it there
+        kashsearch.enabled in home/.gemini/mcp-server-enablement.json keeps the server from starting; change it there"#]].assert_eq(&notes.join("\n"));
+}
+
+#[test]
+fn trust_in_a_repository_holds_for_its_folders() {
+    let repository = tempfile::tempdir().unwrap();
+    let project = repository.path().join("web");
+    let trust = [("home/.codex/config.toml", "projects.'PROJECT/..'.trust_level = 'trusted'")];
+    assert!(init_among(Client::Codex, &project, &trust).contains("does not trust"));
+    assert!(Command::new("git").arg("init").arg(repository.path()).output().unwrap().status.success());
+    assert!(!init_among(Client::Codex, &project, &trust).contains("note:"));
+}
+
+#[test]
+fn a_skill_that_a_person_edited_is_kept() {
+    let (project, file) = (tempfile::tempdir().unwrap(), Client::Cursor.skill_file());
+    expect![[r#"
+        wrote .cursor/mcp.json
+        note: .agents/skills/kashsearch/SKILL.md has edits, so it is kept; delete it to get this version's"#]]
+    .assert_eq(&init_among(Client::Cursor, project.path(), &[(file, "Mine.")]));
+    assert_eq!(fs::read_to_string(project.path().join(file)).unwrap(), "Mine.");
+}
+
+#[test]
+fn a_guarded_server_gets_no_skill_that_leads_round_it() {
+    let project = tempfile::tempdir().unwrap();
+    let servers = r#"{"mcpServers": {"kashsearch": {"command": "kashsearch", "args": ["serve", "--deny-inject"]}}}"#;
+    expect![[r#"
+        .cursor/mcp.json is already set up
+        note: the skill is left out: it teaches the command line, where the server's guards do not hold"#]]
+    .assert_eq(&init_among(Client::Cursor, project.path(), &[(Client::Cursor.file(), servers)]));
+    assert!(!project.path().join(Client::Cursor.skill_file()).exists());
 }
 
 #[test]

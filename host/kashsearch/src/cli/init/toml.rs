@@ -4,13 +4,14 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::Malformed;
 use super::entry::{Entry, Launch};
+use super::{Malformed, Registered};
 
+const ENABLED: &str = "enabled";
 const PASSED: &str = "env_vars";
 
-/// The text with a working entry, and that entry's name.
-pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, String), Malformed> {
+/// The text with a working entry, and that entry.
+pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, Registered), Malformed> {
     let mut document: DocumentMut = text.parse()?;
     let servers = table(document.as_table_mut(), "mcp_servers")?;
     let read = |entry: &Item| Entry::deserialize(entry.clone().into_value().ok()?.into_deserializer()).ok();
@@ -24,8 +25,13 @@ pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, String)
     };
     let unlisted =
         Vec::from_iter(launch.variables().iter().filter(|variable| old.url.is_none() && !is_passed(variable)));
-    if new == old && unlisted.is_empty() {
-        return Ok((text.into(), name));
+    let is_disabled = entry.get(ENABLED).and_then(Item::as_bool) == Some(false);
+    let registered = Registered::new(name, &new);
+    if new == old && unlisted.is_empty() && !is_disabled {
+        return Ok((text.into(), registered));
+    }
+    if is_disabled {
+        set(entry, ENABLED, true.into());
     }
     if let Some(command) = new.command.filter(|command| Some(command) != old.command.as_ref()) {
         set(entry, "command", command.into());
@@ -40,7 +46,7 @@ pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, String)
 
     // The editor writes Unix line ends, whatever it read.
     let edited = document.to_string();
-    Ok((if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited }, name))
+    Ok((if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited }, registered))
 }
 
 /// Keeps the comments around the old value.
