@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use kashsearch_page::secrets::Secrets;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::sync::Mutex;
 
 pub(crate) use self::holding::Holding;
 use self::router::Router;
+use crate::cdp::protocol::browser;
+use crate::cdp::protocol::target::CreateBrowserContextParams;
 use crate::cdp::{Done, Session};
 use crate::guard::Probe;
 use crate::interception::Paused;
@@ -57,7 +58,7 @@ impl Browser {
 
         let set_up = async {
             let targets = auto_attach(&["page", "shared_worker", "service_worker"]);
-            session.call_within::<Done>(START_LIMIT, "Target.setAutoAttach", targets).await?;
+            session.call_within::<Done>(START_LIMIT, &targets).await?;
             holding.begin().await
         };
         match (set_up.await, process) {
@@ -103,13 +104,15 @@ impl Browser {
         struct Created {
             browser_context_id: String,
         }
-        let mut params = json!({ "disposeOnDetach": true });
         // A browser that we launched has the proxy among its flags.
-        if let Some(proxy) = self.options.proxy.as_ref().filter(|_| self.process.is_none()) {
-            params["proxyServer"] = proxy.server.as_str().into();
-            params["proxyBypassList"] = proxy.bypass.as_str().into();
-        }
-        let Created { browser_context_id } = self.session.call("Target.createBrowserContext", params).await?;
+        let proxy = self.options.proxy.as_ref().filter(|_| self.process.is_none());
+        let create = CreateBrowserContextParams {
+            dispose_on_detach: Some(true),
+            proxy_server: proxy.map(|proxy| proxy.server.as_str().into()),
+            proxy_bypass_list: proxy.map(|proxy| proxy.bypass.as_str().into()),
+            ..Default::default()
+        };
+        let Created { browser_context_id } = self.session.call(&create).await?;
         self.open(self.add_context(Some(browser_context_id), earlier, secrets), state).await
     }
 
@@ -121,7 +124,7 @@ impl Browser {
     /// Like dropping it, but does not block while a profile is written.
     pub async fn close(mut self) {
         let Some(process) = self.process.take() else { return };
-        self.session.post("Browser.close", json!({}));
+        self.session.post(&browser::CloseParams {});
         let _ = tokio::task::spawn_blocking(move || drop(process)).await;
     }
 

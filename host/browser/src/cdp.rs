@@ -1,13 +1,14 @@
 //! A client for the DevTools protocol.
 //!
-//! Replies and events are read into small local types that name only the fields needed, so a newer Chrome cannot
-//! break them.
+//! Commands are the types of [`protocol`]. Replies and events are read into small local types that name only the fields
+//! needed, so a newer Chrome cannot break them.
 //!
 //! Invariant: listeners run on the connection's task, in the order of arrival. When a call returns, every event that
 //! Chrome sent before its reply has been handled.
 
 mod endpoint;
 mod json;
+pub(crate) mod protocol;
 mod transport;
 
 use std::sync::Arc;
@@ -17,13 +18,16 @@ use chromiumoxide_types::CallId;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 pub use self::endpoint::Endpoint;
 pub(crate) use self::json::parse;
+pub(crate) use self::protocol::Command;
+use self::protocol::browser::GetVersionParams;
+use self::protocol::runtime::RunIfWaitingForDebuggerParams;
 pub(crate) use self::transport::Transport;
 use crate::{Error, Result};
 
@@ -135,34 +139,29 @@ impl Session {
     }
 
     /// Sends a command whose outcome does not matter.
-    pub fn post(&self, method: &'static str, params: Value) {
-        let _ = self.requests.send(Request { session: self.id.clone(), method, params, answer: None });
+    pub fn post(&self, command: &dyn Command) {
+        self.send(command, None);
     }
 
     /// Lets a new target run.
     pub fn resume(&self) {
-        self.post("Runtime.runIfWaitingForDebugger", json!({}));
+        self.post(&RunIfWaitingForDebuggerParams {});
     }
 
     /// Sends a command at once, so that several can be under way, and waits up to [`CALL_LIMIT`] for its reply.
-    pub fn call<R: DeserializeOwned>(
-        &self,
-        method: &'static str,
-        params: Value,
-    ) -> impl Future<Output = Result<R>> + use<R> {
-        self.call_within(CALL_LIMIT, method, params)
+    pub fn call<R: DeserializeOwned>(&self, command: &dyn Command) -> impl Future<Output = Result<R>> + use<R> {
+        self.call_within(CALL_LIMIT, command)
     }
 
     /// Like [`Self::call`], with another limit.
     pub fn call_within<R: DeserializeOwned>(
         &self,
         limit: Duration,
-        method: &'static str,
-        params: Value,
+        command: &dyn Command,
     ) -> impl Future<Output = Result<R>> + use<R> {
         let (answer, answered) = oneshot::channel();
-        let _ = self.requests.send(Request { session: self.id.clone(), method, params, answer: Some(answer) });
-        let deadline = Instant::now() + limit;
+        self.send(command, Some(answer));
+        let (method, deadline) = (command.method(), Instant::now() + limit);
         async move {
             let answer = timeout_at(deadline, answered).await.map_err(|_| Error::Timeout(method))?;
             match answer.map_err(|_| Error::Disconnected)? {
@@ -175,11 +174,16 @@ impl Session {
         }
     }
 
+    fn send(&self, command: &dyn Command, answer: Option<oneshot::Sender<Answer>>) {
+        let (method, params) = (command.method(), command.params());
+        let _ = self.requests.send(Request { session: self.id.clone(), method, params, answer });
+    }
+
     /// Resolves when the browser no longer answers. The asking also keeps proxies from closing an idle connection.
     async fn silence(&self) {
         loop {
             tokio::time::sleep(HEARTBEAT).await;
-            if let Err(Error::Timeout(_)) = self.call_within::<Done>(HEARTBEAT, "Browser.getVersion", json!({})).await {
+            if let Err(Error::Timeout(_)) = self.call_within::<Done>(HEARTBEAT, &GetVersionParams {}).await {
                 return;
             }
         }
@@ -230,11 +234,14 @@ mod tests {
         let (ours, mut chrome) = tokio::io::duplex(4096);
         let (reader, writer) = tokio::io::split(ours);
         let (session, _connection) = Session::open(Transport::pipe(reader, writer), false);
-        let (broken, whole) = (session.call::<Done>("A.a", json!({})), session.call::<u8>("B.b", json!({})));
+        let (broken, whole) = (session.call::<Done>(&GetVersionParams {}), session.call::<u8>(&protocol::ping()));
         chrome.read_u8().await.unwrap();
         chrome.write_all(b"nonsense\0{\"id\":1,\"result\":{\"a\":NaN}}\0{\"id\":2,\"result\":7}\0").await.unwrap();
         let error = broken.await.unwrap_err().to_string();
-        assert_eq!(error, "the browser refused A.a: its reply is unreadable (expected value at line 1 column 23)");
+        assert_eq!(
+            error,
+            "the browser refused Browser.getVersion: its reply is unreadable (expected value at line 1 column 23)"
+        );
         assert_eq!(whole.await.unwrap(), 7);
     }
 }

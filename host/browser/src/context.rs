@@ -17,11 +17,12 @@ use kashsearch_report::traffic::Rules;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 pub use self::roster::Numbering;
 use self::roster::Roster;
 use crate::browser::{Holding, START_LIMIT};
+use crate::cdp::protocol::browser::{BrowserContextId, CancelDownloadParams};
+use crate::cdp::protocol::target::{CloseTargetParams, CreateTargetParams, DisposeBrowserContextParams};
 use crate::cdp::{CALL_LIMIT, Done, Event, Session};
 use crate::downloads::{Decision, Downloads, Progress};
 use crate::journal::Journal;
@@ -132,7 +133,7 @@ impl Context {
         if self.roster.lock().recent.iter().all(|other| other.number() == tab.number()) {
             self.open_tab().await?;
         }
-        self.browser.call::<Done>("Target.closeTarget", json!({ "targetId": tab.target() })).await?;
+        self.browser.call::<Done>(&CloseTargetParams::new(tab.target().to_owned())).await?;
         self.wait_for(CALL_LIMIT, || self.tab(tab.number()).is_err().then_some(())).await
     }
 
@@ -244,17 +245,14 @@ impl Context {
         struct Created {
             target_id: String,
         }
-        let params = self.scoped(json!({ "url": "about:blank" }));
-        let created = self.browser.call_within(START_LIMIT, "Target.createTarget", params);
+        let create = CreateTargetParams { browser_context_id: self.scope(), ..CreateTargetParams::new("about:blank") };
+        let created = self.browser.call_within(START_LIMIT, &create);
         created.await.map(|Created { target_id }| target_id)
     }
 
-    /// The parameters of a command to the browser, made to apply to this context.
-    fn scoped(&self, mut params: Value) -> Value {
-        if let Some(id) = self.id() {
-            params["browserContextId"] = id.into();
-        }
-        params
+    /// What makes a command to the browser apply to this context.
+    fn scope(&self) -> Option<BrowserContextId> {
+        self.id().map(BrowserContextId::new)
     }
 
     pub(crate) fn id(&self) -> Option<&str> {
@@ -274,7 +272,7 @@ impl Context {
         let Decision { notice, cancels } =
             self.downloads.lock().observe(&progress, (!is_unchecked).then_some(&mut allowance));
         if cancels {
-            self.browser.post("Browser.cancelDownload", self.scoped(json!({ "guid": progress.guid })));
+            self.browser.post(&CancelDownloadParams { guid: progress.guid, browser_context_id: self.scope() });
         }
         notice.into_iter().for_each(|notice| self.journal.note(notice));
         self.journal.wake();
@@ -284,9 +282,9 @@ impl Context {
 impl Drop for Context {
     fn drop(&mut self) {
         drop(self.holding.update(self.id(), false));
-        if self.id.is_some() {
+        if let Some(id) = self.scope() {
             self.roster.lock().all().for_each(|tab| tab.mark_closed());
-            self.browser.post("Target.disposeBrowserContext", self.scoped(json!({})));
+            self.browser.post(&DisposeBrowserContextParams::new(id));
         }
     }
 }

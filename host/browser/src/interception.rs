@@ -7,9 +7,14 @@ use base64::prelude::BASE64_STANDARD;
 use kashsearch_report::notice::Notice;
 use kashsearch_report::traffic::Treatment;
 use serde::Deserialize;
-use serde_json::{Value, json};
 use url::Url;
 
+use crate::cdp::protocol::fetch;
+use crate::cdp::protocol::fetch::{
+    AuthChallengeResponse, ContinueRequestParams, ContinueWithAuthParams, EventRequestPaused, FailRequestParams,
+    FulfillRequestParams, HeaderEntry, RequestId, RequestPattern,
+};
+use crate::cdp::protocol::network::ErrorReason;
 use crate::cdp::{Done, Event, Session};
 use crate::journal::Journal;
 use crate::tab::Asked;
@@ -26,7 +31,7 @@ pub(crate) const MOCK_PHRASE: &str = "Mocked";
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Paused {
-    request_id: String,
+    request_id: RequestId,
     request: Asked,
     resource_type: String,
     redirected_request_id: Option<String>,
@@ -38,7 +43,7 @@ pub(crate) struct Paused {
 impl Paused {
     /// None if `event` is about something else.
     pub fn of(event: &Event<'_>) -> Option<Self> {
-        if event.method == "Fetch.requestPaused" { event.read() } else { None }
+        if event.method == EventRequestPaused::IDENTIFIER { event.read() } else { None }
     }
 
     pub fn url(&self) -> &str {
@@ -65,7 +70,7 @@ impl Paused {
         let is_preflight = self.request.headers.get("Access-Control-Request-Method").is_some();
         match journal.traffic.lock().rules.treatment_of(self.url()) {
             Some(Treatment::Block | Treatment::Mock { .. }) if is_preflight => {
-                self.fulfill(session, answer(&self.request, 204, "", false));
+                session.post(&self.mock(204, "", false));
             }
             Some(Treatment::Block) => self.block(session),
             Some(Treatment::Mock { body, .. })
@@ -76,7 +81,7 @@ impl Paused {
                 self.block(session);
             }
             Some(Treatment::Mock { status, body }) => match self.admit_secrets(body, journal, options) {
-                Ok(()) => self.fulfill(session, answer(&self.request, *status, body, !options.denies_mocked_code)),
+                Ok(()) => session.post(&self.mock(*status, body, !options.denies_mocked_code)),
                 Err(refusal) => {
                     journal.note(Notice::Note(format!("a mock was withheld: {refusal}")));
                     self.block(session);
@@ -97,55 +102,78 @@ impl Paused {
     }
 
     pub fn resume(&self, session: &Session) {
-        session.post("Fetch.continueRequest", json!({ "requestId": self.request_id }));
+        session.post(&ContinueRequestParams::new(self.request_id.clone()));
     }
 
     pub fn block(&self, session: &Session) {
-        session.post("Fetch.failRequest", json!({ "requestId": self.request_id, "errorReason": "BlockedByClient" }));
+        session.post(&FailRequestParams::new(self.request_id.clone(), ErrorReason::BlockedByClient));
     }
 
     /// Unlike a block, this brings up no error page.
     pub fn abort(&self, session: &Session) {
-        session.post("Fetch.failRequest", json!({ "requestId": self.request_id, "errorReason": "Aborted" }));
+        session.post(&FailRequestParams::new(self.request_id.clone(), ErrorReason::Aborted));
     }
 
-    pub fn fulfill(&self, session: &Session, mut response: Value) {
-        response["requestId"] = self.request_id.as_str().into();
-        session.post("Fetch.fulfillRequest", response);
+    pub fn fulfill(&self, session: &Session, headers: &[(&str, &str)], body: &str) {
+        session.post(&response(&self.request_id, 200, headers, body));
     }
 
     /// Declines the demand for a password that it met.
     pub fn refuse_login(&self, session: &Session) {
-        let refusal = json!({ "requestId": self.request_id, "authChallengeResponse": { "response": "CancelAuth" } });
-        session.post("Fetch.continueWithAuth", refusal);
+        session.post(&answer_challenge(&self.request_id, None));
+    }
+
+    /// A response that the page may read, whatever its origin. Unless it `may_run`, the browser runs no code in it.
+    fn mock(&self, status: u16, body: &str, may_run: bool) -> FulfillRequestParams {
+        let request = &self.request;
+        let path = request.url.split('?').next().unwrap_or_default();
+        let media_type = match path.rsplit('.').next() {
+            Some("js" | "mjs") if may_run || body.is_empty() => "text/javascript",
+            Some("css") => "text/css",
+            Some("svg") => "image/svg+xml",
+            _ if serde_json::from_str::<Done>(body).is_ok() => "application/json",
+            _ if body.trim_start().starts_with('<') => "text/html",
+            _ => "text/plain",
+        };
+        let content_type = format!("{media_type}; charset=utf-8");
+        let length = body.len().to_string();
+        let headers = [
+            ("Content-Type", Some(&*content_type)),
+            ("Content-Length", Some(&*length)),
+            ("Content-Security-Policy", (!may_run).then_some("script-src 'none'")),
+            ("X-Content-Type-Options", (!may_run).then_some("nosniff")),
+            ("Access-Control-Allow-Origin", request.headers.get("Origin")),
+            ("Access-Control-Allow-Credentials", Some("true")),
+            ("Access-Control-Allow-Methods", request.headers.get("Access-Control-Request-Method")),
+            ("Access-Control-Allow-Headers", request.headers.get("Access-Control-Request-Headers")),
+        ];
+        let headers: Vec<_> = headers.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+        // Chrome refuses a status that it has no phrase for.
+        FulfillRequestParams {
+            response_phrase: Some(MOCK_PHRASE.into()),
+            ..response(&self.request_id, status, &headers, body)
+        }
     }
 }
 
-/// A response that the page may read, whatever its origin. Unless it `may_run`, the browser runs no code in it.
-fn answer(request: &Asked, status: u16, body: &str, may_run: bool) -> Value {
-    let path = request.url.split('?').next().unwrap_or_default();
-    let media_type = match path.rsplit('.').next() {
-        Some("js" | "mjs") if may_run || body.is_empty() => "text/javascript",
-        Some("css") => "text/css",
-        Some("svg") => "image/svg+xml",
-        _ if serde_json::from_str::<Done>(body).is_ok() => "application/json",
-        _ if body.trim_start().starts_with('<') => "text/html",
-        _ => "text/plain",
-    };
-    let content_type = format!("{media_type}; charset=utf-8");
-    let length = body.len().to_string();
-    let headers = [
-        ("Content-Type", Some(&*content_type)),
-        ("Content-Length", Some(&*length)),
-        ("Content-Security-Policy", (!may_run).then_some("script-src 'none'")),
-        ("X-Content-Type-Options", (!may_run).then_some("nosniff")),
-        ("Access-Control-Allow-Origin", request.headers.get("Origin")),
-        ("Access-Control-Allow-Credentials", Some("true")),
-        ("Access-Control-Allow-Methods", request.headers.get("Access-Control-Request-Method")),
-        ("Access-Control-Allow-Headers", request.headers.get("Access-Control-Request-Headers")),
-    ];
-    let headers: Vec<_> =
-        headers.iter().filter_map(|(name, value)| Some(json!({ "name": name, "value": (*value)? }))).collect();
-    // Chrome refuses a status that it has no phrase for.
-    json!({ "responseCode": status, "responsePhrase": MOCK_PHRASE, "responseHeaders": headers, "body": BASE64_STANDARD.encode(body) })
+/// Holds back the requests whose address fits `pattern`, and no others.
+pub(crate) fn hold_matching(pattern: &str) -> fetch::EnableParams {
+    fetch::EnableParams::builder().pattern(RequestPattern::builder().url_pattern(pattern).build()).build()
+}
+
+/// Answers a request that is held back, in place of its server.
+pub(crate) fn response(request: &RequestId, status: u16, headers: &[(&str, &str)], body: &str) -> FulfillRequestParams {
+    FulfillRequestParams {
+        response_headers: Some(headers.iter().map(|&(name, value)| HeaderEntry::new(name, value)).collect()),
+        body: Some(BASE64_STANDARD.encode(body).into()),
+        ..FulfillRequestParams::new(request.clone(), status)
+    }
+}
+
+/// Answers a demand for a password with a name and a password, or declines it.
+pub(crate) fn answer_challenge(request: &RequestId, login: Option<(&str, &str)>) -> ContinueWithAuthParams {
+    use fetch::AuthChallengeResponseResponse::{CancelAuth, ProvideCredentials};
+    let (username, password) = login.map(|(name, password)| (name.into(), password.into())).unzip();
+    let response = if login.is_some() { ProvideCredentials } else { CancelAuth };
+    ContinueWithAuthParams::new(request.clone(), AuthChallengeResponse { response, username, password })
 }

@@ -9,6 +9,8 @@ use kashsearch_page::MAX_ELEMENTS;
 use kashsearch_page::dom::Flags;
 use serde_json::{Map, json};
 
+use crate::cdp::protocol::page::AddScriptToEvaluateOnNewDocumentParams;
+
 /// The name of the isolated world that the agent runs in.
 pub(crate) const WORLD: &str = "kashsearch";
 /// The function through which the agent tells the host of things.
@@ -93,6 +95,14 @@ pub(crate) static AGENT: LazyLock<String> = LazyLock::new(|| {
          Object.defineProperty(globalThis, 'kashsearchSettings', {{ value: {settings} }});\n{modules}}})()"
     )
 });
+
+/// Has the agent and the hooks run in each new document.
+pub(crate) fn document_scripts() -> [AddScriptToEvaluateOnNewDocumentParams; 2] {
+    let (mut agent, hooks) =
+        (AddScriptToEvaluateOnNewDocumentParams::new(&*AGENT), AddScriptToEvaluateOnNewDocumentParams::new(&*HOOKS));
+    agent.world_name = Some(WORLD.into());
+    [agent, hooks]
+}
 
 fn without_module_syntax(module: &str) -> String {
     let mut in_import = false;

@@ -14,6 +14,10 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use url::Url;
 
+use crate::cdp::protocol::network;
+use crate::cdp::protocol::network::{
+    CookieParam, CookiePartitionKey, CookieSameSite, SetCookieParams, SetCookiesParams,
+};
 use crate::cdp::{Done, Session};
 use crate::scratch::Scratch;
 use crate::scripts::RESTORE_STORAGE;
@@ -24,7 +28,7 @@ const MAX_NAME: usize = 60;
 /// A cookie of this made-up site holds the digest of the state that a profile was last given.
 const RECEIPT_SITE: &str = "https://storage-state.kashsearch.invalid/";
 /// In the year 2286. Chrome shortens it to the longest life that it allows.
-const RECEIPT_EXPIRY: u64 = 10_000_000_000;
+const RECEIPT_EXPIRY: f64 = 1e10;
 
 /// The cookies, local storage and IndexedDB of some sites.
 #[derive(Clone)]
@@ -116,13 +120,17 @@ impl StorageState {
     ///
     /// The receipt is a cookie so that it reaches the disk together with the others, or not at all.
     pub(crate) async fn restore_once(&self, scratch: &Scratch<'_>) -> Result<()> {
-        let found: Value = scratch.session.call("Network.getCookies", json!({ "urls": [RECEIPT_SITE] })).await?;
+        let found: Value =
+            scratch.session.call(&network::GetCookiesParams::builder().url(RECEIPT_SITE).build()).await?;
         if found["cookies"][0]["value"] != *self.0.digest {
             self.restore(scratch).await?;
         }
-        let receipt =
-            json!({ "url": RECEIPT_SITE, "name": "digest", "value": self.0.digest, "expires": RECEIPT_EXPIRY });
-        scratch.session.call::<Done>("Network.setCookie", receipt).await.map(drop)
+        let receipt = SetCookieParams {
+            url: Some(RECEIPT_SITE.into()),
+            expires: Some(network::TimeSinceEpoch::new(RECEIPT_EXPIRY)),
+            ..SetCookieParams::new("digest", &self.0.digest)
+        };
+        scratch.session.call::<Done>(&receipt).await.map(drop)
     }
 
     /// Puts it into the context that `scratch` is in.
@@ -145,22 +153,30 @@ impl fmt::Debug for StorageState {
 
 impl Cookie {
     async fn set(&self, tab: &Session) -> Result<()> {
-        let set = tab.call::<Done>("Network.setCookies", json!({ "cookies": [self.for_chrome()] })).await;
+        let set = tab.call::<Done>(&SetCookiesParams::new(vec![self.for_chrome()])).await;
         set.map(drop).map_err(|error| refusal(format!("the cookie {}", quote(&self.name, MAX_NAME)), error))
     }
 
-    fn for_chrome(&self) -> Value {
-        let mut cookie = json!(self);
-        cookie["expires"] = json!(self.expires.filter(|time| *time >= 0.0));
-        // Firefox and WebKit write None where a cookie does not say. Chrome would drop it for not being secure.
-        cookie["sameSite"] = json!(self.same_site.as_ref().filter(|rule| *rule != "None" || self.secure == Some(true)));
-        cookie["partitionKey"] = json!(self.partition_key.as_ref().map(|site| {
-            json!({ "topLevelSite": site, "hasCrossSiteAncestor": self.has_cross_site_ancestor.unwrap_or(true) })
-        }));
-        if let Some(fields) = cookie.as_object_mut() {
-            fields.retain(|name, value| !value.is_null() && !name.starts_with('_'));
+    fn for_chrome(&self) -> CookieParam {
+        let same_site = match self.same_site.as_deref() {
+            Some("Strict") => Some(CookieSameSite::Strict),
+            Some("Lax") => Some(CookieSameSite::Lax),
+            // Firefox and WebKit write None where a cookie does not say. Chrome would drop it for not being secure.
+            Some("None") if self.secure == Some(true) => Some(CookieSameSite::None),
+            _ => None,
+        };
+        let partition = |site| CookiePartitionKey::new(site, self.has_cross_site_ancestor.unwrap_or(true));
+        CookieParam {
+            url: self.url.clone(),
+            domain: self.domain.clone(),
+            path: self.path.clone(),
+            secure: self.secure,
+            http_only: self.http_only,
+            same_site,
+            expires: self.expires.filter(|time| *time >= 0.0).map(network::TimeSinceEpoch::new),
+            partition_key: self.partition_key.as_ref().map(partition),
+            ..CookieParam::new(&self.name, &self.value)
         }
-        cookie
     }
 }
 

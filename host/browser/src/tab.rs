@@ -39,7 +39,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub use self::capture::Snapshot;
 use self::console::Console;
@@ -60,7 +60,11 @@ pub use self::pdf::PdfReader;
 pub use self::pointer::{Align, Obstacle, Scrolled};
 pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
-use crate::cdp::{Done, Session};
+use crate::cdp::protocol::fetch::RequestId;
+use crate::cdp::protocol::page::BringToFrontParams;
+use crate::cdp::protocol::ping;
+use crate::cdp::protocol::target::GetTargetInfoParams;
+use crate::cdp::{Command, Done, Session};
 use crate::journal::Journal;
 use crate::log::PageStart;
 use crate::settle::{Activity, Signal};
@@ -142,7 +146,7 @@ struct State {
     /// The id of the download that began last.
     download: Option<String>,
     /// The requests for which the proxy was given its password.
-    sent_proxy_login: FxHashSet<String>,
+    sent_proxy_login: FxHashSet<RequestId>,
     /// The document in which a match is outlined.
     outlined: Option<DocumentId>,
 }
@@ -243,14 +247,14 @@ impl Tab {
         struct Reply {
             target_info: TargetInfo,
         }
-        let Reply { target_info } = self.session.call("Target.getTargetInfo", json!({})).await?;
+        let Reply { target_info } = self.session.call(&GetTargetInfoParams::default()).await?;
         Ok((target_info.title, target_info.url))
     }
 
     /// Sends a command that the page has to answer.
-    async fn call<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<R> {
+    async fn call<R: DeserializeOwned>(&self, command: &dyn Command) -> Result<R> {
         self.check()?;
-        self.answer(&self.session, self.session.call(method, params)).await
+        self.answer(&self.session, self.session.call(command)).await
     }
 
     fn check(&self) -> Result<()> {
@@ -272,7 +276,7 @@ impl Tab {
 
     /// Waits for the blank page that a new tab loads. A navigation that overtakes it is lost, or crashes the tab.
     pub(crate) async fn ready(&self) -> Result<()> {
-        self.session.call_within::<Done>(START_LIMIT, "Runtime.evaluate", json!({ "expression": "0" })).await.map(drop)
+        self.session.call_within::<Done>(START_LIMIT, &ping()).await.map(drop)
     }
 
     pub(crate) fn target(&self) -> &str {
@@ -301,7 +305,7 @@ impl Tab {
     }
 
     pub(crate) fn bring_to_front(&self) {
-        self.session.post("Page.bringToFront", json!({}));
+        self.session.post(&BringToFrontParams {});
     }
 
     pub(crate) fn mark_closed(&self) {

@@ -1,10 +1,12 @@
 //! What Chrome says of its targets: tabs, frames in other processes, and workers.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use crate::Result;
 use crate::cdp::Session;
+use crate::cdp::protocol::target::{
+    AttachToTargetParams, FilterEntry, GetTargetsParams, SetAutoAttachParams, TargetFilter, TargetId,
+};
 
 /// A target that Chrome has attached us to. A new one runs no script until it is told to.
 #[derive(Deserialize)]
@@ -34,9 +36,17 @@ pub(crate) struct Detached {
 }
 
 /// Asks to be attached to every target of these kinds before it runs.
-pub(crate) fn auto_attach(kinds: &[&str]) -> Value {
-    let filter: Vec<_> = kinds.iter().map(|kind| json!({ "type": kind })).collect();
-    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter })
+pub(crate) fn auto_attach(kinds: &[&str]) -> SetAutoAttachParams {
+    SetAutoAttachParams {
+        auto_attach: true,
+        wait_for_debugger_on_start: true,
+        flatten: Some(true),
+        filter: Some(only(kinds)),
+    }
+}
+
+fn only(kinds: &[&str]) -> TargetFilter {
+    TargetFilter::new(Vec::from_iter(kinds.iter().map(|kind| FilterEntry::builder().r#type(*kind).build())))
 }
 
 /// The browser's tabs, in all its contexts.
@@ -46,7 +56,7 @@ pub(crate) async fn all_tabs(browser: &Session) -> Result<Vec<TargetInfo>> {
     struct Reply {
         target_infos: Vec<TargetInfo>,
     }
-    let Reply { target_infos } = browser.call("Target.getTargets", json!({ "filter": [{ "type": "page" }] })).await?;
+    let Reply { target_infos } = browser.call(&GetTargetsParams { filter: Some(only(&["page"])) }).await?;
     Ok(target_infos)
 }
 
@@ -57,7 +67,7 @@ pub(crate) async fn attach(browser: &Session, target: &str) -> Result<Session> {
     struct Reply {
         session_id: String,
     }
-    let params = json!({ "targetId": target, "flatten": true });
-    let Reply { session_id } = browser.call("Target.attachToTarget", params).await?;
+    let attach = AttachToTargetParams { target_id: TargetId::new(target), flatten: Some(true) };
+    let Reply { session_id } = browser.call(&attach).await?;
     Ok(browser.child(&session_id))
 }

@@ -5,15 +5,15 @@
 use std::collections::VecDeque;
 
 use kashsearch_report::traffic::{Exchange, Rules};
-use serde_json::{Value, json};
 
 use crate::cdp::Session;
+use crate::cdp::protocol::network;
 
 const MAX_REQUESTS: usize = 300;
 
-/// The parameters of `Network.enable`: how many bytes of bodies Chrome keeps for a session.
-pub(crate) fn network_buffers() -> Value {
-    json!({ "maxTotalBufferSize": 16 << 20, "maxResourceBufferSize": 4 << 20 })
+/// Has a session report its requests, and says how many bytes of bodies Chrome keeps for it.
+pub(crate) fn report_requests() -> network::EnableParams {
+    network::EnableParams::builder().max_total_buffer_size(16 << 20).max_resource_buffer_size(4 << 20).build()
 }
 
 #[derive(Default)]

@@ -5,14 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures::future::OptionFuture;
-use serde_json::json;
 use url::Url;
 
 use crate::Error;
+use crate::cdp::protocol::inspector::{EventTargetCrashed, EventTargetReloadedAfterCrash, EventWorkerScriptLoaded};
+use crate::cdp::protocol::ping;
+use crate::cdp::protocol::runtime::EvaluateParams;
 use crate::cdp::{Done, Event, Session};
-use crate::interception::{NO_ADDRESS, RULE_LIMIT};
+use crate::interception::{NO_ADDRESS, RULE_LIMIT, hold_matching};
 use crate::target::{TargetInfo, auto_attach};
-use crate::traffic::network_buffers;
+use crate::traffic::report_requests;
 
 /// Resolves after the tasks that the worker has queued, such as a message from the page.
 const NEXT_TASK: &str = "new Promise((resolve) => setTimeout(resolve))";
@@ -57,17 +59,17 @@ impl Worker {
         let worker = Arc::clone(self);
         self.session.listen(move |session, event| {
             match event.method {
-                "Inspector.workerScriptLoaded" => worker.is_running.store(true, Ordering::Relaxed),
+                EventWorkerScriptLoaded::IDENTIFIER => worker.is_running.store(true, Ordering::Relaxed),
                 // Chrome reports every stop as a crash, and pauses a worker that starts again like a new one.
-                "Inspector.targetCrashed" => worker.is_running.store(false, Ordering::Relaxed),
-                "Inspector.targetReloadedAfterCrash" => session.resume(),
+                EventTargetCrashed::IDENTIFIER => worker.is_running.store(false, Ordering::Relaxed),
+                EventTargetReloadedAfterCrash::IDENTIFIER => session.resume(),
                 _ => {}
             }
             listener(&worker, event);
         });
-        self.session.post("Network.enable", network_buffers());
+        self.session.post(&report_requests());
         if self.kind == WorkerKind::Dedicated {
-            self.session.post("Target.setAutoAttach", auto_attach(&["worker"]));
+            self.session.post(&auto_attach(&["worker"]));
         }
         self.session.resume();
     }
@@ -75,9 +77,9 @@ impl Worker {
     /// Says at once whether a service worker's requests are to wait for a decision, and resolves when that is in force.
     /// This reaches one that was running before we came to the browser.
     pub fn hold_requests(&self, holds: bool) -> impl Future<Output = ()> + use<> {
-        let params = json!({ "patterns": [{ "urlPattern": if holds { "*" } else { NO_ADDRESS } }] });
+        let hold = hold_matching(if holds { "*" } else { NO_ADDRESS });
         let is_service = self.kind == WorkerKind::Service;
-        let reply = is_service.then(|| self.session.call_within::<Done>(RULE_LIMIT, "Fetch.enable", params));
+        let reply = is_service.then(|| self.session.call_within::<Done>(RULE_LIMIT, &hold));
         async move { drop(OptionFuture::from(reply).await) }
     }
 
@@ -87,7 +89,7 @@ impl Worker {
             return;
         }
         self.was_idle.store(false, Ordering::Relaxed);
-        let (worker, reply) = (Arc::clone(self), self.session.call("Runtime.evaluate", json!({ "expression": "0" })));
+        let (worker, reply) = (Arc::clone(self), self.session.call(&ping()));
         tokio::spawn(async move { reply.await.map(|Done {}| worker.was_idle.store(true, Ordering::Relaxed)) });
     }
 
@@ -96,8 +98,8 @@ impl Worker {
         if !self.is_running() || !self.was_idle.load(Ordering::Relaxed) {
             return true;
         }
-        let params = json!({ "expression": NEXT_TASK, "awaitPromise": true });
-        let reply = self.session.call_within::<Done>(limit, "Runtime.evaluate", params);
+        let next_task = EvaluateParams { await_promise: Some(true), ..EvaluateParams::new(NEXT_TASK) };
+        let reply = self.session.call_within::<Done>(limit, &next_task);
         let is_idle = !matches!(reply.await, Err(Error::Timeout(_)));
         self.was_idle.store(is_idle, Ordering::Relaxed);
         is_idle

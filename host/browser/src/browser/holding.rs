@@ -5,11 +5,10 @@
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
-use serde_json::json;
 
 use crate::Result;
 use crate::cdp::{Done, Session};
-use crate::interception::NO_ADDRESS;
+use crate::interception::{NO_ADDRESS, hold_matching};
 
 pub(crate) struct Holding {
     browser: Session,
@@ -42,6 +41,6 @@ impl Holding {
             (false, true) => "file:*",
             (false, false) => NO_ADDRESS,
         };
-        self.browser.call("Fetch.enable", json!({ "patterns": [{ "urlPattern": pattern }] }))
+        self.browser.call(&hold_matching(pattern))
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use serde_json::json;
 
 use crate::Context;
+use crate::cdp::protocol::browser::{EventDownloadProgress, EventDownloadWillBegin};
+use crate::cdp::protocol::target::{DetachFromTargetParams, EventAttachedToTarget, EventDetachedFromTarget};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::interception::Paused;
@@ -31,7 +32,7 @@ impl Router {
 
     pub fn route(&self, browser: &Session, event: &Event<'_>) {
         match event.method {
-            "Target.attachedToTarget" => {
+            EventAttachedToTarget::IDENTIFIER => {
                 let Some(attached) = event.read::<Attached>() else { return };
                 let session = browser.child(&attached.session_id);
                 match (self.owner_of(&attached.target_info), Worker::new(&session, &attached.target_info)) {
@@ -39,17 +40,17 @@ impl Router {
                     (Some(owner), None) => owner.adopt(session, &attached),
                     _ => {
                         session.resume();
-                        browser.post("Target.detachFromTarget", json!({ "sessionId": attached.session_id }));
+                        browser.post(&DetachFromTargetParams { session_id: Some(attached.session_id.into()) });
                     }
                 }
             }
-            "Target.detachedFromTarget" => {
+            EventDetachedFromTarget::IDENTIFIER => {
                 let Some(Detached { session_id }) = event.read() else { return };
                 let session = browser.child(&session_id);
                 session.forget();
                 self.all().iter().for_each(|context| context.release(&session));
             }
-            "Browser.downloadWillBegin" | "Browser.downloadProgress" => {
+            EventDownloadWillBegin::IDENTIFIER | EventDownloadProgress::IDENTIFIER => {
                 let Some(DownloadId { guid }) = event.read() else { return };
                 let owner = self.find(|context| context.has_download(&guid));
                 if let Some(owner) = owner.or_else(|| self.main().filter(|main| !main.is_borrowed())) {

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use futures::future::select_ok;
 use kashsearch_report::notice::Notice;
-use serde_json::json;
 
 use super::Context;
 use crate::cdp::Session;
+use crate::cdp::protocol::browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
 use crate::guard::Probe;
 use crate::scratch::Scratch;
 use crate::target::Attached;
@@ -31,12 +31,17 @@ impl Context {
     /// Readies it, with a blank tab unless it is borrowed, once `probe` has passed and the storage state is in it.
     /// That is `state`, or else the one of the options.
     pub(crate) async fn open(&self, probe: Option<&Probe>, state: Option<&StorageState>) -> Result<()> {
-        let mut downloads = json!({ "behavior": "default", "eventsEnabled": true });
-        if !self.is_borrowed() {
-            downloads["behavior"] = "allowAndName".into();
-            downloads["downloadPath"] = self.options.downloads.to_string_lossy().into();
-        }
-        self.browser.post("Browser.setDownloadBehavior", self.scoped(downloads));
+        let folder = (!self.is_borrowed()).then(|| self.options.downloads.to_string_lossy().into());
+        self.browser.post(&SetDownloadBehaviorParams {
+            behavior: if folder.is_some() {
+                SetDownloadBehaviorBehavior::AllowAndName
+            } else {
+                SetDownloadBehaviorBehavior::Default
+            },
+            browser_context_id: self.scope(),
+            download_path: folder,
+            events_enabled: Some(true),
+        });
 
         // The cookies and storage of a person's browser are never replaced.
         let state = state.or(self.options.storage_state.as_ref()).filter(|_| !self.is_borrowed());

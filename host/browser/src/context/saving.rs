@@ -1,10 +1,10 @@
 //! Takes a context's logins out of it, for a file or for another context.
 
 use parking_lot::Mutex;
-use serde_json::json;
 
 use super::Context;
 use super::roster::Roster;
+use crate::cdp::protocol::storage;
 use crate::scratch::Scratch;
 use crate::{Result, StorageState};
 
@@ -27,7 +27,7 @@ impl Drop for Closed<'_> {
 impl Context {
     /// Its cookies, and the storage of the origins that its tabs have shown or that it started with.
     pub async fn storage_state(&self) -> Result<StorageState> {
-        let cookies = self.browser.call("Storage.getCookies", self.scoped(json!({}))).await?;
+        let cookies = self.browser.call(&storage::GetCookiesParams { browser_context_id: self.scope() }).await?;
         let mut origins = self.journal.origins.lock().clone();
         origins.extend(self.tabs().iter().flat_map(|tab| tab.origins()));
         let scratch = {

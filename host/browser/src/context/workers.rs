@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::Context;
+use crate::cdp::protocol::inspector::EventTargetCrashed;
+use crate::cdp::protocol::target::DetachFromTargetParams;
 use crate::interception::Paused;
 use crate::target::Attached;
 use crate::worker::{Worker, WorkerKind};
@@ -39,6 +39,7 @@ impl Context {
     /// Follows a shared worker until it ends. `session_id` names its session.
     fn follow_shared_worker(self: &Arc<Self>, worker: Arc<Worker>, session_id: String) {
         let context = Arc::downgrade(self);
+        let detach = DetachFromTargetParams { session_id: Some(session_id.into()) };
         worker.start(move |worker, event| {
             let Some(context) = context.upgrade() else { return };
             let tabs = context.roster.lock().recent.clone();
@@ -46,8 +47,8 @@ impl Context {
                 tab.observe_worker(worker, event);
             }
             // Chrome keeps the target of a worker that has ended for as long as anyone is attached to it.
-            if event.method == "Inspector.targetCrashed" {
-                context.browser.post("Target.detachFromTarget", json!({ "sessionId": session_id }));
+            if event.method == EventTargetCrashed::IDENTIFIER {
+                context.browser.post(&detach);
             }
         });
         self.journal.shared_workers.lock().push(worker);

@@ -8,12 +8,12 @@ use std::io;
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use serde_json::json;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpListener;
 
 use crate::browser::START_LIMIT;
 use crate::cdp::Done;
+use crate::cdp::protocol::page::NavigateParams;
 use crate::scratch::Scratch;
 use crate::{Error, Options, Result};
 
@@ -84,11 +84,11 @@ impl Target {
                 connections.push(connection);
             }
         };
-        let params = json!({ "url": format!("http://{}/", self.host) });
+        let navigate = NavigateParams::new(format!("http://{}/", self.host));
         tokio::select! {
             biased;
             () = serve => {}
-            ended = scratch.session.call_within::<Done>(limit, "Page.navigate", params) => match ended {
+            ended = scratch.session.call_within::<Done>(limit, &navigate) => match ended {
                 Ok(_) | Err(Error::Timeout(_)) => {}
                 Err(error) => return Err(error),
             },

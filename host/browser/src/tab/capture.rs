@@ -10,7 +10,6 @@ use kashsearch_page::secrets::Secrets;
 use kashsearch_report::notice::{LiveMessage, Notice};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::time::timeout;
 
 use super::Tab;
@@ -235,8 +234,7 @@ impl Tab {
         // An element that was moved holds a new frame.
         let unknown: Vec<_> =
             frame_elements.iter().filter(|element| frame_ids.get(element).and_then(frame_of).is_none()).collect();
-        let owners =
-            join_all(unknown.iter().map(|element| parent.call_on(**element, "DOM.describeNode", json!({})))).await;
+        let owners = join_all(unknown.iter().map(|element| parent.describe(**element))).await;
         for (element, owner) in unknown.into_iter().zip(owners) {
             frame_ids.extend(owner.map(|Described { node }| (*element, node.frame_id)));
         }

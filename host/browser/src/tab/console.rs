@@ -6,10 +6,11 @@ use kashsearch_report::log::{Entry, UNCAUGHT};
 use kashsearch_report::traffic::mask_credentials;
 use kashsearch_text::clip;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Tab;
 use super::inject::Exception;
+use crate::cdp::protocol::runtime::{EventConsoleApiCalled, EventExceptionThrown, ReleaseObjectGroupParams};
 use crate::cdp::{Event, Session};
 
 const MAX_MESSAGES: usize = 500;
@@ -129,11 +130,11 @@ impl Console {
     /// Keeps the message that an event brings, and gives it.
     pub fn observe(&mut self, session: &Session, event: &Event<'_>) -> Option<&Message> {
         let (level, text, stack) = match event.method {
-            "Runtime.consoleAPICalled" => {
+            EventConsoleApiCalled::IDENTIFIER => {
                 let Written { level, args, stack_trace } = event.read()?;
                 (level, format_arguments(args), stack_trace)
             }
-            "Runtime.exceptionThrown" => {
+            EventExceptionThrown::IDENTIFIER => {
                 let mut exception = event.read::<Thrown>()?.exception_details;
                 let stack = exception.stack_trace.take();
                 (UNCAUGHT.into(), exception.message(), stack)
@@ -150,7 +151,7 @@ impl Console {
         }
         self.messages.push_back(Message { level, text: mask_credentials(&clip(&text, MAX_TEXT)), source });
         if (self.messages.len() + self.dropped).is_multiple_of(RELEASE_EVERY) {
-            session.post("Runtime.releaseObjectGroup", json!({ "objectGroup": "console" }));
+            session.post(&ReleaseObjectGroupParams::new("console"));
         }
         self.messages.back()
     }

@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use kashsearch_report::notice::{Dialog, DialogKind, Notice};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::{State, Tab};
+use crate::cdp::protocol::fetch::RequestId;
+use crate::cdp::protocol::page::HandleJavaScriptDialogParams;
 use crate::cdp::{Done, Event, Session};
-use crate::interception::Paused;
+use crate::interception::{Paused, answer_challenge};
 use crate::settle::Signal;
 use crate::{Error, Result};
 
@@ -24,7 +25,7 @@ enum Asker {
     /// A script, with the text that its prompt came with.
     Script { default: String },
     /// A server, whose request is held up.
-    Server { session: Session, request: String },
+    Server { session: Session, request: RequestId },
 }
 
 #[derive(Deserialize)]
@@ -41,7 +42,7 @@ struct Opening {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Challenged {
-    request_id: String,
+    request_id: RequestId,
     auth_challenge: Challenge,
 }
 
@@ -81,18 +82,15 @@ impl Tab {
         self.allow_downloads();
         let reply = match asker {
             Asker::Script { default } => {
-                let params = json!({ "accept": accept, "promptText": answers.first().unwrap_or(&&*default) });
-                self.session.call::<Done>("Page.handleJavaScriptDialog", params)
+                let text = answers.first().map_or(default, |answer| (*answer).into());
+                self.session.call::<Done>(&HandleJavaScriptDialogParams { accept, prompt_text: Some(text) })
             }
             Asker::Server { session, request } => {
-                let response = match answers {
-                    [name, password] if accept => {
-                        json!({ "response": "ProvideCredentials", "username": name, "password": password })
-                    }
-                    _ => json!({ "response": "CancelAuth" }),
+                let login = match *answers {
+                    [name, password] if accept => Some((name, password)),
+                    _ => None,
                 };
-                session
-                    .call("Fetch.continueWithAuth", json!({ "requestId": request, "authChallengeResponse": response }))
+                session.call(&answer_challenge(&request, login))
             }
         };
         reply.await.map(drop)
@@ -105,7 +103,7 @@ impl Tab {
             "prompt" => DialogKind::Prompt,
             "beforeunload" => DialogKind::Leave,
             _ => {
-                self.session.post("Page.handleJavaScriptDialog", json!({ "accept": true }));
+                self.session.post(&HandleJavaScriptDialogParams::new(true));
                 self.journal.note(Notice::Alert(message));
                 return Some(());
             }

@@ -8,11 +8,15 @@ use std::time::{Duration, Instant};
 use kashsearch_page::dom::Key;
 use kashsearch_page::geometry::Point;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::pointer::mouse_event;
 use super::{State, Tab};
 use crate::Result;
+use crate::cdp::protocol::DispatchDragEventParams;
+use crate::cdp::protocol::input::DispatchDragEventType::{DragCancel, DragEnter, DragOver};
+use crate::cdp::protocol::input::DispatchMouseEventType::{MouseMoved, MousePressed, MouseReleased};
+use crate::cdp::protocol::input::{DispatchDragEventType, MouseButton, SetInterceptDragsParams};
 use crate::cdp::{Done, Event, Session};
 
 /// How many moves a drag is made of.
@@ -34,11 +38,11 @@ pub struct Drag {
 impl Drop for Drag {
     fn drop(&mut self) {
         if let Some(load) = &self.load {
-            self.session.post("Input.dispatchDragEvent", drag_event("dragCancel", load, self.at));
+            self.session.post(&drag_event(DragCancel, load, self.at));
         }
-        self.session.post("Input.setInterceptDrags", json!({ "enabled": false }));
+        self.session.post(&SetInterceptDragsParams::new(false));
         if self.is_held {
-            self.session.post("Input.dispatchMouseEvent", mouse_event("mouseReleased", self.at, "left", 1));
+            self.session.post(&mouse_event(MouseReleased, self.at, MouseButton::Left, 1));
         }
     }
 }
@@ -53,11 +57,11 @@ impl Tab {
     pub async fn begin_drag(&self, source: Key, from: Point, towards: Point) -> Result<Option<Drag>> {
         self.state.lock().dragged = None;
         let mut drag = Drag { session: self.session.clone(), is_held: false, load: None, at: from };
-        self.call::<Done>("Input.setInterceptDrags", json!({ "enabled": true })).await?;
+        self.call::<Done>(&SetInterceptDragsParams::new(true)).await?;
         self.ask::<Done>(&self.frame_showing(source.document)?, "watchDrag", &[]).await?;
         self.move_pointer(from).await?;
         drag.is_held = true;
-        self.send_mouse(mouse_event("mousePressed", from, "left", 1)).await?;
+        self.send_mouse(mouse_event(MousePressed, from, MouseButton::Left, 1)).await?;
         if self.has_missed() {
             return self.abandon_drag(drag).await.map(|()| None);
         }
@@ -70,7 +74,7 @@ impl Tab {
             drag.load = self.journal.until_deadline(Instant::now() + HANDOVER_LIMIT, handed_over).await;
         }
         if let Some(load) = &drag.load {
-            self.carry("dragEnter", load, drag.at).await?;
+            self.carry(DragEnter, load, drag.at).await?;
         }
         Ok(Some(drag))
     }
@@ -92,7 +96,7 @@ impl Tab {
     /// Lets go without dropping, as far as the kind of drag allows.
     pub async fn abandon_drag(&self, drag: Drag) -> Result<()> {
         if let Some(load) = &drag.load {
-            self.carry("dragCancel", load, drag.at).await?;
+            self.carry(DragCancel, load, drag.at).await?;
         }
         self.let_go(drag).await
     }
@@ -103,14 +107,14 @@ impl Tab {
         self.ask::<Done>(&frame, "watchDrag", &[]).await?;
         // The first move onto an element only enters it.
         for _ in 0..2 {
-            self.carry("dragOver", load, at).await?;
+            self.carry(DragOver, load, at).await?;
         }
         let is_taken = self.ask(&frame, "takesDrop", &[]).await?;
-        self.carry(if is_taken { "drop" } else { "dragCancel" }, load, at).await.map(|()| is_taken)
+        self.carry(if is_taken { DispatchDragEventType::Drop } else { DragCancel }, load, at).await.map(|()| is_taken)
     }
 
-    pub(super) async fn carry(&self, kind: &str, load: &Value, at: Point) -> Result<()> {
-        self.send_input("Input.dispatchDragEvent", [drag_event(kind, load, at)]).await
+    pub(super) async fn carry(&self, kind: DispatchDragEventType, load: &Value, at: Point) -> Result<()> {
+        self.send_input([drag_event(kind, load, at)]).await
     }
 
     /// Each move is waited for, or the browser would merge them into one jump.
@@ -118,8 +122,8 @@ impl Tab {
         let from = std::mem::replace(&mut drag.at, to);
         for point in (1..=moves).map(|step| from.towards(to, f64::from(step) / f64::from(moves))) {
             match &drag.load {
-                Some(load) => self.carry("dragOver", load, point).await?,
-                None => self.send_mouse(mouse_event("mouseMoved", point, "left", 0)).await?,
+                Some(load) => self.carry(DragOver, load, point).await?,
+                None => self.send_mouse(mouse_event(MouseMoved, point, MouseButton::Left, 0)).await?,
             }
         }
         Ok(())
@@ -132,12 +136,12 @@ impl Tab {
             return Ok(());
         }
         drag.is_held = false;
-        self.send_mouse(mouse_event("mouseReleased", drag.at, "left", 1)).await
+        self.send_mouse(mouse_event(MouseReleased, drag.at, MouseButton::Left, 1)).await
     }
 }
 
-fn drag_event(kind: &str, load: &Value, Point { x, y }: Point) -> Value {
-    json!({ "type": kind, "x": x, "y": y, "data": load })
+fn drag_event(kind: DispatchDragEventType, load: &Value, Point { x, y }: Point) -> DispatchDragEventParams {
+    DispatchDragEventParams { r#type: kind, x, y, data: load.clone() }
 }
 
 pub(super) fn observe_drag(state: &mut State, event: &Event<'_>) -> Option<()> {

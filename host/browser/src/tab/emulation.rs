@@ -2,10 +2,14 @@
 
 use kashsearch_language::action::Emulation;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::Tab;
 use crate::cdp::Done;
+use crate::cdp::protocol::browser::GetVersionParams;
+use crate::cdp::protocol::emulation::{
+    MediaFeature, SetDeviceMetricsOverrideParams, SetEmulatedMediaParams, SetTouchEmulationEnabledParams,
+    SetUserAgentOverrideParams, UserAgentMetadata,
+};
 use crate::{Result, Viewport};
 
 const PHONE: Viewport = Viewport { width: 390, height: 844 };
@@ -25,7 +29,7 @@ impl Tab {
             state.viewport = viewport;
             device_metrics(viewport, state.is_handheld)
         };
-        self.call::<Done>("Emulation.setDeviceMetricsOverride", metrics).await.map(drop)
+        self.call::<Done>(&metrics).await.map(drop)
     }
 
     /// Imitates a device or a preference, and gives the new size if it is a device. `desktop` is the size without one.
@@ -39,43 +43,54 @@ impl Tab {
         };
         let is_handheld = what != Emulation::Desktop;
         let identity = if is_handheld {
-            let Version { product } = self.session.call("Browser.getVersion", json!({})).await?;
+            let Version { product } = self.session.call(&GetVersionParams {}).await?;
             handheld_identity(&product, what == Emulation::Phone)
         } else {
-            json!({ "userAgent": "" })
+            SetUserAgentOverrideParams::new("")
         };
-        self.call::<Done>("Emulation.setUserAgentOverride", identity).await?;
-        self.call::<Done>("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_handheld })).await?;
+        self.call::<Done>(&identity).await?;
+        self.call::<Done>(&SetTouchEmulationEnabledParams::new(is_handheld)).await?;
         self.state.lock().is_handheld = is_handheld;
         self.resize(viewport).await.map(|()| Some(viewport))
     }
 
     async fn prefer_colours(&self, scheme: &str) -> Result<()> {
-        let media = json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] });
+        let media =
+            SetEmulatedMediaParams::builder().feature(MediaFeature::new("prefers-color-scheme", scheme)).build();
         for frame in self.state.lock().frames.sessions() {
-            frame.post("Emulation.setEmulatedMedia", media.clone());
+            frame.post(&media);
         }
-        self.call::<Done>("Emulation.setEmulatedMedia", media).await.map(drop)
+        self.call::<Done>(&media).await.map(drop)
     }
 }
 
-pub(super) fn device_metrics(Viewport { width, height }: Viewport, is_handheld: bool) -> Value {
-    json!({
-        "width": width, "height": height, "screenWidth": width, "screenHeight": height,
-        "deviceScaleFactor": 1, "mobile": is_handheld,
-    })
+pub(super) fn device_metrics(
+    Viewport { width, height }: Viewport,
+    is_handheld: bool,
+) -> SetDeviceMetricsOverrideParams {
+    SetDeviceMetricsOverrideParams {
+        screen_width: Some(width.into()),
+        screen_height: Some(height.into()),
+        ..SetDeviceMetricsOverrideParams::new(width, height, 1.0, is_handheld)
+    }
 }
 
 /// What this version of Chrome calls itself on Android.
-fn handheld_identity(product: &str, is_phone: bool) -> Value {
+fn handheld_identity(product: &str, is_phone: bool) -> SetUserAgentOverrideParams {
     let major = product.split(['/', '.']).nth(1).unwrap_or_default();
     let form = if is_phone { "Mobile " } else { "" };
     let engine = "AppleWebKit/537.36 (KHTML, like Gecko)";
-    json!({
-        "userAgent": format!("Mozilla/5.0 (Linux; Android 10; K) {engine} Chrome/{major}.0.0.0 {form}Safari/537.36"),
-        "platform": "Linux armv81",
-        "userAgentMetadata": {
-            "platform": "Android", "platformVersion": "10", "architecture": "", "model": "K", "mobile": is_phone,
-        },
-    })
+    SetUserAgentOverrideParams {
+        user_agent: format!("Mozilla/5.0 (Linux; Android 10; K) {engine} Chrome/{major}.0.0.0 {form}Safari/537.36"),
+        accept_language: None,
+        platform: Some("Linux armv81".into()),
+        user_agent_metadata: UserAgentMetadata::builder()
+            .platform("Android")
+            .platform_version("10")
+            .architecture("")
+            .model("K")
+            .mobile(is_phone)
+            .build()
+            .ok(),
+    }
 }

@@ -6,19 +6,23 @@ use std::sync::Arc;
 use kashsearch_report::log::{Entry, UNCAUGHT};
 use kashsearch_report::notice::{LiveMessage, Notice};
 use serde::Deserialize;
-use serde_json::json;
 use url::Url;
 
 use super::console::{Console, Message};
 use super::files::HeldFile;
 use super::{Health, PageTools, State, Tab, dialogs, drag, pdf};
+use crate::cdp::protocol::page::SetInterceptFileChooserDialogParams;
+use crate::cdp::protocol::runtime::AddBindingParams;
+use crate::cdp::protocol::{
+    DOWNLOAD_WILL_BEGIN_IN_TAB, EnableWebMcpParams, fetch, input, inspector, page, runtime, target,
+};
 use crate::cdp::{Event, Session};
 use crate::downloads::DownloadId;
 use crate::log::PageStart;
-use crate::scripts::{AGENT, BINDING, HOOKS, WORLD};
+use crate::scripts::{BINDING, WORLD, document_scripts};
 use crate::settle::{Request, Signal, Wait};
 use crate::target::{Attached, Detached, auto_attach};
-use crate::traffic::network_buffers;
+use crate::traffic::report_requests;
 use crate::worker::Worker;
 
 const MAX_LIVE_MESSAGES: usize = 20;
@@ -101,56 +105,61 @@ impl Tab {
                 tab.journal.wake();
             }
         });
-        let commands = [
-            ("Page.enable", json!({})),
-            ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
-            ("Runtime.enable", json!({})),
-            ("Network.enable", network_buffers()),
-            ("WebMCP.enable", json!({})),
-            ("Runtime.addBinding", json!({ "name": BINDING, "executionContextName": WORLD })),
-            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *AGENT, "worldName": WORLD })),
-            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *HOOKS })),
-            // Worklets wait to be resumed even if they are not asked for.
-            ("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"])),
-        ];
-        let has_rules = !self.journal.traffic.lock().rules.is_empty();
-        let interception = self.interception().into_iter().filter(|(method, _)| has_rules || *method == "Fetch.enable");
-        for (method, params) in commands.into_iter().chain(interception) {
-            session.post(method, params);
+        session.post(&page::EnableParams::default());
+        session.post(&SetInterceptFileChooserDialogParams::new(true));
+        session.post(&runtime::EnableParams {});
+        session.post(&report_requests());
+        session.post(&EnableWebMcpParams {});
+        session.post(&AddBindingParams { name: BINDING.into(), execution_context_name: Some(WORLD.into()) });
+        document_scripts().iter().for_each(|script| session.post(script));
+        // Worklets wait to be resumed even if they are not asked for.
+        session.post(&auto_attach(&["iframe", "worker", "service_worker", "worklet"]));
+        if self.journal.traffic.lock().rules.is_empty() {
+            session.post(&self.hold_requests(false));
+        } else {
+            self.interception().iter().for_each(|command| session.post(&**command));
         }
-        session.post("Runtime.runIfWaitingForDebugger", json!({}));
+        session.resume();
     }
 
     fn handle(self: &Arc<Self>, session: &Session, event: &Event<'_>) -> Option<()> {
         let state = &mut *self.state.lock();
-        match event.method.split_once('.')? {
-            ("Network", _) => self.observe_network(state, session, None, event)?,
-            ("Fetch", "requestPaused") => match pdf::Response::of(event) {
+        match event.method {
+            fetch::EventRequestPaused::IDENTIFIER => match pdf::Response::of(event) {
                 Some(response) => self.decide_response(state, session, response),
                 None => self.decide_request(session, event)?,
             },
-            ("Runtime", _) => self.observe_runtime(state, session, event)?,
-            ("Page", "javascriptDialogOpening") => self.observe_dialog(state, event)?,
-            ("Page", "javascriptDialogClosed") => dialogs::observe_closing(state),
-            ("Fetch", "authRequired") if self.log_in_to_proxy(state, session, event).is_some() => {}
-            ("Fetch", "authRequired") => dialogs::observe_challenge(state, session, event)?,
-            ("Page", "fileChooserOpened") => self.observe_chooser(state, session, event)?,
-            ("Input", "dragIntercepted") => drag::observe_drag(state, event)?,
-            ("Page", "windowOpen") => state.effects.asked_for_tab = true,
-            ("Page", "downloadWillBegin") => {
+
+            page::EventJavascriptDialogOpening::IDENTIFIER => self.observe_dialog(state, event)?,
+            page::EventJavascriptDialogClosed::IDENTIFIER => dialogs::observe_closing(state),
+            fetch::EventAuthRequired::IDENTIFIER if self.log_in_to_proxy(state, session, event).is_some() => {}
+            fetch::EventAuthRequired::IDENTIFIER => dialogs::observe_challenge(state, session, event)?,
+            page::EventFileChooserOpened::IDENTIFIER => self.observe_chooser(state, session, event)?,
+            input::EventDragIntercepted::IDENTIFIER => drag::observe_drag(state, event)?,
+            page::EventWindowOpen::IDENTIFIER => state.effects.asked_for_tab = true,
+            DOWNLOAD_WILL_BEGIN_IN_TAB => {
                 state.effects.asked_for_download = true;
                 state.download = Some(event.read::<DownloadId>()?.guid);
             }
-            ("Page", "domContentEventFired") if session.is(&self.session) => state.observe(Signal::Parsed),
-            ("Page", "frameNavigated") => self.observe_commit(state, event.read::<Navigated>()?.frame),
-            ("Page", name) if name.starts_with("frame") || name == "navigatedWithinDocument" => {
-                self.observe_loading(state, name, event.read()?);
+            page::EventDomContentEventFired::IDENTIFIER if session.is(&self.session) => state.observe(Signal::Parsed),
+            page::EventFrameNavigated::IDENTIFIER => self.observe_commit(state, event.read::<Navigated>()?.frame),
+            page::EventFrameRequestedNavigation::IDENTIFIER
+            | page::EventFrameStartedNavigating::IDENTIFIER
+            | page::EventFrameStartedLoading::IDENTIFIER
+            | page::EventFrameStoppedLoading::IDENTIFIER
+            | page::EventFrameDetached::IDENTIFIER
+            | page::EventNavigatedWithinDocument::IDENTIFIER => {
+                self.observe_loading(state, event.method, event.read()?)
             }
-            ("Inspector", "targetCrashed") if session.is(&self.session) => state.health = Health::Crashed,
-            ("Inspector", "targetCrashed") => observe_frame_crash(state, session),
-            ("WebMCP", _) => self.observe_page_tools(state, event)?,
-            ("Target", _) => self.observe_target(state, session, event)?,
-            _ => {}
+            inspector::EventTargetCrashed::IDENTIFIER if session.is(&self.session) => state.health = Health::Crashed,
+            inspector::EventTargetCrashed::IDENTIFIER => observe_frame_crash(state, session),
+            // Each of these takes its own events and passes over the rest.
+            _ => {
+                self.observe_network(state, session, None, event);
+                self.observe_runtime(state, session, event);
+                self.observe_page_tools(state, event);
+                self.observe_target(state, session, event);
+            }
         }
         Some(())
     }
@@ -163,7 +172,7 @@ impl Tab {
         event: &Event<'_>,
     ) -> Option<()> {
         match event.method {
-            "Target.attachedToTarget" => {
+            target::EventAttachedToTarget::IDENTIFIER => {
                 let Attached { session_id, target_info, .. } = event.read()?;
                 let child = parent.child(&session_id);
                 if let Some(worker) = Worker::new(&child, &target_info) {
@@ -175,7 +184,9 @@ impl Tab {
                     child.resume();
                 }
             }
-            "Target.detachedFromTarget" => state.remove_target(&parent.child(&event.read::<Detached>()?.session_id)),
+            target::EventDetachedFromTarget::IDENTIFIER => {
+                state.remove_target(&parent.child(&event.read::<Detached>()?.session_id))
+            }
             _ => {}
         }
         Some(())
@@ -183,7 +194,7 @@ impl Tab {
 
     fn observe_runtime(&self, state: &mut State, session: &Session, event: &Event<'_>) -> Option<()> {
         match event.method {
-            "Runtime.executionContextCreated" => {
+            runtime::EventExecutionContextCreated::IDENTIFIER => {
                 let ContextCreated { context } = event.read()?;
                 state.origins.insert(context.origin);
                 if context.name == WORLD {
@@ -191,11 +202,11 @@ impl Tab {
                     state.has_changed = true;
                 }
             }
-            "Runtime.executionContextDestroyed" => {
+            runtime::EventExecutionContextDestroyed::IDENTIFIER => {
                 state.frames.remove_world(&event.read::<ContextDestroyed>()?.execution_context_unique_id);
             }
-            "Runtime.executionContextsCleared" => state.frames.remove_worlds(session),
-            "Runtime.exceptionThrown" | "Runtime.consoleAPICalled" => {
+            runtime::EventExecutionContextsCleared::IDENTIFIER => state.frames.remove_worlds(session),
+            runtime::EventExceptionThrown::IDENTIFIER | runtime::EventConsoleApiCalled::IDENTIFIER => {
                 let is_caused = state.is_caused();
                 let Message { level, text, .. } = state.console.observe(session, event)?;
                 self.journal.log.lock().push(
@@ -209,22 +220,24 @@ impl Tab {
                     _ => {}
                 }
             }
-            "Runtime.bindingCalled" => match crate::cdp::parse(&event.read::<BindingCalled>()?.payload).ok()? {
-                News::Changed => state.has_changed = true,
-                News::Missed => state.effects.has_missed = true,
-                News::Unclicked => state.effects.lacks_click = true,
-                News::Toast(message) if state.live_messages.len() < MAX_LIVE_MESSAGES => {
-                    state.live_messages.push(message)
+            runtime::EventBindingCalled::IDENTIFIER => {
+                match crate::cdp::parse(&event.read::<BindingCalled>()?.payload).ok()? {
+                    News::Changed => state.has_changed = true,
+                    News::Missed => state.effects.has_missed = true,
+                    News::Unclicked => state.effects.lacks_click = true,
+                    News::Toast(message) if state.live_messages.len() < MAX_LIVE_MESSAGES => {
+                        state.live_messages.push(message)
+                    }
+                    News::Toast(_) => {}
+                    News::Files(files) => state.held_files = Some(files),
+                    // Outside an action, it is the hand of a person at the window.
+                    News::Pressed if self.options.headed && !state.activity.is_acting() => self.allow_downloads(),
+                    News::Pressed => {}
+                    News::Password(password) => self.journal.secrets.note_found_password(&password),
+                    News::Copied(content) => *self.journal.clipboard.lock() = content,
+                    News::Reading(url) => state.observe_reading(&url),
                 }
-                News::Toast(_) => {}
-                News::Files(files) => state.held_files = Some(files),
-                // Outside an action, it is the hand of a person at the window.
-                News::Pressed if self.options.headed && !state.activity.is_acting() => self.allow_downloads(),
-                News::Pressed => {}
-                News::Password(password) => self.journal.secrets.note_found_password(&password),
-                News::Copied(content) => *self.journal.clipboard.lock() = content,
-                News::Reading(url) => state.observe_reading(&url),
-            },
+            }
             _ => {}
         }
         Some(())
@@ -254,16 +267,22 @@ impl Tab {
         }
     }
 
-    fn observe_loading(&self, state: &mut State, name: &str, frame: InFrame) {
+    fn observe_loading(&self, state: &mut State, method: &str, frame: InFrame) {
         let stays_in_document = frame.navigation_type.to_lowercase().contains("samedocument");
-        match name {
-            "frameRequestedNavigation" if frame.disposition == "download" => state.effects.asked_for_download = true,
-            "frameRequestedNavigation" if frame.disposition != "currentTab" => state.effects.asked_for_tab = true,
-            _ if frame.frame_id != self.target => observe_inner_frame(state, name, &frame),
-            "frameRequestedNavigation" => state.observe(Signal::NavigationAsked),
-            "frameStartedNavigating" if !stays_in_document => state.observe(Signal::NavigationBegan),
-            "frameStoppedLoading" => state.observe(Signal::Stopped),
-            "navigatedWithinDocument" => {
+        match method {
+            page::EventFrameRequestedNavigation::IDENTIFIER if frame.disposition == "download" => {
+                state.effects.asked_for_download = true
+            }
+            page::EventFrameRequestedNavigation::IDENTIFIER if frame.disposition != "currentTab" => {
+                state.effects.asked_for_tab = true
+            }
+            _ if frame.frame_id != self.target => observe_inner_frame(state, method, &frame),
+            page::EventFrameRequestedNavigation::IDENTIFIER => state.observe(Signal::NavigationAsked),
+            page::EventFrameStartedNavigating::IDENTIFIER if !stays_in_document => {
+                state.observe(Signal::NavigationBegan)
+            }
+            page::EventFrameStoppedLoading::IDENTIFIER => state.observe(Signal::Stopped),
+            page::EventNavigatedWithinDocument::IDENTIFIER => {
                 state.has_changed = true;
                 state.observe(Signal::NavigatedInPlace);
             }
@@ -280,17 +299,21 @@ fn observe_frame_crash(state: &mut State, session: &Session) {
 }
 
 /// A frame that is loading counts as one request. Only one that a person's press sent somewhere is waited for in full.
-fn observe_inner_frame(state: &mut State, name: &str, InFrame { frame_id, reason, .. }: &InFrame) {
+fn observe_inner_frame(state: &mut State, method: &str, InFrame { frame_id, reason, .. }: &InFrame) {
     let id = frame_id.to_string();
-    match name {
-        "frameRequestedNavigation" | "frameStartedLoading" if !state.activity.is_awaited(&id) => {
+    match method {
+        page::EventFrameRequestedNavigation::IDENTIFIER | page::EventFrameStartedLoading::IDENTIFIER
+            if !state.activity.is_awaited(&id) =>
+        {
             let is_pressed = reason.starts_with("formSubmission") || reason == "anchorClick";
             let wait = if is_pressed { Wait::Full } else { state.brief_wait() };
             let habit = super::network::habit(&id);
             state.observe(Signal::RequestBegan(Request { id, habit, label: "a frame is loading".into(), wait }));
         }
-        "frameDetached" if reason == "swap" => {}
-        "frameStoppedLoading" | "frameDetached" => state.observe(Signal::RequestEnded(id)),
+        page::EventFrameDetached::IDENTIFIER if reason == "swap" => {}
+        page::EventFrameStoppedLoading::IDENTIFIER | page::EventFrameDetached::IDENTIFIER => {
+            state.observe(Signal::RequestEnded(id))
+        }
         _ => {}
     }
 }

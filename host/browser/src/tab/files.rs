@@ -10,6 +10,9 @@ use serde_json::json;
 
 use super::takeover::{Node, announce};
 use super::{State, Tab};
+use crate::cdp::protocol::SetFileInputFilesParams;
+use crate::cdp::protocol::dom::BackendNodeId;
+use crate::cdp::protocol::input::DispatchDragEventType::DragEnter;
 use crate::cdp::{Done, Event, Session};
 use crate::{Error, Result};
 
@@ -21,7 +24,7 @@ const COPY: u8 = 1;
 pub struct Chooser {
     session: Session,
     /// The file input that it fills.
-    input: u64,
+    input: BackendNodeId,
     /// Whether it takes more than one file.
     pub takes_several: bool,
 }
@@ -30,7 +33,7 @@ pub struct Chooser {
 #[serde(rename_all = "camelCase")]
 struct Opened {
     mode: String,
-    backend_node_id: Option<u64>,
+    backend_node_id: Option<BackendNodeId>,
 }
 
 /// A file as a file input holds it.
@@ -68,16 +71,16 @@ impl Tab {
         }
         self.act_in_frame_of(input)?;
         let frame = self.frame_showing(input.document)?;
-        let Described { node } = frame.call_on(input.element, "DOM.describeNode", json!({})).await?;
+        let Described { node } = frame.describe(input.element).await?;
         self.fill_file_input(&frame.session, node.backend_node_id, files).await
     }
 
     /// Chrome reports success whatever became of the files, so the input is read back.
-    async fn fill_file_input(&self, session: &Session, input: u64, files: &[PathBuf]) -> Result<()> {
+    async fn fill_file_input(&self, session: &Session, input: BackendNodeId, files: &[PathBuf]) -> Result<()> {
         self.state.lock().held_files = None;
         self.answer(session, announce(session, "kashsearch:file-input", input)).await?;
-        let params = json!({ "backendNodeId": input, "files": files });
-        self.deliver(session.call::<Done>("DOM.setFileInputFiles", params)).await?;
+        let paths = files.iter().map(|path| path.to_string_lossy().into()).collect();
+        self.deliver(session.call::<Done>(&SetFileInputFilesParams { backend_node_id: input, files: paths })).await?;
         let Some(held) = self.state.lock().held_files.take() else { return Ok(()) };
         match files.iter().find(|path| !held.iter().any(|file| file.is(path))) {
             Some(path) => Err(Error::FileNotAttached(path.clone())),
@@ -88,7 +91,7 @@ impl Tab {
     /// Drops files on the element `zone`, which lies at `at`, and says whether it took them.
     pub async fn drop_files(&self, zone: Key, at: Point, files: &[PathBuf]) -> Result<bool> {
         let load = json!({ "items": [], "files": files, "dragOperationsMask": COPY });
-        self.carry("dragEnter", &load, at).await?;
+        self.carry(DragEnter, &load, at).await?;
         self.drop_load(&load, zone, at).await
     }
 

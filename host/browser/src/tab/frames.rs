@@ -8,11 +8,17 @@ use kashsearch_page::dom::{DocumentId, ElementId, Key};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
 use super::Tab;
 use super::inject::Exception;
+use crate::cdp::protocol::argument;
+use crate::cdp::protocol::dom::DescribeNodeParams;
+use crate::cdp::protocol::page::CreateIsolatedWorldParams;
+use crate::cdp::protocol::runtime::{
+    CallFunctionOnParams, EvaluateParams, ExecutionContextId, ReleaseObjectParams, RemoteObjectId,
+};
 use crate::cdp::{self, CALL_LIMIT, Done, Session};
 use crate::scripts::{AGENT, CALL_AGENT, WORLD};
 use crate::{Error, Result};
@@ -87,6 +93,13 @@ impl Frames {
     }
 }
 
+/// An isolated world.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct World {
+    pub execution_context_id: ExecutionContextId,
+}
+
 /// What a script gave.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -99,7 +112,7 @@ pub(crate) struct Evaluation {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct RemoteObject {
     pub value: Option<Box<RawValue>>,
-    pub object_id: Option<String>,
+    pub object_id: Option<RemoteObjectId>,
     pub description: Option<String>,
     pub subtype: Option<String>,
 }
@@ -118,8 +131,7 @@ impl Frame {
         function: &'static str,
         arguments: &[Value],
     ) -> impl Future<Output = Result<R>> + use<R> {
-        let reply =
-            self.session.call_within(limit, "Runtime.callFunctionOn", self.agent_call(function, arguments, true));
+        let reply = self.session.call_within(limit, &self.agent_call(function, arguments, true));
         async move {
             let RemoteObject { value, .. } = Evaluation::into_result(reply.await?)?;
             let parsed = cdp::parse(value.as_deref().map_or("null", RawValue::get));
@@ -129,33 +141,26 @@ impl Frame {
 
     /// Calls a function of the agent whose outcome does not matter.
     pub fn tell(&self, function: &'static str) {
-        self.session.post("Runtime.callFunctionOn", self.agent_call(function, &[], true));
+        self.session.post(&self.agent_call(function, &[], true));
     }
 
-    /// Sends a command that takes an element as its `objectId`.
-    pub async fn call_on<R: DeserializeOwned>(
-        &self,
-        element: ElementId,
-        method: &'static str,
-        mut params: Value,
-    ) -> Result<R> {
-        let lookup =
-            self.session.call("Runtime.callFunctionOn", self.agent_call("elementOf", &[element.into()], false));
+    /// What Chrome knows of an element.
+    pub async fn describe<R: DeserializeOwned>(&self, element: ElementId) -> Result<R> {
+        let lookup = self.session.call(&self.agent_call("elementOf", &[element.into()], false));
         let object = Evaluation::into_result(lookup.await?)?.object_id.ok_or(Error::DocumentGone)?;
-        params["objectId"] = object.as_str().into();
-        let reply = self.session.call(method, params);
-        self.session.post("Runtime.releaseObject", json!({ "objectId": object }));
+        let reply = self.session.call(&DescribeNodeParams::builder().object_id(object.clone()).build());
+        self.session.post(&ReleaseObjectParams::new(object));
         reply.await
     }
 
-    fn agent_call(&self, function: &str, arguments: &[Value], by_value: bool) -> Value {
-        let name = json!({ "value": function });
-        let arguments: Vec<_> =
-            [name].into_iter().chain(arguments.iter().map(|value| json!({ "value": value }))).collect();
-        json!({
-            "functionDeclaration": CALL_AGENT, "arguments": arguments, "uniqueContextId": self.world,
-            "returnByValue": by_value, "awaitPromise": true,
-        })
+    fn agent_call(&self, function: &str, arguments: &[Value], by_value: bool) -> CallFunctionOnParams {
+        CallFunctionOnParams {
+            arguments: Some([argument(function)].into_iter().chain(arguments.iter().cloned().map(argument)).collect()),
+            unique_context_id: Some(self.world.to_string()),
+            return_by_value: Some(by_value),
+            await_promise: Some(true),
+            ..CallFunctionOnParams::new(CALL_AGENT)
+        }
     }
 }
 
@@ -192,19 +197,21 @@ impl Tab {
 
     /// The top frame. A document that came without the agent, such as one that runs no scripts, is given it now.
     pub(super) async fn top_frame(&self) -> Result<Frame> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct World {
-            execution_context_id: u64,
-        }
         let known = || self.state.lock().frames.get(&self.target).cloned();
         if let Some(frame) = known() {
             return Ok(frame);
         }
-        let world: World =
-            self.call("Page.createIsolatedWorld", json!({ "frameId": self.target, "worldName": WORLD })).await?;
-        self.call::<Done>("Runtime.evaluate", json!({ "expression": *AGENT, "contextId": world.execution_context_id }))
+        let World { execution_context_id } = self.call(&self.isolated_world(WORLD)).await?;
+        self.call::<Done>(&EvaluateParams { context_id: Some(execution_context_id), ..EvaluateParams::new(&*AGENT) })
             .await?;
         known().ok_or(Error::DocumentGone)
+    }
+
+    /// Makes a [`World`] in the top frame. Chrome gives the one that it has, if there is one of this name.
+    pub(super) fn isolated_world(&self, name: &str) -> CreateIsolatedWorldParams {
+        CreateIsolatedWorldParams {
+            world_name: Some(name.into()),
+            ..CreateIsolatedWorldParams::new(self.target.to_string())
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! Runs a caller's JavaScript in the page's own world.
 
 use serde::Deserialize;
-use serde_json::json;
 
 use super::Tab;
 use super::console::Stack;
 use super::frames::{Evaluation, RemoteObject};
-use crate::cdp::{self, Done};
+use crate::cdp::protocol::ping;
+use crate::cdp::protocol::runtime::{CallArgument, CallFunctionOnParams, EvaluateParams, ReleaseObjectGroupParams};
+use crate::cdp::{self, Command, Done};
 use crate::{Error, Result};
 
 const SHOW: &str = include_str!("../scripts/show.js");
@@ -42,32 +43,38 @@ impl Tab {
             }
             outcome => outcome,
         };
-        self.session.post("Runtime.releaseObjectGroup", json!({ "objectGroup": GROUP }));
+        self.session.post(&ReleaseObjectGroupParams::new(GROUP));
         outcome
     }
 
     async fn evaluate(&self, script: &str) -> Result<String> {
-        let params = json!({
-            "expression": script, "replMode": true, "awaitPromise": true, "userGesture": true, "objectGroup": GROUP,
-        });
-        let mut value = self.run("Runtime.evaluate", params).await?;
+        let evaluate = EvaluateParams {
+            repl_mode: Some(true),
+            await_promise: Some(true),
+            user_gesture: Some(true),
+            object_group: Some(GROUP.into()),
+            ..EvaluateParams::new(script)
+        };
+        let mut value = self.run(&evaluate).await?;
         if let Some(object) = &value.object_id {
-            let show = SHOW.replacen("export ", "", 1);
-            let params = json!({
-                "functionDeclaration": show, "objectId": object, "arguments": [{ "objectId": object }],
-                "awaitPromise": true, "returnByValue": true,
-            });
-            value = self.run("Runtime.callFunctionOn", params).await?;
+            let show = CallFunctionOnParams {
+                object_id: Some(object.clone()),
+                arguments: Some(vec![CallArgument::builder().object_id(object.clone()).build()]),
+                await_promise: Some(true),
+                return_by_value: Some(true),
+                ..CallFunctionOnParams::new(SHOW.replacen("export ", "", 1))
+            };
+            value = self.run(&show).await?;
         }
         let json = value.value.as_ref().map(|value| value.get());
         let text = json.map(|json| cdp::parse(json).unwrap_or_else(|_| json.to_owned()));
         Ok(text.or(value.description).unwrap_or_else(|| value.subtype.unwrap_or_else(|| "undefined".into())))
     }
 
-    async fn run(&self, method: &'static str, params: serde_json::Value) -> Result<RemoteObject> {
+    async fn run(&self, command: &dyn Command) -> Result<RemoteObject> {
         self.check()?;
         let reply = async {
-            match self.session.call::<Evaluation>(method, params).await {
+            match self.session.call::<Evaluation>(command).await {
                 Err(Error::Timeout(_)) if self.is_responsive().await => Err(Error::ScriptTimeout),
                 reply => reply,
             }
@@ -78,6 +85,6 @@ impl Tab {
     /// Tells a script that is waiting for something from one that is running.
     async fn is_responsive(&self) -> bool {
         let limit = std::time::Duration::from_millis(500);
-        self.session.call_within::<Done>(limit, "Runtime.evaluate", json!({ "expression": "0" })).await.is_ok()
+        self.session.call_within::<Done>(limit, &ping()).await.is_ok()
     }
 }

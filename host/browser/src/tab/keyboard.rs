@@ -7,27 +7,29 @@ use serde_json::{Value, json};
 
 use super::Tab;
 use crate::cdp::Done;
+use crate::cdp::protocol::input::DispatchKeyEventType::{KeyDown, KeyUp, RawKeyDown};
+use crate::cdp::protocol::input::{DispatchKeyEventParams, InsertTextParams};
 use crate::{Error, Result};
 
 /// The key code that an input method reports while it enters text.
-const COMPOSING: u8 = 229;
+const COMPOSING: i64 = 229;
 
 impl Tab {
     /// Presses a key while its modifiers are held.
     pub async fn press(&self, chord: &Chord) -> Result<()> {
         if !(self.shares_clipboard() && is_paste(chord)) {
-            return self.send_input("Input.dispatchKeyEvent", key_events(chord)).await;
+            return self.send_input(key_events(chord)).await;
         }
         let own = json!(*self.journal.clipboard.lock());
         self.offer_clipboard(own).await?;
-        let sent = self.send_input("Input.dispatchKeyEvent", key_events(chord)).await;
+        let sent = self.send_input(key_events(chord)).await;
         let _ = self.offer_clipboard(Value::Null).await;
         sent
     }
 
     /// Presses a key so many times, without waiting between them.
     pub async fn repeat(&self, chord: &Chord, times: usize) -> Result<()> {
-        self.send_input("Input.dispatchKeyEvent", std::iter::repeat_n(key_events(chord), times).flatten()).await
+        self.send_input(std::iter::repeat_n(key_events(chord), times).flatten()).await
     }
 
     /// Whether the system's clipboard may hold what a person, or another agent, has copied.
@@ -48,11 +50,17 @@ impl Tab {
 
     /// Enters text in one stroke, as an input method does, with a key going down before it and up after it.
     pub async fn insert_text(&self, text: &str) -> Result<()> {
-        let stroke = |kind| [json!({ "type": kind, "key": "Unidentified", "windowsVirtualKeyCode": COMPOSING })];
-        self.send_input("Input.dispatchKeyEvent", stroke("rawKeyDown")).await?;
-        self.send_input("Input.insertText", [json!({ "text": text })]).await?;
+        let stroke = |kind| {
+            [DispatchKeyEventParams {
+                key: Some("Unidentified".into()),
+                windows_virtual_key_code: Some(COMPOSING),
+                ..DispatchKeyEventParams::new(kind)
+            }]
+        };
+        self.send_input(stroke(RawKeyDown)).await?;
+        self.send_input([InsertTextParams::new(text)]).await?;
         match self.check() {
-            Ok(()) => self.send_input("Input.dispatchKeyEvent", stroke("keyUp")).await,
+            Ok(()) => self.send_input(stroke(KeyUp)).await,
             Err(_) => Ok(()),
         }
     }
@@ -81,21 +89,22 @@ fn is_paste(Chord { modifiers, key, .. }: &Chord) -> bool {
         || key == "Paste"
 }
 
-fn key_events(chord: &Chord) -> Vec<Value> {
-    let event = |kind: &str, key: &Chord, modifiers: Modifiers| {
-        json!({
-            "type": kind, "key": key.key, "code": key.code, "windowsVirtualKeyCode": key.virtual_key,
-            "modifiers": modifiers.bits(),
-        })
+fn key_events(chord: &Chord) -> Vec<DispatchKeyEventParams> {
+    let event = |kind, key: &Chord, modifiers: Modifiers| DispatchKeyEventParams {
+        key: Some(key.key.clone()),
+        code: Some(key.code.clone()),
+        windows_virtual_key_code: Some(key.virtual_key.into()),
+        modifiers: Some(modifiers.bits().into()),
+        ..DispatchKeyEventParams::new(kind)
     };
-    let mut down = event("rawKeyDown", chord, chord.modifiers);
+    let mut down = event(RawKeyDown, chord, chord.modifiers);
     if let Some(text) = chord.text() {
-        (down["type"], down["text"]) = ("keyDown".into(), text.into());
+        (down.r#type, down.text) = (KeyDown, Some(text.into()));
     }
-    down["commands"] = json!(editing_command(chord).as_slice());
-    let held = chord.held_keys().map(|key| event("rawKeyDown", &key, chord.modifiers));
-    let released = chord.held_keys().rev().map(|key| event("keyUp", &key, Modifiers::empty()));
-    held.chain([down, event("keyUp", chord, chord.modifiers)]).chain(released).collect()
+    down.commands = Some(Vec::from_iter(editing_command(chord).map(String::from)));
+    let held = chord.held_keys().map(|key| event(RawKeyDown, &key, chord.modifiers));
+    let released = chord.held_keys().rev().map(|key| event(KeyUp, &key, Modifiers::empty()));
+    held.chain([down, event(KeyUp, chord, chord.modifiers)]).chain(released).collect()
 }
 
 /// What a shortcut does to text. On macOS the system and not the browser knows this, so it has to be sent along.

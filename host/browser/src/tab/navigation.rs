@@ -4,11 +4,13 @@ use std::time::Instant;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 use url::Url;
 
 use super::{Health, Tab};
-use crate::cdp::Done;
+use crate::cdp::protocol::page::{
+    GetNavigationHistoryParams, NavigateParams, NavigateToHistoryEntryParams, ReloadParams, StopLoadingParams,
+};
+use crate::cdp::{Command, Done};
 use crate::downloads::Allowance;
 use crate::settle::{NAVIGATION_LIMIT, Signal};
 use crate::{Error, Result};
@@ -30,7 +32,7 @@ struct History {
 
 #[derive(Deserialize)]
 struct HistoryEntry {
-    id: u64,
+    id: i64,
     url: String,
 }
 
@@ -42,8 +44,7 @@ const EMPTY_ERROR_PAGE: &str = "net::ERR_HTTP_RESPONSE_CODE_FAILURE";
 impl Tab {
     /// Opens an address.
     pub async fn go_to(&self, url: &Url) -> Result<()> {
-        let Some(Navigated { error_text, is_download }) = self.leave("Page.navigate", json!({ "url": url })).await?
-        else {
+        let Some(Navigated { error_text, is_download }) = self.leave(&NavigateParams::new(url.as_str())).await? else {
             return Ok(());
         };
         self.state.lock().effects.asked_for_download |= is_download;
@@ -60,7 +61,7 @@ impl Tab {
 
     /// Loads the page again.
     pub async fn reload(&self) -> Result<()> {
-        self.leave::<Done>("Page.reload", json!({})).await.map(drop)
+        self.leave::<Done>(&ReloadParams::default()).await.map(drop)
     }
 
     /// Goes to the page before this one.
@@ -74,16 +75,16 @@ impl Tab {
     }
 
     async fn traverse(&self, steps: isize, direction: &'static str) -> Result<()> {
-        let History { current_index, entries } = self.session.call("Page.getNavigationHistory", json!({})).await?;
+        let History { current_index, entries } = self.session.call(&GetNavigationHistoryParams {}).await?;
         // The blank page that a tab opens with is no place to go back to.
         let index =
             current_index.checked_add_signed(steps).filter(|index| *index > 0 || entries[0].url != "about:blank");
         let entry = index.and_then(|index| entries.get(index)).ok_or(Error::EndOfHistory(direction))?;
-        self.leave::<Done>("Page.navigateToHistoryEntry", json!({ "entryId": entry.id })).await.map(drop)
+        self.leave::<Done>(&NavigateToHistoryEntryParams::new(entry.id)).await.map(drop)
     }
 
     /// Sends a command that leaves the page. There is no reply if the page asks whether to, or the next one asks something.
-    async fn leave<R: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<Option<R>> {
+    async fn leave<R: DeserializeOwned>(&self, command: &dyn Command) -> Result<Option<R>> {
         if self.dialog().is_some() {
             self.answer_dialog(false, &[]).await?;
         }
@@ -98,7 +99,7 @@ impl Tab {
         }
         // A move within the document is an action in it. The page may be frozen, so its answer is not waited for.
         self.state.lock().frames.all().for_each(|frame| frame.tell("beginAction"));
-        match self.answer(&self.session, self.session.call_within(NAVIGATION_LIMIT, method, params)).await {
+        match self.answer(&self.session, self.session.call_within(NAVIGATION_LIMIT, command)).await {
             Err(Error::Dialog(_)) => Ok(None),
             reply => reply.map(Some),
         }
@@ -106,7 +107,7 @@ impl Tab {
 
     /// Gives up on a page that has not come, and says so.
     pub(super) fn stop_loading(&self) -> Error {
-        self.session.post("Page.stopLoading", json!({}));
+        self.session.post(&StopLoadingParams {});
         self.state.lock().observe(Signal::Stopped);
         Error::NavigationTimeout
     }

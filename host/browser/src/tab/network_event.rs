@@ -5,6 +5,10 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::cdp::Event;
+use crate::cdp::protocol::network::{
+    EventLoadingFailed, EventLoadingFinished, EventRequestWillBeSent, EventResponseReceived,
+    EventWebSocketFrameReceived, EventWebSocketFrameSent,
+};
 use crate::settle::Body;
 
 /// Media types whose body is not meant to end.
@@ -31,11 +35,11 @@ impl NetworkEvent {
 
     pub fn read(event: &Event<'_>) -> Option<Self> {
         Some(match event.method {
-            "Network.requestWillBeSent" => Self::Sent(event.read()?),
-            "Network.responseReceived" => Self::Answered(event.read()?),
-            "Network.loadingFinished" | "Network.loadingFailed" => Self::Ended(event.read()?),
-            "Network.webSocketFrameSent" => Self::SocketSent(event.read::<Socket>()?.request_id),
-            "Network.webSocketFrameReceived" => Self::SocketAnswered(event.read::<Socket>()?.request_id),
+            EventRequestWillBeSent::IDENTIFIER => Self::Sent(event.read()?),
+            EventResponseReceived::IDENTIFIER => Self::Answered(event.read()?),
+            EventLoadingFinished::IDENTIFIER | EventLoadingFailed::IDENTIFIER => Self::Ended(event.read()?),
+            EventWebSocketFrameSent::IDENTIFIER => Self::SocketSent(event.read::<Socket>()?.request_id),
+            EventWebSocketFrameReceived::IDENTIFIER => Self::SocketAnswered(event.read::<Socket>()?.request_id),
             _ => return None,
         })
     }

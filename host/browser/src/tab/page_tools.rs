@@ -3,10 +3,11 @@
 use std::time::Instant;
 
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::frames::RemoteObject;
 use super::{State, Tab};
+use crate::cdp::protocol::{CancelInvocationParams, InvokeToolParams, TOOL_RESPONDED, TOOLS_ADDED, TOOLS_REMOVED};
 use crate::cdp::{CALL_LIMIT, Event};
 use crate::{Error, Result};
 
@@ -83,8 +84,8 @@ impl Tab {
     /// Begins an action that calls `tool`, and gives its output; null if it leaves the page or opens a dialog first.
     pub async fn call_page_tool(&self, tool: &PageTool, input: Map<String, Value>) -> Result<Value> {
         self.begin_action().await?;
-        let params = json!({ "frameId": tool.frame_id, "toolName": tool.name, "input": input });
-        let id = match self.call::<Responded>("WebMCP.invokeTool", params).await {
+        let invoke = InvokeToolParams { frame_id: tool.frame_id.clone(), tool_name: tool.name.clone(), input };
+        let id = match self.call::<Responded>(&invoke).await {
             Ok(invoked) if !tool.awaits_submit() => invoked.invocation_id,
             Ok(_) | Err(Error::Dialog(_)) => return Ok(Value::Null),
             Err(error) => return Err(error.after_input()),
@@ -99,7 +100,7 @@ impl Tab {
             })
         };
         self.journal.until_deadline(Instant::now() + CALL_LIMIT, ended).await.unwrap_or_else(|| {
-            self.session.post("WebMCP.cancelInvocation", json!({ "invocationId": id }));
+            self.session.post(&CancelInvocationParams { invocation_id: id });
             Err(Error::ScriptTimeout)
         })
     }
@@ -107,13 +108,13 @@ impl Tab {
     pub(super) fn observe_page_tools(&self, state: &mut State, event: &Event<'_>) -> Option<()> {
         let PageTools { tools, last_response } = &mut state.page_tools;
         match event.method {
-            "WebMCP.toolsAdded" | "WebMCP.toolsRemoved" => {
+            TOOLS_ADDED | TOOLS_REMOVED => {
                 for changed in event.read::<Changed>()?.tools.into_iter().filter(|it| *it.frame_id == *self.target) {
                     tools.retain(|tool| tool.name != changed.name);
-                    tools.extend((event.method == "WebMCP.toolsAdded" && tools.len() < MAX_TOOLS).then_some(changed));
+                    tools.extend((event.method == TOOLS_ADDED && tools.len() < MAX_TOOLS).then_some(changed));
                 }
             }
-            "WebMCP.toolResponded" => *last_response = event.read(),
+            TOOL_RESPONDED => *last_response = event.read(),
             _ => {}
         }
         Some(())

@@ -16,18 +16,22 @@ use kashsearch_report::notice::Notice;
 use kashsearch_text::escape::quote;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
-use serde_json::json;
 use tempfile::NamedTempFile;
 use url::Url;
 
 use super::{State, Tab};
+use crate::cdp::protocol::fetch::{
+    ContinueRequestParams, FailRequestParams, RequestId, TakeResponseBodyAsStreamParams,
+};
+use crate::cdp::protocol::io::{CloseParams, ReadParams, StreamHandle};
+use crate::cdp::protocol::network::ErrorReason;
 use crate::cdp::{Event, Session};
 use crate::settle::NAVIGATION_LIMIT;
-use crate::{create_private_folder, downloads};
+use crate::{create_private_folder, downloads, interception};
 
 /// The page is made of a stranger's text, and has the origin of the site that serves it.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'";
-const CHUNK: usize = 1 << 20;
+const CHUNK: i64 = 1 << 20;
 
 /// Makes a page of a PDF.
 pub trait PdfReader: fmt::Debug + Send + Sync {
@@ -42,7 +46,7 @@ pub trait PdfReader: fmt::Debug + Send + Sync {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Response {
-    request_id: String,
+    request_id: RequestId,
     request: Address,
     frame_id: String,
     response_status_code: Option<u16>,
@@ -130,7 +134,7 @@ impl Tab {
             }
             _ => {}
         }
-        session.post("Fetch.continueRequest", json!({ "requestId": response.request_id }));
+        session.post(&ContinueRequestParams::new(response.request_id));
     }
 
     fn is_within_limit(&self, bytes: u64) -> bool {
@@ -153,14 +157,11 @@ impl Tab {
             Ok(path) => {
                 self.journal.note(Notice::Download(path.clone()));
                 let headers = [("Content-Type", "text/html; charset=utf-8"), ("Content-Security-Policy", POLICY)];
-                let headers = headers.map(|(name, value)| json!({ "name": name, "value": value }));
-                let body = BASE64_STANDARD.encode(reader.html(&name, &path).await);
-                let page = json!({ "requestId": id, "responseCode": 200, "responseHeaders": headers, "body": body });
-                session.post("Fetch.fulfillRequest", page);
+                session.post(&interception::response(id, 200, &headers, &reader.html(&name, &path).await));
             }
             Err(error) => {
                 self.journal.note(downloads::failure(&name, &error));
-                session.post("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" }));
+                session.post(&FailRequestParams::new(id.clone(), ErrorReason::Aborted));
             }
         }
     }
@@ -169,7 +170,7 @@ impl Tab {
     async fn receive(&self, session: &Session, response: &Response) -> io::Result<NamedTempFile> {
         #[derive(Deserialize)]
         struct Taken {
-            stream: String,
+            stream: StreamHandle,
         }
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -182,12 +183,12 @@ impl Tab {
         let cut_off = || io::Error::other("it was cut off");
         create_private_folder(&self.options.downloads)?;
         let (mut file, mut length) = (NamedTempFile::new_in(&self.options.downloads)?, 0);
-        let taken = session.call("Fetch.takeResponseBodyAsStream", json!({ "requestId": response.request_id }));
+        let taken = session.call(&TakeResponseBodyAsStreamParams::new(response.request_id.clone()));
         let Taken { stream } = taken.await.map_err(|_| cut_off())?;
+        let read = ReadParams { handle: stream.clone(), offset: None, size: Some(CHUNK) };
         let copied = async {
             loop {
-                let chunk =
-                    session.call_within(NAVIGATION_LIMIT, "IO.read", json!({ "handle": stream, "size": CHUNK }));
+                let chunk = session.call_within(NAVIGATION_LIMIT, &read);
                 let Chunk { data, base64_encoded, eof } = chunk.await.map_err(|_| cut_off())?;
                 let bytes =
                     if base64_encoded { BASE64_STANDARD.decode(data).map_err(io::Error::other)? } else { data.into() };
@@ -202,7 +203,7 @@ impl Tab {
             }
         };
         let copied = copied.await;
-        session.post("IO.close", json!({ "handle": stream }));
+        session.post(&CloseParams::new(stream));
         copied.map(|()| file)
     }
 }

@@ -7,10 +7,12 @@ use kashsearch_language::action::{ClickKind, Motion};
 use kashsearch_page::dom::{DocumentId, ElementId, Key};
 use kashsearch_page::geometry::Point;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Tab;
-use crate::cdp::Done;
+use crate::cdp::protocol::input::DispatchMouseEventType::{MouseMoved, MousePressed, MouseReleased, MouseWheel};
+use crate::cdp::protocol::input::{DispatchMouseEventParams, DispatchMouseEventType, MouseButton};
+use crate::cdp::{Command, Done};
 use crate::{Error, Result};
 
 /// Where on screen to scroll an element to.
@@ -140,23 +142,19 @@ impl Tab {
 
     /// Moves the pointer.
     pub async fn move_pointer(&self, to: Point) -> Result<()> {
-        self.send_mouse(mouse_event("mouseMoved", to, "none", 0)).await
+        self.send_mouse(mouse_event(MouseMoved, to, MouseButton::None, 0)).await
     }
 
     /// Moves the pointer and clicks.
     pub async fn click(&self, at: Point, kind: ClickKind) -> Result<()> {
         let (button, count) = match kind {
-            ClickKind::Single => ("left", 1),
-            ClickKind::Double => ("left", 2),
-            ClickKind::Right => ("right", 1),
+            ClickKind::Single => (MouseButton::Left, 1),
+            ClickKind::Double => (MouseButton::Left, 2),
+            ClickKind::Right => (MouseButton::Right, 1),
         };
         let presses = (1..=count)
-            .flat_map(|count| ["mousePressed", "mouseReleased"].map(|kind| mouse_event(kind, at, button, count)));
-        self.send_input(
-            "Input.dispatchMouseEvent",
-            [mouse_event("mouseMoved", at, "none", 0)].into_iter().chain(presses),
-        )
-        .await
+            .flat_map(|count| [MousePressed, MouseReleased].map(|kind| mouse_event(kind, at, button.clone(), count)));
+        self.send_input([mouse_event(MouseMoved, at, MouseButton::None, 0)].into_iter().chain(presses)).await
     }
 
     /// Scrolls an element, or with none the window, of a document.
@@ -174,18 +172,19 @@ impl Tab {
         let frame = self.frame_showing(document)?;
         self.move_pointer(at).await?;
         self.ask::<Done>(&frame, "watchWheel", &[]).await?;
-        self.send_mouse(json!({ "type": "mouseWheel", "x": at.x, "y": at.y, "deltaX": by.x, "deltaY": by.y })).await?;
+        let wheel = DispatchMouseEventParams::new(MouseWheel, at.x, at.y);
+        self.send_mouse(DispatchMouseEventParams { delta_x: Some(by.x), delta_y: Some(by.y), ..wheel }).await?;
         self.ask(&frame, "endWheel", &[]).await
     }
 
-    pub(super) async fn send_mouse(&self, event: Value) -> Result<()> {
-        self.send_input("Input.dispatchMouseEvent", [event]).await
+    pub(super) async fn send_mouse(&self, event: DispatchMouseEventParams) -> Result<()> {
+        self.send_input([event]).await
     }
 
     /// Sends events one after another, and waits until the page has handled them.
-    pub(super) async fn send_input(&self, method: &'static str, events: impl IntoIterator<Item = Value>) -> Result<()> {
+    pub(super) async fn send_input(&self, events: impl IntoIterator<Item: Command>) -> Result<()> {
         self.check()?;
-        let replies: Vec<_> = events.into_iter().map(|event| self.session.call::<Done>(method, event)).collect();
+        let replies: Vec<_> = events.into_iter().map(|event| self.session.call::<Done>(&event)).collect();
         self.deliver(try_join_all(replies)).await
     }
 
@@ -200,7 +199,17 @@ impl Tab {
 }
 
 /// A move with a `button` is one during which that button is held.
-pub(super) fn mouse_event(kind: &str, Point { x, y }: Point, button: &str, count: u8) -> Value {
-    let force = if kind == "mouseReleased" || button == "none" { 0.0 } else { 0.5 };
-    json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": count, "force": force })
+pub(super) fn mouse_event(
+    kind: DispatchMouseEventType,
+    Point { x, y }: Point,
+    button: MouseButton,
+    count: u8,
+) -> DispatchMouseEventParams {
+    let force = if kind == MouseReleased || button == MouseButton::None { 0.0 } else { 0.5 };
+    DispatchMouseEventParams {
+        button: Some(button),
+        click_count: Some(count.into()),
+        force: Some(force),
+        ..DispatchMouseEventParams::new(kind, x, y)
+    }
 }

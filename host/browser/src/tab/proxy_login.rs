@@ -2,11 +2,12 @@
 
 use kashsearch_report::notice::Notice;
 use serde::Deserialize;
-use serde_json::json;
 
 use super::{State, Tab};
+use crate::cdp::protocol::fetch::RequestId;
 use crate::cdp::{Event, Session};
 use crate::credentials::Credentials;
+use crate::interception::answer_challenge;
 
 /// How many answered requests are remembered. Once a login has worked, Chrome repeats it by itself.
 const MAX_REMEMBERED: usize = 256;
@@ -14,7 +15,7 @@ const MAX_REMEMBERED: usize = 256;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Demand {
-    request_id: String,
+    request_id: RequestId,
     auth_challenge: Demander,
 }
 
@@ -35,13 +36,11 @@ impl Tab {
         if state.sent_proxy_login.len() >= MAX_REMEMBERED {
             state.sent_proxy_login.clear();
         }
-        let answer = if state.sent_proxy_login.insert(request.clone()) {
-            json!({ "response": "ProvideCredentials", "username": user, "password": password })
-        } else {
+        let is_first_try = state.sent_proxy_login.insert(request.clone());
+        if !is_first_try {
             self.journal.note(Notice::Note("the proxy refused the name and password in --proxy".into()));
-            json!({ "response": "CancelAuth" })
-        };
-        session.post("Fetch.continueWithAuth", json!({ "requestId": request, "authChallengeResponse": answer }));
+        }
+        session.post(&answer_challenge(&request, is_first_try.then_some((user, password))));
         Some(())
     }
 }

@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-
 use super::{Health, Tab};
 use crate::Error;
+use crate::cdp::protocol::page::CrashParams;
+use crate::cdp::protocol::ping;
+use crate::cdp::protocol::runtime::TerminateExecutionParams;
+use crate::cdp::protocol::target::GetTargetInfoParams;
 use crate::cdp::{CALL_LIMIT, Done, Session};
 
 /// How long a page that is not frozen takes to answer, at the most.
@@ -42,7 +44,7 @@ impl Tab {
         tokio::time::sleep(RELAPSE).await;
         if self.is_silent().await {
             tracing::warn!(tab = self.number, "the page froze again; ending its process");
-            self.session.post("Page.crash", json!({}));
+            self.session.post(&CrashParams {});
             let has_crashed = || (self.state.lock().health != Health::Well).then_some(());
             self.journal.until_deadline(Instant::now() + CALL_LIMIT, has_crashed).await;
         }
@@ -51,7 +53,7 @@ impl Tab {
     /// Frees a page that has not answered for [`CALL_LIMIT`], and says what held it.
     pub(super) async fn interrupt(&self, session: &Session) -> Error {
         // The browser answers this one itself, whatever the page is doing.
-        let sign_of_life = self.session.call_within::<Done>(BROWSER_LIMIT, "Target.getTargetInfo", json!({}));
+        let sign_of_life = self.session.call_within::<Done>(BROWSER_LIMIT, &GetTargetInfoParams::default());
         if let Err(Error::Timeout(_) | Error::Disconnected) = sign_of_life.await {
             self.session.hang_up().await;
             return Error::Disconnected;
@@ -65,14 +67,14 @@ impl Tab {
     }
 
     async fn is_silent(&self) -> bool {
-        let answer = self.session.call_within::<Done>(ANSWER_LIMIT, "Runtime.evaluate", json!({ "expression": "0" }));
+        let answer = self.session.call_within::<Done>(ANSWER_LIMIT, &ping());
         matches!(answer.await, Err(Error::Timeout(_))) && self.check().is_ok()
     }
 }
 
 async fn terminate(session: &Session) {
-    let terminated = session.call_within::<Done>(ANSWER_LIMIT, "Runtime.terminateExecution", json!({}));
+    let terminated = session.call_within::<Done>(ANSWER_LIMIT, &TerminateExecutionParams {});
     // If the script has just ended by itself, Chrome terminates the next one, which had better be this.
-    session.post("Runtime.evaluate", json!({ "expression": "0" }));
+    session.post(&ping());
     let _ = terminated.await;
 }

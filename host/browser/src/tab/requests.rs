@@ -12,13 +12,13 @@ use kashsearch_report::traffic::{Body, Exchange, Pattern, Treatment, mask_creden
 use kashsearch_text::clip;
 use mime::{CHARSET, Mime};
 use serde::Deserialize;
-use serde_json::json;
 use url::Position;
 
 use super::Tab;
 use super::navigation::ABORTED;
 use super::network_event::{Asked, NetworkEvent, Response, Sent};
 use crate::cdp::Session;
+use crate::cdp::protocol::network::GetResponseBodyParams;
 use crate::interception::MOCK_PHRASE;
 use crate::journal::Journal;
 use crate::traffic::Logged;
@@ -197,7 +197,7 @@ async fn read_body(journal: Arc<Journal>, Logged { session, id, has_ended, chars
         base64_encoded: bool,
     }
     let is_binary = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
-    let body = match session.call("Network.getResponseBody", json!({ "requestId": id })).await {
+    let body = match session.call(&GetResponseBodyParams::new(id.clone())).await {
         Ok(Content { body, base64_encoded: true }) => {
             BASE64_STANDARD.decode(body).ok().map(|it| Body::decode(&it, &charset))
         }

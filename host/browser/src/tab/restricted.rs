@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 use kashsearch_page::evaluator::{BoxFuture, EvaluateError, Evaluator};
 use kashsearch_page::{Node, Page};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Tab;
-use super::frames::Evaluation;
+use super::frames::{Evaluation, World};
+use crate::cdp::Command;
+use crate::cdp::protocol::runtime::{EvaluateParams, ExecutionContextId, TimeDelta};
 use crate::scripts::RESTRICTED;
 use crate::{Context, Error, cdp};
 
@@ -66,14 +68,7 @@ impl Evaluator for Restricted {
 
 impl Restricted {
     async fn run(&self, script: &str, deadline: Instant) -> crate::Result<Result<String, EvaluateError>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct World {
-            execution_context_id: u64,
-        }
-        // Chrome gives the world that it has, if there is one of this name.
-        let params = json!({ "frameId": self.tab.target(), "worldName": WORLD });
-        let world = self.send::<World>("Page.createIsolatedWorld", params, deadline).await?.execution_context_id;
+        let world = self.send::<World>(&self.tab.isolated_world(WORLD), deadline).await?.execution_context_id;
         if !self.tab.shows(self.page.document()) {
             return Err(Error::DocumentGone);
         }
@@ -103,7 +98,7 @@ impl Restricted {
     }
 
     /// The function or setter at which `body` is stopped, if that can be found soon. `scripts/culprit.js` says how.
-    async fn culprit(&self, world: u64, body: &str, deadline: Instant) -> Option<String> {
+    async fn culprit(&self, world: ExecutionContextId, body: &str, deadline: Instant) -> Option<String> {
         let deadline = Instant::now() + SEARCH_LIMIT.min(deadline.saturating_duration_since(Instant::now()) / 2);
         let probe = format!("kashsearchRestricted.firstReached(function () {{\n{body}\n}}, kashsearchRestricted.run)");
         let first_reached = async |names: &[&str], afterwards: bool| {
@@ -128,25 +123,36 @@ impl Restricted {
         suspect.filter(|_| is_guilty).map(String::from)
     }
 
-    async fn evaluate_in(&self, world: u64, code: &str, is_checked: bool, deadline: Instant) -> crate::Result<Outcome> {
+    async fn evaluate_in(
+        &self,
+        world: ExecutionContextId,
+        code: &str,
+        is_checked: bool,
+        deadline: Instant,
+    ) -> crate::Result<Outcome> {
         // With a timeout Chrome ends the script by itself, whatever becomes of this call.
-        let params = json!({
-            "expression": code, "contextId": world, "throwOnSideEffect": is_checked, "silent": true,
-            "returnByValue": true, "timeout": deadline.saturating_duration_since(Instant::now()).as_millis().max(1),
-        });
-        let value = self.send::<Evaluation>("Runtime.evaluate", params, deadline).await?.into_result()?.value;
+        let millis = deadline.saturating_duration_since(Instant::now()).as_millis().max(1);
+        let evaluate = EvaluateParams {
+            context_id: Some(world),
+            throw_on_side_effect: Some(is_checked),
+            silent: Some(true),
+            return_by_value: Some(true),
+            timeout: Some(TimeDelta::new(millis as f64)),
+            ..EvaluateParams::new(code)
+        };
+        let value = self.send::<Evaluation>(&evaluate, deadline).await?.into_result()?.value;
         let outcome = cdp::parse(value.as_deref().map_or("null", |value| value.get()));
-        outcome.map_err(|error| Error::Protocol { method: "Runtime.evaluate", message: error.to_string() })
+        outcome.map_err(|error| Error::Protocol { method: EvaluateParams::IDENTIFIER, message: error.to_string() })
     }
 
     /// Unlike the tab's own calls, one that runs out of time leaves the page's scripts alone.
-    async fn send<R>(&self, method: &'static str, params: Value, deadline: Instant) -> crate::Result<R>
+    async fn send<R>(&self, command: &dyn Command, deadline: Instant) -> crate::Result<R>
     where
         R: serde::de::DeserializeOwned,
     {
         self.tab.check()?;
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Error::Timeout(method))?;
-        self.tab.session.call_within(left, method, params).await
+        let left = deadline.checked_duration_since(Instant::now()).ok_or(Error::Timeout(command.method()))?;
+        self.tab.session.call_within(left, command).await
     }
 }
 

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use serde::Deserialize;
-use serde_json::json;
 use tokio::time::timeout;
 
 use super::Tab;
 use super::takeover::{announce, closed_shadow_roots};
 use crate::Result;
+use crate::cdp::protocol::network::SearchInResponseBodyParams;
 use crate::cdp::{Done, Session};
 
 /// How long a busy frame may hold up a capture.
@@ -36,8 +36,11 @@ impl Tab {
 
 /// Reading the whole tree is slow, so the response to the request `source` is searched first.
 fn search(session: &Session, source: &str) -> impl Future<Output = bool> + use<> {
-    let query = json!({ "requestId": source, "query": DECLARATION, "isRegex": true });
-    let matches = session.call_within::<Matches>(SEARCH_LIMIT, "Network.searchInResponseBody", query);
+    let query = SearchInResponseBodyParams {
+        is_regex: Some(true),
+        ..SearchInResponseBodyParams::new(source.to_owned(), DECLARATION)
+    };
+    let matches = session.call_within::<Matches>(SEARCH_LIMIT, &query);
     let session = session.clone();
     async move {
         matches.await.is_ok_and(|matches| !matches.result.is_empty())

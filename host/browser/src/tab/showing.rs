@@ -11,13 +11,14 @@ use serde_json::json;
 use super::Tab;
 use super::frames::Frame;
 use crate::cdp::Done;
+use crate::cdp::protocol::page;
+use crate::cdp::protocol::page::{CaptureScreenshotFormat, CaptureScreenshotParams};
 use crate::{Error, Result};
 
 /// No side of a picture is longer than this, in pixels.
 const MAX_SIDE: f64 = 2000.0;
 /// Small text is still sharp at this quality, out of 100.
 const COMPACT_QUALITY: u8 = 70;
-const CAPTURE: &str = "Page.captureScreenshot";
 
 #[derive(Deserialize)]
 struct Captured {
@@ -52,7 +53,8 @@ impl Tab {
     /// A picture of the screen that is small enough to keep many of: WebP, in Base64. What is `concealed` is black.
     pub async fn compact_screenshot(&self, concealed: &[Key]) -> Result<String> {
         let _reveal = self.conceal(concealed).await?;
-        let Captured { data } = self.call(CAPTURE, json!({ "format": "webp", "quality": COMPACT_QUALITY })).await?;
+        let capture = CaptureScreenshotParams::builder().format(CaptureScreenshotFormat::Webp).quality(COMPACT_QUALITY);
+        let Captured { data } = self.call(&capture.build()).await?;
         Ok(data)
     }
 
@@ -75,12 +77,20 @@ impl Tab {
         let scale = (MAX_SIDE / f64::from(area.width.max(area.height))).min(1.0);
         // A sliver must not shrink to nothing.
         let side = |length: i32| f64::from(length).max((1.0 / scale).ceil());
-        let clip = json!({ "x": area.x, "y": area.y, "width": side(area.width), "height": side(area.height), "scale": scale / density });
-        let params = json!({ "clip": clip, "captureBeyondViewport": area.intersection(viewport) != area });
-        let Captured { data } = self.call(CAPTURE, params).await?;
-        let png = BASE64_STANDARD
-            .decode(data)
-            .map_err(|error| Error::Protocol { method: CAPTURE, message: error.to_string() })?;
+        let clip = page::Viewport {
+            x: area.x.into(),
+            y: area.y.into(),
+            width: side(area.width),
+            height: side(area.height),
+            scale: scale / density,
+        };
+        let is_beyond = area.intersection(viewport) != area;
+        let capture = CaptureScreenshotParams::builder().clip(clip).capture_beyond_viewport(is_beyond).build();
+        let Captured { data } = self.call(&capture).await?;
+        let png = BASE64_STANDARD.decode(data).map_err(|error| Error::Protocol {
+            method: CaptureScreenshotParams::IDENTIFIER,
+            message: error.to_string(),
+        })?;
         Ok(Screenshot { png, scale })
     }
 

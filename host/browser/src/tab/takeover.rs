@@ -11,11 +11,21 @@ use serde_json::{Value, json};
 
 use super::Tab;
 use super::emulation::device_metrics;
-use super::frames::Evaluation;
+use super::frames::{Evaluation, RemoteObject};
+use crate::cdp::protocol::dom::{BackendNodeId, ResolveNodeParams};
+use crate::cdp::protocol::dom_debugger::GetEventListenersParams;
+use crate::cdp::protocol::emulation::SetFocusEmulationEnabledParams;
+use crate::cdp::protocol::page::{
+    GetLayoutMetricsParams, RemoveScriptToEvaluateOnNewDocumentParams, SetWebLifecycleStateParams,
+    SetWebLifecycleStateState,
+};
+use crate::cdp::protocol::runtime::{CallFunctionOnParams, EvaluateParams, ReleaseObjectParams};
+use crate::cdp::protocol::security::SetIgnoreCertificateErrorsParams;
+use crate::cdp::protocol::{GetFlattenedDocumentParams, argument, dom};
 use crate::cdp::{Done, Session};
-use crate::scripts::{AGENT, HOOKS, WORLD};
+use crate::scripts::document_scripts;
 use crate::settle::Signal;
-use crate::{Result, Viewport};
+use crate::{Error, Result, Viewport};
 
 /// How long a frame in another process may hold up the takeover of its tab. Past that, it catches up by itself.
 const FRAME_LIMIT: Duration = Duration::from_secs(3);
@@ -29,13 +39,13 @@ const ANNOUNCE: &str = "function (type) { performance.dispatchEvent(new FocusEve
 struct Listener {
     #[serde(rename = "type")]
     event: String,
-    backend_node_id: Option<u64>,
+    backend_node_id: Option<BackendNodeId>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Node {
-    pub backend_node_id: u64,
+    pub backend_node_id: BackendNodeId,
     shadow_root_type: Option<String>,
     #[serde(default)]
     shadow_roots: Vec<Node>,
@@ -69,8 +79,7 @@ impl Tab {
     }
 
     pub(crate) async fn is_visible_within(&self, limit: Duration) -> bool {
-        let asked =
-            self.session.call_within::<Value>(limit, "Runtime.evaluate", json!({ "expression": "document.hidden" }));
+        let asked = self.session.call_within::<Value>(limit, &EvaluateParams::new("document.hidden"));
         asked.await.is_ok_and(|reply| reply["result"]["value"] == false)
     }
 
@@ -81,7 +90,7 @@ impl Tab {
         }
         // Either wakes a tab that the browser has put to sleep.
         self.bring_to_front();
-        self.session.post("Page.setWebLifecycleState", json!({ "state": "active" }));
+        self.session.post(&SetWebLifecycleStateParams::new(SetWebLifecycleStateState::Active));
         self.begin_driving(is_own);
         if let Err(error) = self.answer(&self.session, self.catch_up_everywhere()).await {
             tracing::debug!(tab = self.number, %error, "the tab was not fully taken over");
@@ -90,12 +99,12 @@ impl Tab {
 
     fn begin_driving(self: &Arc<Self>, sets_size: bool) {
         if sets_size {
-            self.session.post("Emulation.setDeviceMetricsOverride", device_metrics(self.state.lock().viewport, false));
+            self.session.post(&device_metrics(self.state.lock().viewport, false));
         }
         if self.options.ignore_https_errors {
-            self.session.post("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
+            self.session.post(&SetIgnoreCertificateErrorsParams::new(true));
         }
-        self.session.post("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        self.session.post(&SetFocusEmulationEnabledParams::new(true));
         self.set_up(&self.session);
     }
 
@@ -116,7 +125,7 @@ impl Tab {
     }
 
     async fn measure(&self) -> Result<()> {
-        let metrics: Value = self.session.call("Page.getLayoutMetrics", json!({})).await?;
+        let metrics: Value = self.session.call(&GetLayoutMetricsParams {}).await?;
         let page = &metrics["cssLayoutViewport"];
         let size = json!({ "width": page["clientWidth"], "height": page["clientHeight"] });
         if let Ok(viewport) = serde_json::from_value::<Viewport>(size) {
@@ -128,10 +137,14 @@ impl Tab {
 
 /// Puts the agent into the documents that a session already shows, and tells it what the hooks came too late to see.
 pub(super) async fn catch_up(session: &Session) -> Result<()> {
-    for mut script in [json!({ "source": *AGENT, "worldName": WORLD }), json!({ "source": *HOOKS })] {
-        script["runImmediately"] = true.into();
-        let added: Value = session.call("Page.addScriptToEvaluateOnNewDocument", script).await?;
-        session.post("Page.removeScriptToEvaluateOnNewDocument", added);
+    #[derive(Deserialize)]
+    struct Added {
+        identifier: String,
+    }
+    for mut script in document_scripts() {
+        script.run_immediately = Some(true);
+        let Added { identifier } = session.call(&script).await?;
+        session.post(&RemoveScriptToEvaluateOnNewDocumentParams::new(identifier));
     }
     let (roots, pressable) = tokio::try_join!(closed_shadow_roots(session), nodes_with_listeners(session))?;
     let roots = roots.into_iter().map(|node| announce(session, "kashsearch:shadow", node));
@@ -139,15 +152,15 @@ pub(super) async fn catch_up(session: &Session) -> Result<()> {
     Ok(())
 }
 
-pub(super) async fn closed_shadow_roots(session: &Session) -> Result<Vec<u64>> {
+pub(super) async fn closed_shadow_roots(session: &Session) -> Result<Vec<BackendNodeId>> {
     #[derive(Deserialize)]
     struct Reply {
         nodes: Vec<Node>,
     }
     // The tree that `DOM.getDocument` gives can be deeper than Chrome's own encoder allows.
-    session.post("DOM.enable", json!({}));
-    let reply = session.call("DOM.getFlattenedDocument", json!({ "depth": -1, "pierce": true }));
-    session.post("DOM.disable", json!({}));
+    session.post(&dom::EnableParams::default());
+    let reply = session.call(&GetFlattenedDocumentParams { depth: -1, pierce: true });
+    session.post(&dom::DisableParams {});
     let Reply { nodes } = reply.await?;
     let roots = nodes.iter().flat_map(|node| &node.shadow_roots);
     Ok(roots
@@ -156,23 +169,31 @@ pub(super) async fn closed_shadow_roots(session: &Session) -> Result<Vec<u64>> {
         .collect())
 }
 
-async fn nodes_with_listeners(session: &Session) -> Result<FxHashSet<u64>> {
+async fn nodes_with_listeners(session: &Session) -> Result<FxHashSet<BackendNodeId>> {
     #[derive(Deserialize)]
     struct Reply {
         listeners: Vec<Listener>,
     }
-    let document: Evaluation = session.call("Runtime.evaluate", json!({ "expression": "document" })).await?;
-    let params = json!({ "objectId": document.into_result()?.object_id, "depth": -1, "pierce": true });
-    let Reply { listeners } = session.call("DOMDebugger.getEventListeners", params).await?;
+    let document: Evaluation = session.call(&EvaluateParams::new("document")).await?;
+    let object_id = document.into_result()?.object_id.ok_or(Error::DocumentGone)?;
+    let Reply { listeners } =
+        session.call(&GetEventListenersParams { object_id, depth: Some(-1), pierce: Some(true) }).await?;
     let presses = listeners.into_iter().filter(|listener| PRESSES.contains(&&*listener.event));
     Ok(presses.filter_map(|listener| listener.backend_node_id).collect())
 }
 
-pub(super) async fn announce(session: &Session, news: &str, node: u64) -> Result<Done> {
-    let resolved: Value = session.call("DOM.resolveNode", json!({ "backendNodeId": node })).await?;
-    let object = &resolved["object"]["objectId"];
-    let params = json!({ "objectId": object, "functionDeclaration": ANNOUNCE, "arguments": [{ "value": news }] });
-    let announced = session.call("Runtime.callFunctionOn", params);
-    session.post("Runtime.releaseObject", json!({ "objectId": object }));
+pub(super) async fn announce(session: &Session, news: &str, node: BackendNodeId) -> Result<Done> {
+    #[derive(Deserialize)]
+    struct Resolved {
+        object: RemoteObject,
+    }
+    let Resolved { object } = session.call(&ResolveNodeParams::builder().backend_node_id(node).build()).await?;
+    let object = object.object_id.ok_or(Error::DocumentGone)?;
+    let announced = session.call(&CallFunctionOnParams {
+        object_id: Some(object.clone()),
+        arguments: Some(vec![argument(news)]),
+        ..CallFunctionOnParams::new(ANNOUNCE)
+    });
+    session.post(&ReleaseObjectParams::new(object));
     announced.await
 }

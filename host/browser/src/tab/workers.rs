@@ -7,6 +7,8 @@ use futures::future::join_all;
 use kashsearch_report::notice::Notice;
 
 use super::{State, Tab};
+use crate::cdp::protocol::fetch::EventRequestPaused;
+use crate::cdp::protocol::inspector::EventTargetCrashed;
 use crate::cdp::{Event, Session};
 use crate::worker::Worker;
 
@@ -55,7 +57,9 @@ impl Tab {
             drop(worker.hold_requests(true));
         }
         worker.start(move |worker, event| match tab.upgrade() {
-            Some(tab) if event.method == "Fetch.requestPaused" => _ = tab.decide_request(&worker.session, event),
+            Some(tab) if event.method == EventRequestPaused::IDENTIFIER => {
+                _ = tab.decide_request(&worker.session, event)
+            }
             Some(tab) => tab.observe_worker(worker, event),
             None => {}
         });
@@ -64,11 +68,10 @@ impl Tab {
 
     pub(crate) fn observe_worker(self: &Arc<Self>, worker: &Worker, event: &Event<'_>) {
         let state = &mut *self.state.lock();
-        match event.method.split_once('.') {
-            Some(("Network", _)) => _ = self.observe_network(state, &worker.session, Some(worker.kind), event),
-            Some(("Target", _)) => _ = self.observe_target(state, &worker.session, event),
-            Some(("Inspector", "targetCrashed")) => state.drop_requests_of(&worker.session),
-            _ => {}
+        self.observe_network(state, &worker.session, Some(worker.kind), event);
+        self.observe_target(state, &worker.session, event);
+        if event.method == EventTargetCrashed::IDENTIFIER {
+            state.drop_requests_of(&worker.session);
         }
         self.journal.wake();
     }
