@@ -138,7 +138,7 @@ impl StorageState {
         try_join_all(self.0.cookies.iter().flatten().map(|cookie| cookie.set(&scratch.session))).await?;
         for saved in self.0.origins.iter().flatten().filter(|saved| matches!(saved.origin.scheme(), "http" | "https")) {
             let origin = saved.origin.origin().ascii_serialization();
-            let restored = scratch.run_at(&origin, &RESTORE_STORAGE, json!(saved)).await;
+            let restored = scratch.run_at(&origin, RESTORE_STORAGE, json!(saved)).await;
             restored.map_err(|error| refusal(format!("the storage of {origin}"), error))?;
         }
         Ok(())

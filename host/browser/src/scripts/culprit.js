@@ -1,4 +1,4 @@
-// Finds the call at which V8 stopped a plugin's script, which V8 does not say. It shares a scope with restricted.js.
+// Finds the call at which V8 stopped a plugin's script, which V8 does not say.
 //
 // Nothing survives such a stop, and nothing can be noted under the check. So the functions that the script names are
 // made to throw their names, and the host lets them pass one by one: the last to be reached is the suspect.

@@ -64,7 +64,7 @@ impl StorageState {
     pub(crate) async fn save(scratch: &Scratch<'_>, cookies: ChromeCookies, origins: BTreeSet<String>) -> Result<Self> {
         let mut stored = Vec::new();
         for origin in origins.iter().filter(|origin| origin.starts_with("http")) {
-            let mut saved = scratch.run_at(origin, &SAVE_STORAGE, Value::Null).await?;
+            let mut saved = scratch.run_at(origin, SAVE_STORAGE, Value::Null).await?;
             saved["origin"] = origin.as_str().into();
             let saved = Origin::deserialize(saved).map_err(|error| Error::Script(error.to_string()))?;
             stored.extend(Some(saved).filter(|saved| !saved.items.is_empty() || !saved.databases.is_empty()));

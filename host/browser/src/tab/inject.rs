@@ -8,9 +8,9 @@ use super::frames::{Evaluation, RemoteObject};
 use crate::cdp::protocol::ping;
 use crate::cdp::protocol::runtime::{CallArgument, CallFunctionOnParams, EvaluateParams, ReleaseObjectGroupParams};
 use crate::cdp::{self, Command, Done};
+use crate::scripts::SHOW;
 use crate::{Error, Result};
 
-const SHOW: &str = include_str!("../scripts/show.js");
 const GROUP: &str = "inject";
 const RETURN_OUTSIDE_FUNCTION: &str = "SyntaxError: Illegal return statement";
 
@@ -62,7 +62,7 @@ impl Tab {
                 arguments: Some(vec![CallArgument::builder().object_id(object.clone()).build()]),
                 await_promise: Some(true),
                 return_by_value: Some(true),
-                ..CallFunctionOnParams::new(SHOW.replacen("export ", "", 1))
+                ..CallFunctionOnParams::new(SHOW)
             };
             value = self.run(&show).await?;
         }

@@ -73,7 +73,7 @@ impl Restricted {
             return Err(Error::DocumentGone);
         }
 
-        let prepare = format!("{} kashsearchRestricted.prepare({})", *RESTRICTED, json!(script));
+        let prepare = format!("{RESTRICTED} kashsearchRestricted.prepare({})", json!(script));
         let mut outcome = self.evaluate_in(world, &prepare, false, deadline).await?;
         if let Outcome::Value(body) = outcome {
             // `prepare` has seen to it that the body cannot close the function.

@@ -8,6 +8,7 @@ import { offerClipboard, watchClipboard } from './clipboard.js';
 import { conceal, reveal } from './conceal.js';
 import { awaitSliding, hasHandedDragOver, takesDrop, watchDrag } from './drag.js';
 import { elementOf } from './entries.js';
+import './files.js';
 import { tell } from './host.js';
 import {
   beginTyping,
