@@ -78,3 +78,36 @@ async fn an_editor_that_draws_a_part_says_so_and_is_edited_whole() {
     assert!(agent.act(r#"replace "line(5" with "x" in Script"#).await.starts_with("done"));
     assert!(agent.act(r#"replace "line" with "x" in Script"#).await.contains("in several places"));
 }
+
+#[tokio::test]
+async fn the_shortcuts_of_both_keyboards_edit_text() {
+    let agent = Agent::on("<textarea id=t aria-label=Note></textarea>").await;
+    for (keys, expected) in [
+        ("Ctrl+Home x", "xone two\nred fox"),
+        ("Cmd+Up x", "xone two\nred fox"),
+        ("Ctrl+End x", "one two\nred foxx"),
+        ("Cmd+Down x", "one two\nred foxx"),
+        ("Cmd+Right x", "one twox\nred fox"),
+        ("Cmd+Shift+Left x", "xo\nred fox"),
+        ("Ctrl+Shift+Left x", "one xo\nred fox"),
+        ("Ctrl+Shift+End x", "one twx"),
+        ("Ctrl+Backspace", "one o\nred fox"),
+        ("Cmd+Backspace", "o\nred fox"),
+        ("Cmd+Delete", "one tw\nred fox"),
+        ("Cmd+A x Cmd+Z", "one two\nred fox"),
+        ("Cmd+A x Cmd+Z Cmd+Shift+Z", "x"),
+        ("Cmd+A x Ctrl+Z Ctrl+Y", "x"),
+    ] {
+        agent.inject(r"t.value = 'one two\nred fox'; t.focus(); t.setSelectionRange(6, 6)").await;
+        agent.call("diff", json!({})).await;
+        agent.act(&format!("press {}", keys.replace(' ', ", press "))).await;
+        assert_eq!(agent.inject("t.value").await, expected, "{keys}");
+    }
+}
+
+#[tokio::test]
+async fn a_shortcut_that_edits_nothing_still_scrolls() {
+    let agent = Agent::on("<p style='height: 5000px'>Tall</p>").await;
+    agent.act("press Ctrl+End").await;
+    assert_eq!(agent.inject("scrollY > 4000").await, "true");
+}

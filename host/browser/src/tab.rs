@@ -25,6 +25,7 @@ mod requests;
 mod restricted;
 mod settling;
 mod shadows;
+mod shortcuts;
 mod showing;
 mod takeover;
 mod workers;

@@ -6,6 +6,7 @@ use kashsearch_page::dom::Key;
 use serde_json::{Value, json};
 
 use super::Tab;
+use super::shortcuts::editing_command;
 use crate::cdp::Done;
 use crate::cdp::protocol::input::DispatchKeyEventType::{KeyDown, KeyUp, RawKeyDown};
 use crate::cdp::protocol::input::{DispatchKeyEventParams, InsertTextParams};
@@ -101,15 +102,8 @@ fn key_events(chord: &Chord) -> Vec<DispatchKeyEventParams> {
     if let Some(text) = chord.text() {
         (down.r#type, down.text) = (KeyDown, Some(text.into()));
     }
-    down.commands = Some(Vec::from_iter(editing_command(chord).map(String::from)));
+    down.commands = Some(Vec::from_iter(editing_command(chord)));
     let held = chord.held_keys().map(|key| event(RawKeyDown, &key, chord.modifiers));
     let released = chord.held_keys().rev().map(|key| event(KeyUp, &key, Modifiers::empty()));
     held.chain([down, event(KeyUp, chord, chord.modifiers)]).chain(released).collect()
-}
-
-/// What a shortcut does to text. On macOS the system and not the browser knows this, so it has to be sent along.
-fn editing_command(chord: &Chord) -> Option<&'static str> {
-    let is_shortcut = chord.modifiers == Modifiers::CONTROL || chord.modifiers == Modifiers::META;
-    let commands = [("a", "selectAll"), ("c", "copy"), ("x", "cut"), ("v", "paste"), ("z", "undo")];
-    commands.into_iter().find(|(key, _)| is_shortcut && *key == chord.key).map(|(_, command)| command)
 }
