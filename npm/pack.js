@@ -45,6 +45,17 @@ function pack(out, manifest, documents, program) {
   }
 }
 
+/**
+ * Declares the glibc that a Linux binary needs, which is the newest that it names. A static one needs none.
+ * @param {string} binary
+ * @returns {{libc?: string[], engines?: {glibc: string}}}
+ */
+function libcFields(binary) {
+  const versions = readFileSync(binary, 'latin1').match(/(?<=\0GLIBC_)\d+(\.\d+)+(?=\0)/g);
+  const newest = versions?.sort(new Intl.Collator('en', { numeric: true }).compare).at(-1);
+  return newest ? { libc: ['glibc'], engines: { glibc: `>=${newest}` } } : {};
+}
+
 /** @returns {string} The release binary for this machine. */
 function build() {
   const flags = ['--release', '--locked', '--bin=kashsearch', '--message-format=json-render-diagnostics'];
@@ -74,6 +85,7 @@ function main() {
   for (const [platform, binary] of given.map(parseBinary)) {
     const [os, cpu] = platform.split('-');
     const manifest = { name: `kashsearch-${platform}`, ...crate, os: [os], cpu: [cpu], preferUnplugged: true };
+    if (os === 'linux') Object.assign(manifest, libcFields(binary));
     console.log(pack(out, manifest, licence, [os === 'win32' ? 'kashsearch.exe' : 'kashsearch', binary]));
   }
   const launcher = {
