@@ -1,6 +1,6 @@
 //! Working in a browser that someone else started.
 
-mod chrome;
+pub mod chrome;
 
 use expect_test::expect;
 use serde_json::json;

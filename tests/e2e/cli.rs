@@ -1,5 +1,7 @@
 //! The program, with each command as its own process.
 
+#[cfg(target_os = "linux")]
+mod browsers;
 mod manifests;
 mod manual;
 mod outputs;

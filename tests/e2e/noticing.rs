@@ -124,3 +124,35 @@ async fn logged_objects_are_let_go() {
         return !logged[0].deref()";
     assert_eq!(Agent::on("Log").await.inject(script).await, "true");
 }
+
+#[tokio::test]
+async fn a_pop_up_that_is_blocked_is_reported_and_one_that_opens_is_not() {
+    let agent = Agent::new().await;
+    agent.site.page("/help", "<title>Help</title>");
+    let page = "<button onclick=\"window.open('/help'); window.open('/second')\">Both</button>\
+        <script>open('/offer?token=abc')</script>";
+    expect![[r#"
+        pop-up blocked: http://127.0.0.1/offer?token=***
+        http://127.0.0.1/
+        [btn: Both(e0)]"#]]
+    .assert_eq(&agent.open(page).await);
+    expect![[r#"
+        done: click Both(e0)
+        tab 2 opened and is current
+        pop-up blocked: http://127.0.0.1/second
+        Help: http://127.0.0.1/help
+        [nothing visible]"#]]
+    .assert_eq(&agent.act("click Both").await);
+}
+
+#[tokio::test]
+async fn a_pop_up_that_the_profile_allows_is_not_called_blocked() {
+    let agent = Agent::configured(|config, _| config.profile = Some("work".into())).await;
+    let folder = agent.home.path().join("profiles/work/Default");
+    let preferences = json!({ "profile": { "default_content_setting_values": { "popups": 1 } } });
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("Preferences"), preferences.to_string()).unwrap();
+    agent.site.page("/offer", "Offer");
+    let reply = agent.open("<script>open('/offer')</script>").await;
+    assert!(reply.contains("tab 2 opened") && !reply.contains("blocked"), "{reply}");
+}

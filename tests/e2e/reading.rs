@@ -106,3 +106,15 @@ async fn a_screenshot_shows_what_was_asked_for_wherever_it_is() {
         no region matches "Zeppelin"; there are: page | main | aside"#]]
     .assert_eq(&pictures.join("\n"));
 }
+
+#[tokio::test]
+async fn a_screenshot_that_does_not_compress_is_reduced_until_it_fits() {
+    let noise = "<body style='margin: 0'><canvas id=noise width=1280 height=1500></canvas><script>
+        const image = new ImageData(1280, 1500);
+        for (let at = 0; at < image.data.length; at++) image.data[at] = at % 4 == 3 ? 255 : Math.random() * 256;
+        noise.getContext('2d').putImageData(image, 0, 0)</script>";
+    let agent = Agent::on(noise).await;
+    let reply = agent.engine.reply(&agent.engine.run(Command::Screenshot { region: Some("full page".into()) }).await);
+    let bytes = reply.image.unwrap().len();
+    assert!((1 << 20..=3 << 20).contains(&bytes) && reply.text.contains("at scale 0."), "{bytes}: {}", reply.text);
+}

@@ -38,8 +38,7 @@ pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
 
 /// A client that goes straight to loopback, whatever proxy the environment names.
 pub fn http() -> reqwest::Client {
-    #[expect(deprecated, reason = "it is the provider that the program has")]
-    rustls::crypto::ring::default_provider().install_default().ok();
+    kashsearch_browser::install_tls_provider();
     reqwest::Client::builder().no_proxy().build().unwrap()
 }
 

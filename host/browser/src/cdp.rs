@@ -7,6 +7,7 @@
 //! Chrome sent before its reply has been handled.
 
 mod endpoint;
+mod everyday;
 mod json;
 pub(crate) mod protocol;
 mod transport;

@@ -3,6 +3,7 @@
 mod leftovers;
 mod locale;
 mod locate;
+mod package;
 mod pipe;
 mod profile;
 
@@ -13,6 +14,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub use self::locate::locate;
+use self::package::Package;
+pub use self::package::reachable_folder;
 use self::pipe::Pipe;
 use self::profile::Profile;
 use crate::cdp::Transport;
@@ -119,7 +122,7 @@ impl Process {
         let failure = |error: io::Error| Error::Launch { program: program.clone(), reason: error.to_string() };
         let profile = match &options.profile {
             Some(folder) => Profile::kept(folder).await?,
-            None => Profile::temporary().map_err(failure)?,
+            None => Profile::temporary(Package::of(&program)).map_err(failure)?,
         };
         let probe = Probe::for_launch(options).await.map_err(failure)?;
         let command = command(&program, options, &profile, probe.as_ref());

@@ -27,6 +27,7 @@ pub mod settle;
 mod storage;
 mod tab;
 mod target;
+mod tls;
 mod traffic;
 mod worker;
 
@@ -38,7 +39,7 @@ pub use self::context::{Context, Numbering};
 pub use self::error::{Error, Result};
 pub use self::fence::{Confinement, Fence, Forbidden};
 pub use self::guard::FileGuard;
-pub use self::launch::{lacks_sandbox, locate};
+pub use self::launch::{lacks_sandbox, locate, reachable_folder};
 pub use self::log::LogMark;
 pub use self::options::{Options, Viewport};
 pub use self::private::{create_private_folder, private_temporary_folder};
@@ -49,3 +50,4 @@ pub use self::tab::{
     Align, Caret, Chooser, Drag, Fetch, Fetched, Message, Obstacle, PageTool, PdfReader, Screenshot, Scrolled,
     Snapshot, Tab,
 };
+pub use self::tls::install_tls_provider;

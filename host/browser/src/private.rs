@@ -13,8 +13,12 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 
 /// A new folder among the system's temporary files, which is closed to other users from its first moment.
 pub fn private_temporary_folder(prefix: &str) -> io::Result<tempfile::TempDir> {
+    private_temporary_folder_in(&std::env::temp_dir(), prefix)
+}
+
+pub(crate) fn private_temporary_folder_in(parent: &Path, prefix: &str) -> io::Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix(prefix).tempdir()
+    builder.prefix(prefix).tempdir_in(parent)
 }

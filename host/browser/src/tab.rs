@@ -19,6 +19,7 @@ mod network_event;
 mod page_tools;
 mod pdf;
 mod pointer;
+mod popups;
 mod proxy_login;
 mod recovery;
 mod requests;
@@ -59,6 +60,7 @@ pub use self::page_tools::PageTool;
 use self::page_tools::PageTools;
 pub use self::pdf::PdfReader;
 pub use self::pointer::{Align, Obstacle, Scrolled};
+use self::popups::Popups;
 pub use self::showing::Screenshot;
 use crate::browser::START_LIMIT;
 use crate::cdp::protocol::fetch::RequestId;
@@ -85,6 +87,7 @@ struct Effects {
     /// Whether the agent itself asked for the address that is loading.
     is_addressed: bool,
     asked_for_tab: bool,
+    popups: Popups,
     asked_for_download: bool,
     /// Whether a press was stopped because it, or its click, would have landed on something else.
     has_missed: bool,
@@ -103,6 +106,7 @@ impl Effects {
             has_loaded: false,
             is_addressed: false,
             asked_for_tab: false,
+            popups: Popups::default(),
             asked_for_download: false,
             has_missed: false,
             lacks_click: false,

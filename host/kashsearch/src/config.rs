@@ -45,7 +45,7 @@ pub struct Config {
     /// Start from the cookies and storage in this file, which is in Playwright's format.
     #[arg(long, global = true, value_name = "FILE")]
     pub storage_state: Option<PathBuf>,
-    /// Attach to a running browser or a grid at this http, ws or wss address, and leave it running.
+    /// Attach to a running browser or a grid at this http(s) or ws(s) address, or with `auto` to your everyday Chrome.
     #[arg(long, global = true, env = "KASHSEARCH_CDP", hide_env_values = true, value_name = "URL")]
     #[arg(value_parser = variables::address)]
     pub cdp: Option<String>,

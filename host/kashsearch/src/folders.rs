@@ -11,14 +11,15 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::{fs, io, path};
 
-use kashsearch_browser::create_private_folder;
+use kashsearch_browser::{create_private_folder, reachable_folder};
 use sha2::{Digest, Sha256};
 
 use crate::Config;
 use crate::files::{self, Access};
 
 /// The parts of the state folder that hold logins, passwords or code. No grant covers them.
-const PRIVATE: [&str; 6] = ["profiles", RECORDINGS, "plugins", "cache", "sessions", RECEIPTS];
+const PRIVATE: [&str; 6] = [PROFILES, RECORDINGS, "plugins", "cache", "sessions", RECEIPTS];
+pub(crate) const PROFILES: &str = "profiles";
 pub(crate) const RECORDINGS: &str = "recordings";
 /// Holds a digest of each saved file, under a digest of its path.
 const RECEIPTS: &str = "saved";
@@ -75,6 +76,8 @@ pub(crate) struct Folders {
     /// Whether that counts as granted. Some clients start their servers in the user's home folder, or in the root.
     grants_working: bool,
     home: PathBuf,
+    /// The browser and the state folder as they were given, by which a confined browser's profiles are found.
+    browser: (Option<PathBuf>, PathBuf),
     plugins: Vec<PathBuf>,
     /// A recording that the user named, and not the agent.
     granted_recording: Option<PathBuf>,
@@ -95,6 +98,7 @@ impl Folders {
             grants_working: working.parent().is_some() && !holds_user_home,
             working,
             home: real(&config.home()),
+            browser: (config.chrome.clone(), config.home()),
             plugins: all_real(&config.plugins),
             granted_recording: None,
         }
@@ -173,7 +177,10 @@ impl Folders {
                 return Err(FileError::Hidden(path.into()));
             }
         }
-        let is_private = PRIVATE.iter().any(|part| real.starts_with(self.home.join(part)));
+        let (program, home) = &self.browser;
+        let profiles = resolve(&reachable_folder(program.as_deref(), home).join(PROFILES));
+        let is_private =
+            PRIVATE.iter().map(|part| self.home.join(part)).chain(profiles).any(|part| real.starts_with(part));
         if is_private { Err(FileError::Private(real)) } else { Ok(real) }
     }
 

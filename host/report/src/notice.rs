@@ -90,6 +90,8 @@ pub enum Notice {
         /// The tab that is current now.
         current: u32,
     },
+    /// The browser blocked a pop-up to this address.
+    PopupBlocked(String),
     /// A file was saved here.
     Download(PathBuf),
     /// A request that the action made went wrong.
@@ -132,7 +134,7 @@ pub enum Notice {
 impl Notice {
     /// Takes the secrets out of what it quotes of the page.
     pub fn scrub(&mut self, secrets: &Secrets) {
-        if let Self::FailedRequest { url: text, .. } | Self::Pending(text) = self {
+        if let Self::FailedRequest { url: text, .. } | Self::Pending(text) | Self::PopupBlocked(text) = self {
             *text = crate::traffic::mask_credentials(text);
         }
         match self {
@@ -141,6 +143,7 @@ impl Notice {
             | Self::Alert(text)
             | Self::Uncaught(text)
             | Self::Pending(text)
+            | Self::PopupBlocked(text)
             | Self::Incomplete(text)
             | Self::Actions(text)
             | Self::Note(text)
@@ -212,6 +215,7 @@ impl fmt::Display for Notice {
             Self::FileChooser => f.write_str("dialog: a file chooser opened; answer it with `upload PATH`"),
             Self::TabOpened(tab) => write!(f, "tab {tab} opened and is current"),
             Self::TabClosed { tab, current } => write!(f, "tab {tab} closed; tab {current} is current"),
+            Self::PopupBlocked(url) => write!(f, "pop-up blocked: {}", short(url)),
             Self::Download(path) => write!(f, "download: {}", path.display()),
             Self::FailedRequest { method, url, reason } => {
                 write!(f, "failed: {} {} {reason}", short(method), short(url))

@@ -99,6 +99,10 @@ impl Context {
         if !roster.is_open || roster.with_target(&info.target_id).is_some() {
             return session.resume();
         }
+        info.opener_id
+            .as_deref()
+            .and_then(|opener| roster.with_target(opener))
+            .inspect(|opener| opener.observe_popup());
         let is_first = roster.all().next().is_none() && !self.is_borrowed();
         let is_opened_by = |tab: &Arc<Tab>| {
             // A tab that is opened as with Ctrl+click has no opener.

@@ -15,6 +15,7 @@ const COMMANDS: [&str; 8] = [
     "brave-browser",
     "brave",
 ];
+const FLATPAKS: [&str; 4] = ["com.google.Chrome", "org.chromium.Chromium", "com.microsoft.Edge", "com.brave.Browser"];
 const MAC_APPLICATIONS: [&str; 4] = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
 const WINDOWS_PROGRAMS: [&str; 4] = [
     r"Google\Chrome\Application\chrome.exe",
@@ -33,9 +34,13 @@ fn usual_places() -> Vec<PathBuf> {
     let (roots, programs): (Vec<PathBuf>, _) = if cfg!(windows) {
         let roots = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].into_iter().filter_map(env::var_os);
         (roots.map(PathBuf::from).collect(), WINDOWS_PROGRAMS.map(str::to_owned))
-    } else {
+    } else if cfg!(target_os = "macos") {
         let roots = [PathBuf::from("/")].into_iter().chain(env::home_dir());
         (roots.collect(), MAC_APPLICATIONS.map(|name| format!("Applications/{name}.app/Contents/MacOS/{name}")))
+    } else {
+        let roots =
+            [PathBuf::from("/var/lib")].into_iter().chain(env::home_dir().map(|home| home.join(".local/share")));
+        (roots.collect(), FLATPAKS.map(|name| format!("flatpak/exports/bin/{name}")))
     };
     programs.iter().flat_map(|program| roots.iter().map(move |root| root.join(program))).collect()
 }

@@ -1,16 +1,17 @@
 //! The folder in which a browser keeps its state.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
+use std::{env, io};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::leftovers;
-use crate::{Error, Result, create_private_folder, private_temporary_folder};
+use super::{Package, leftovers};
+use crate::private::private_temporary_folder_in;
+use crate::{Error, Result, create_private_folder};
 
 const LOCK: &str = "kashsearch.lock";
 /// How long the browser of a run that has just ended may take to let go of a profile.
@@ -27,8 +28,11 @@ pub(super) enum Profile {
 }
 
 impl Profile {
-    pub fn temporary() -> io::Result<Self> {
-        let folder = private_temporary_folder(leftovers::PREFIX)?;
+    /// A new profile, where a browser from this `package` can reach it.
+    pub fn temporary(package: Option<Package>) -> io::Result<Self> {
+        let shared = package.zip(env::home_dir()).map(|(package, home)| package.shared_folder(&home));
+        shared.as_deref().map(create_private_folder).transpose()?;
+        let folder = private_temporary_folder_in(&shared.unwrap_or_else(env::temp_dir), leftovers::PREFIX)?;
         let lock = leftovers::claim(folder.path())?;
         leftovers::clear_beside(folder.path());
         write_preferences(folder.path())?;

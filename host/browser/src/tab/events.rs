@@ -136,7 +136,7 @@ impl Tab {
             fetch::EventAuthRequired::IDENTIFIER => dialogs::observe_challenge(state, session, event)?,
             page::EventFileChooserOpened::IDENTIFIER => self.observe_chooser(state, session, event)?,
             input::EventDragIntercepted::IDENTIFIER => drag::observe_drag(state, event)?,
-            page::EventWindowOpen::IDENTIFIER => state.effects.asked_for_tab = true,
+            page::EventWindowOpen::IDENTIFIER => self.observe_popup_request(state, event)?,
             DOWNLOAD_WILL_BEGIN_IN_TAB => {
                 state.effects.asked_for_download = true;
                 state.download = Some(event.read::<DownloadId>()?.guid);

@@ -17,6 +17,8 @@ use crate::{Error, Result};
 
 /// No side of a picture is longer than this, in pixels.
 const MAX_SIDE: f64 = 2000.0;
+/// No picture is larger than this. In Base64 it then stays under the 5 MB that models commonly accept.
+const MAX_BYTES: usize = 3 << 20;
 /// Small text is still sharp at this quality, out of 100.
 const COMPACT_QUALITY: u8 = 70;
 
@@ -74,7 +76,18 @@ impl Tab {
 
     async fn take_picture(&self, area: Rect, viewport: Rect) -> Result<Screenshot> {
         let density: f64 = self.ask(&self.top_frame().await?, "pixelDensity", &[]).await?;
-        let scale = (MAX_SIDE / f64::from(area.width.max(area.height))).min(1.0);
+        let mut scale = (MAX_SIDE / f64::from(area.width.max(area.height))).min(1.0);
+        loop {
+            let png = self.capture_png(area, viewport, scale, density).await?;
+            if png.len() <= MAX_BYTES {
+                return Ok(Screenshot { png, scale });
+            }
+            // The size goes roughly with the area. Aiming a little lower spares a further try.
+            scale *= 0.9 * (MAX_BYTES as f64 / png.len() as f64).sqrt();
+        }
+    }
+
+    async fn capture_png(&self, area: Rect, viewport: Rect, scale: f64, density: f64) -> Result<Vec<u8>> {
         // A sliver must not shrink to nothing.
         let side = |length: i32| f64::from(length).max((1.0 / scale).ceil());
         let clip = page::Viewport {
@@ -87,11 +100,10 @@ impl Tab {
         let is_beyond = area.intersection(viewport) != area;
         let capture = CaptureScreenshotParams::builder().clip(clip).capture_beyond_viewport(is_beyond).build();
         let Captured { data } = self.call(&capture).await?;
-        let png = BASE64_STANDARD.decode(data).map_err(|error| Error::Protocol {
+        BASE64_STANDARD.decode(data).map_err(|error| Error::Protocol {
             method: CaptureScreenshotParams::IDENTIFIER,
             message: error.to_string(),
-        })?;
-        Ok(Screenshot { png, scale })
+        })
     }
 
     /// The computed values of an element's CSS `properties`; empty for one that CSS does not have.

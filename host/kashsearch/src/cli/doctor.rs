@@ -61,7 +61,7 @@ async fn browser(engine: &Engine, config: &Config) -> Result<String, String> {
     let result = engine.run(Command::Navigate { url: "about:blank".into() }).await;
     if result.is_err() {
         let fix = match (&config.cdp, &config.profile) {
-            (Some(_), _) => "Start the browser at that address, or leave --cdp out.",
+            (Some(_), _) => "Start that browser, or leave --cdp out.",
             (_, Some(_)) => "Try without --profile; if that fails too, install Chrome or set KASHSEARCH_CHROME.",
             _ => "Install Chrome or Chromium, or point KASHSEARCH_CHROME at one that starts.",
         };

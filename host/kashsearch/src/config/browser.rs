@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kashsearch_browser::{FileGuard, Options, Origin, Proxy, SecretSites, StorageState};
+use kashsearch_browser::{FileGuard, Options, Origin, Proxy, SecretSites, StorageState, reachable_folder};
 use kashsearch_runtime::pdf::Reader;
 
 use super::variables::SECRET_PREFIX;
 use super::{Config, DEFAULT_DOWNLOAD_MIB};
-use crate::folders::Folders;
+use crate::folders::{Folders, PROFILES};
 use crate::{Error, Result, files, pdf};
 
 impl Config {
@@ -72,7 +72,7 @@ impl Config {
             files: self.file_guard(),
             ignore_https_errors: self.ignore_https_errors,
             viewport: self.viewport.unwrap_or_default(),
-            downloads: self.home().join("downloads"),
+            downloads: self.browser_home().join("downloads"),
             download_limit: Some(u64::from(self.download_limit.unwrap_or(DEFAULT_DOWNLOAD_MIB)) << 20),
             pdf_reader: Some(Arc::new(pdf::Sandboxed(Reader::new(self.sandbox())))),
             denies_mocked_code: self.deny_inject,
@@ -125,11 +125,16 @@ impl Config {
             .then(|| FileGuard::new(move |path| folders.browsable(path).is_ok()))
     }
 
+    /// The folder that holds profiles and downloads: the state folder, if the browser can reach it.
+    fn browser_home(&self) -> PathBuf {
+        if self.cdp.is_some() { self.home() } else { reachable_folder(self.chrome.as_deref(), &self.home()) }
+    }
+
     /// Letter case is ignored, as it is by some file systems.
     fn profile_folder(&self, name: &str) -> Result<PathBuf, String> {
         let name = name.trim().to_lowercase();
         let refusal = |rule| format!("it takes a name such as work, not a path; {rule}");
-        Ok(self.home().join("profiles").join(files::plain_name_with(&name, &['.', '@', ' ']).map_err(refusal)?))
+        Ok(self.browser_home().join(PROFILES).join(files::plain_name_with(&name, &['.', '@', ' ']).map_err(refusal)?))
     }
 }
 

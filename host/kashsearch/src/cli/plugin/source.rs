@@ -39,8 +39,7 @@ async fn download(url: Url) -> Result<Vec<u8>, PluginError> {
         let cause = std::iter::successors(error.source(), |cause| (*cause).source()).last();
         PluginError::Download(cause.map_or_else(|| error.to_string(), ToString::to_string))
     };
-    #[expect(deprecated, reason = "the provider that replaces it takes minutes to build")]
-    rustls::crypto::ring::default_provider().install_default().ok();
+    kashsearch_browser::install_tls_provider();
     let client = reqwest::Client::builder().https_only(true).connect_timeout(PATIENCE).read_timeout(PATIENCE);
     let response = client.build().map_err(failed)?.get(url).send().await;
     let mut response = response.and_then(reqwest::Response::error_for_status).map_err(failed)?;
