@@ -45,7 +45,7 @@ async fn a_page_that_was_open_before_is_seen_whole_and_keeps_its_size() {
     let labels = ["Top plain", "Top closed", "Near plain", "Near closed", "Far plain", "Far closed"];
     until(async || {
         let view = agent.call("reorient", json!({})).await;
-        labels.iter().all(|label| view.contains(&format!("btn: {label}")))
+        labels.iter().all(|label| view.contains(&format!("{label}(e")))
     })
     .await;
     agent.act("click Top closed, click Near plain, click Far closed").await;
