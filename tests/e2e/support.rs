@@ -47,5 +47,8 @@ pub fn share_compiled_plugins(home: &std::path::Path) {
     let cache = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("compiled");
     std::fs::create_dir_all(&cache).unwrap();
     std::fs::create_dir_all(home).unwrap();
-    std::os::unix::fs::symlink(cache, home.join("cache")).unwrap();
+    cfg_select! {
+        unix => std::os::unix::fs::symlink(cache, home.join("cache")).unwrap(),
+        windows => std::os::windows::fs::symlink_dir(cache, home.join("cache")).unwrap(),
+    }
 }

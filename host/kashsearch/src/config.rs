@@ -156,7 +156,7 @@ fn as_set<T: Ord>(items: Vec<T>) -> Vec<T> {
 }
 
 fn parse_folder(text: &str) -> Result<PathBuf, String> {
-    let folder = std::fs::canonicalize(text).map_err(|error| error.to_string())?;
+    let folder = dunce::canonicalize(text).map_err(|error| error.to_string())?;
     if folder.is_dir() { Ok(folder) } else { Err("it is not a folder".into()) }
 }
 

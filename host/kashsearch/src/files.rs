@@ -20,7 +20,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<(
     if is_special(path) {
         return fs::write(path, bytes);
     }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     draft(&path, bytes, access)?.persist(path)?;
     Ok(())
 }

@@ -204,10 +204,11 @@ fn is_within_without_dots(path: &Path, folder: &Path) -> bool {
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     let path = path::absolute(path)?;
     let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).ok_or(io::ErrorKind::NotFound)?;
+    #[expect(clippy::disallowed_methods, reason = "only the whole path shows whether it can do without its prefix")]
     let mut real = existing.canonicalize()?;
     for part in path.components().skip(existing.components().count()) {
         let path::Component::Normal(name) = part else { return Err(io::ErrorKind::NotFound.into()) };
         real.push(name);
     }
-    Ok(real)
+    Ok(dunce::simplified(&real).into())
 }

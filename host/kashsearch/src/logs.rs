@@ -9,7 +9,7 @@ use tracing_subscriber::prelude::*;
 
 /// Logs at the level of `KASHSEARCH_LOG`.
 pub(crate) fn start(secrets: Secrets) {
-    let lines = tracing_subscriber::fmt::layer().with_ansi(false).with_writer(move || Redacting(secrets.clone()));
+    let lines = tracing_subscriber::fmt::layer().with_writer(move || Redacting(secrets.clone()));
     tracing_subscriber::registry()
         .with(EnvFilter::from_env("KASHSEARCH_LOG"))
         .with(filter_fn(is_safe))

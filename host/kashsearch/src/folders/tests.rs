@@ -7,7 +7,7 @@ use super::*;
 /// A working directory that holds the state folder, beside a granted folder and one that is not.
 fn tree() -> (tempfile::TempDir, Folders, impl Fn(Result<PathBuf, FileError>) -> String) {
     let guard = tempfile::tempdir().unwrap();
-    let root = guard.path().canonicalize().unwrap();
+    let root = dunce::canonicalize(guard.path()).unwrap();
     for folder in ["work", "work/state/profiles", "granted", "work-other"] {
         fs::create_dir_all(root.join(folder)).unwrap();
         fs::write(root.join(folder).join("a.txt"), "theirs").unwrap();

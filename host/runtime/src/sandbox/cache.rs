@@ -24,6 +24,7 @@ fn secure(folder: &Path) -> io::Result<PathBuf> {
 
     let create = |folder| fs::DirBuilder::new().recursive(true).mode(0o700).create(folder);
     create(folder)?;
+    #[expect(clippy::disallowed_methods, reason = "this is for Unix alone")]
     let real = folder.canonicalize()?;
     let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
     let untrusted = |path: &Path| io::Error::other(format!("another user can write to {}", path.display()));

@@ -22,7 +22,7 @@ pub(super) fn flows_in(folder: &Path, setup: Option<&str>) -> Result<(Vec<String
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
     };
-    let setup = setup.and_then(|setup| fs::canonicalize(setup.trim()).ok());
+    let setup = setup.and_then(|setup| dunce::canonicalize(setup.trim()).ok());
     let (mut flows, mut notes) = (Vec::new(), Vec::new());
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         let unreadable = |error: walkdir::Error| RecordingError::File {
@@ -31,7 +31,7 @@ pub(super) fn flows_in(folder: &Path, setup: Option<&str>) -> Result<(Vec<String
         };
         let path = entry.map_err(unreadable)?.into_path();
         let name = path.to_string_lossy().to_lowercase();
-        let is_setup = || setup.is_some() && fs::canonicalize(&path).ok() == setup;
+        let is_setup = || setup.is_some() && dunce::canonicalize(&path).ok() == setup;
         if !name.ends_with(".json") || name.ends_with(".secrets.json") || !path.is_file() || is_setup() {
             continue;
         }
