@@ -66,15 +66,16 @@ function throwing(original, name, afterwards) {
  * @param {(script: () => unknown) => unknown} run What a plugin's code is always run through.
  */
 export function firstReached(script, run) {
-  let reached = '';
+  // The check lets a closure write to a new object, but not to a variable.
+  const reached = { name: '' };
   /** @param {() => unknown} call */
   const noting = (call) => {
     try {
       call();
     } catch (thrown) {
-      if (thrown instanceof Reached) reached = thrown.name;
+      if (thrown instanceof Reached) reached.name = thrown.name;
     }
   };
   noting(() => run(() => noting(script)));
-  return { value: typeof reached === 'string' ? reached : '' };
+  return { value: typeof reached.name === 'string' ? reached.name : '' };
 }
