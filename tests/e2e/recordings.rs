@@ -1,6 +1,7 @@
 //! `record` and `replay`.
 
 mod checking;
+#[cfg(unix)]
 mod exporting;
 mod making;
 mod running;

@@ -46,7 +46,6 @@ async fn record_everything(agent: &Agent) {
     agent.record("stop").await;
 }
 
-#[cfg(unix)]
 #[tokio::test]
 async fn a_flow_of_every_kind_of_step_does_the_same_under_playwright() {
     let agent = Agent::configured(|config, _| {

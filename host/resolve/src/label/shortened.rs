@@ -70,10 +70,9 @@ fn without_badges(node: Node<'_>) -> String {
     };
     node.text_where(MAX_TEXT, |text| {
         let is_at_end = [texts.first(), texts.last()].contains(&Some(&text));
-        text.is_visible()
-            && !(is_at_end && is_count(text))
-            && !text.is_icon_word()
-            && !text.ancestors().take_while(|it| *it != node).any(|outer| outer.tag() == "kbd")
+        let is_shortcut = || text.ancestors().take_while(|it| *it != node).any(|outer| outer.tag() == "kbd");
+        let is_extra = || (is_at_end && is_count(text)) || text.is_icon_word() || is_shortcut();
+        text.is_visible() && !is_extra()
     })
 }
 

@@ -158,7 +158,7 @@ fn of_folder<'a>(entries: &'a Value, folder: &Path) -> Option<&'a Value> {
 }
 
 fn is_same_folder(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
+    dunce::canonicalize(one).is_ok_and(|one| dunce::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 /// The top of the git work tree that holds `folder`, then that of the repository's main one. Trust goes by these.
