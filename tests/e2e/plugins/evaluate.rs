@@ -80,7 +80,7 @@ async fn a_refusal_names_the_call() {
     let agent = Agent::probing("<title>Top</title><a href=/a>A</a>").await;
     for (script, culprit) in [
         ("[...document.querySelectorAll('a')].map((a) => a.setAttribute('rel', a.href.trim()))", "setAttribute"),
-        ("if (!document.body) fetch('/'); document.title = 'x'.repeat(2)", "title"),
+        ("if (!document.body) fetch('/'); document.body.title = 'x'.repeat(2)", "title"),
         ("JSON.stringify(Object.fromEntries([[1, 2]]))", "fromEntries"),
         ("new URL(document.links[0].href).pathname", "URL"),
     ] {
