@@ -15,7 +15,7 @@ async fn type_presses_keys_at_the_caret() {
     agent.act(r#"click Code, press Ctrl+End, type " # ok""#).await;
     expect![[r#"
         def mean(values):
-            return sum(valeus)# / len(values)"#]]
+            return sum(valeus) / len(values) # ok"#]]
     .assert_eq(&agent.call("query", json!({ "question": "value of Code" })).await);
     assert_eq!(agent.site.hits(), ["key"]);
 }

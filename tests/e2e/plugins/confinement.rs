@@ -204,8 +204,12 @@ async fn answers_of_compiled(probe: &[u8]) -> String {
     workshop.write("probe/plugin.toml", format!("sites = ['{}']\n{manifest}", agent.site.url("")));
     agent.drop_in("probe.wasm", &workshop.build("probe").await);
     agent.site.route("/api", Route::text(201, "made"));
-    agent.open("<title>Desk</title>").await;
-    let mut replies = vec![agent.extract_json("probe settings").await, agent.extract_json("probe tools").await];
+    agent.open("<title>Desk</title><p>A <b>bold</b> word").await;
+    agent.await_compilation("probe page").await;
+    let mut replies = Vec::new();
+    for what in ["probe settings", "probe markdown p", "probe tools"] {
+        replies.push(agent.extract_json(what).await);
+    }
     for call in [
         r#"run {"script": "return 1"}"#,
         r#"inject {"js": "document.cookie"}"#,
@@ -227,5 +231,5 @@ async fn answers_of_compiled(probe: &[u8]) -> String {
 async fn a_compiled_guest_has_only_its_tools_and_ends() {
     let today = answers_of_compiled(probe().await).await;
     expect![[r#""#]].assert_eq(&today);
-    // assert_eq!(answers_of_compiled(&fixture("frozen/v1.1.0.wasm")).await, today);
+    assert_eq!(answers_of_compiled(&fixture("frozen/v1.1.0.wasm")).await, today);
 }

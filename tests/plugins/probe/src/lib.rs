@@ -3,6 +3,7 @@
 
 use std::hint::black_box;
 
+use kashsearch_sdk::glue::action::kashsearch::plugin::tools;
 use kashsearch_sdk::{
     Action, Candidate, Extraction, Extractor, Invocation, Lookup, Node, Page, Result, Stage, Tools, Value, json, log,
     register, serde_json, settings,
@@ -22,9 +23,8 @@ impl Extractor for Probe {
             "evaluate" => json!({ "value": page.evaluate(rest)? }),
             "return" => serde_json::from_str(rest)?,
             "settings" => settings(),
-            "tools" => {
-                json!(kashsearch_sdk::glue::action::kashsearch::plugin::tools::call("back", "{}").map_err(|it| it.kind))
-            }
+            "markdown" => json!(page.markdown(&page.select(rest)?)?),
+            "tools" => json!(tools::call("back", "{}").err().map(|fault| fault.kind)),
             "huge-output" => json!("x".repeat(9 << 20)),
             "huge-answer" => json!(page.read(&page.select("script")?.repeat(1000), "json")?),
             vice => misbehave(vice).map(|()| Value::Null)?,
