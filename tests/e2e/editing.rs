@@ -64,14 +64,16 @@ async fn a_password_is_not_searched() {
 async fn an_editor_that_draws_a_part_says_so_and_is_edited_whole() {
     let agent = Agent::on(include_str!("pages/editor.html")).await;
     expect![[r#"
-         line(0)
+        line(0)
           line(1)
         line(2)
           line(3)
         line(4)
         [partial: the editor draws only these lines; scroll in it for the others]"#]]
     .assert_eq(&agent.call("query", json!({ "question": "value of Script" })).await);
-    expect![[r#"error: input: Script(e0) did not take it; it is "line(0) line(1) line(2) line(3) line(4)""#]]
+    expect![[r#"
+        done: replace Script(e0) (out of sight, so it was not read back)
+        no change"#]]
         .assert_eq(&agent.act(r#"replace "line(41)" with "last()" in Script"#).await);
     expect![[r#"["line(40)","  last()","line(42)"]"#]]
         .assert_eq(&agent.inject("code.split('\\n').slice(40, 43)").await);

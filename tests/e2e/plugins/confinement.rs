@@ -230,6 +230,19 @@ async fn answers_of_compiled(probe: &[u8]) -> String {
 #[tokio::test]
 async fn a_compiled_guest_has_only_its_tools_and_ends() {
     let today = answers_of_compiled(probe().await).await;
-    expect![[r#""#]].assert_eq(&today);
+    expect![[r#"
+        {"mood":"keen"}
+        "A **bold** word"
+        "denied"
+        error: probe.go failed: denied: a plugin's action cannot call "run"; it has navigate, act, query, assert, watch, extract, find, view, back
+        error: probe.go failed: denied: a plugin's action cannot call "inject"; it has navigate, act, query, assert, watch, extract, find, view, back
+        error: probe.go failed: arguments: the arguments of query must be a JSON object
+        error: probe.go failed: it made over 1000 calls
+        error: probe.go failed: it ran for over 2s
+        error: probe.go failed: it crashed (a panic or an abort)
+        {"go":[201,"made"]}
+        done: 1 step
+        {"go":"Desk"}
+        done: 1 step"#]].assert_eq(&today);
     assert_eq!(answers_of_compiled(&fixture("frozen/v1.1.0.wasm")).await, today);
 }

@@ -61,7 +61,9 @@ fn example(file: &str) -> Vec<u8> {
 #[tokio::test]
 async fn gitea_in_javascript() {
     let agent = signed_in("gitea.js", &example("gitea/gitea.js")).await;
-    expect![[r#""#]].assert_eq(&run(&agent, "gitea.issues", json!(["repo=ada/shop"])).await);
+    expect![[r#"
+        [{"number":1,"title":"Coupons","state":"open","author":"bo"}]
+        done: 2 steps"#]].assert_eq(&run(&agent, "gitea.issues", json!(["repo=ada/shop"])).await);
     check_filing(&agent).await;
 }
 
