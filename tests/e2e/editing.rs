@@ -74,7 +74,7 @@ async fn an_editor_that_draws_a_part_says_so_and_is_edited_whole() {
     expect![[r#"
         done: replace Script(e0) (out of sight, so it was not read back)
         no change"#]]
-        .assert_eq(&agent.act(r#"replace "line(41)" with "last()" in Script"#).await);
+    .assert_eq(&agent.act(r#"replace "line(41)" with "last()" in Script"#).await);
     expect![[r#"["line(40)","  last()","line(42)"]"#]]
         .assert_eq(&agent.inject("code.split('\\n').slice(40, 43)").await);
     assert!(agent.act(r#"replace "line(5" with "x" in Script"#).await.starts_with("done"));

@@ -204,14 +204,15 @@ impl Session {
         self.attach().await?;
         self.admit_secrets_in_command(&command, values).await?;
         self.collected.take_if(|_| !extract::keeps_data(&command));
+        // The large futures are boxed, since a script's calls nest them and each level would copy them on the stack.
         match self.bind(command, values) {
             Command::Navigate { url } => self.navigate(&url).await,
-            Command::Act { intent, values, show } => self.act(&intent, &values, show.as_deref()).await,
+            Command::Act { intent, values, show } => Box::pin(self.act(&intent, &values, show.as_deref())).await,
             Command::Scope { region } => self.scope(&region).await,
             Command::Query { question } => self.query(&question).await,
             Command::Assert { condition, .. } => self.assert(&Text::filled(&condition, values)).await,
             Command::Watch { condition, timeout, .. } => self.watch(&Text::filled(&condition, values), timeout).await,
-            Command::Extract(extraction) => self.extract(extraction, values).await,
+            Command::Extract(extraction) => Box::pin(self.extract(extraction, values)).await,
             Command::Find { keyword, skip, url, citation_id } => {
                 self.find(&keyword, skip.unwrap_or(0), url, citation_id).await
             }
@@ -220,9 +221,9 @@ impl Session {
                 self.intercept(&pattern, action, status, body).await
             }
             Command::Record { command } => self.record(&command).await,
-            Command::Replay { id, values } => self.replay(&id, &values).await,
+            Command::Replay { id, values } => Box::pin(self.replay(&id, &values)).await,
             Command::Run { script, action, values, save } => {
-                self.run_job(run::Job { script, action, values, save }).await
+                Box::pin(self.run_job(run::Job { script, action, values, save })).await
             }
             Command::Diff {} => self.diff().await,
             Command::Reorient {} => self.reorient().await,

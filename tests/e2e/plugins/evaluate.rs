@@ -84,9 +84,8 @@ async fn a_refusal_names_the_call() {
         ("JSON.stringify(Object.fromEntries([[1, 2]]))", "fromEntries"),
         ("new URL(document.links[0].href).pathname", "URL"),
     ] {
-        // The search is cut short on a busy machine.
-        let named = format!("error: the script has a side effect at `{culprit}`");
-        crate::support::until(async || evaluate(&agent, script).await.starts_with(&named)).await;
+        let reply = evaluate(&agent, script).await;
+        assert!(reply.starts_with(&format!("error: the script has a side effect at `{culprit}`")), "{script}: {reply}");
     }
     let unnamed = evaluate(&agent, "globalThis.kept = document.title.trim()").await;
     assert_eq!(unnamed, "error: the script has a side effect; evaluate may only read the page");

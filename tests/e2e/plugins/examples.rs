@@ -63,7 +63,8 @@ async fn gitea_in_javascript() {
     let agent = signed_in("gitea.js", &example("gitea/gitea.js")).await;
     expect![[r#"
         [{"number":1,"title":"Coupons","state":"open","author":"bo"}]
-        done: 2 steps"#]].assert_eq(&run(&agent, "gitea.issues", json!(["repo=ada/shop"])).await);
+        done: 2 steps"#]]
+    .assert_eq(&run(&agent, "gitea.issues", json!(["repo=ada/shop"])).await);
     check_filing(&agent).await;
 }
 

@@ -7,18 +7,19 @@ use std::time::{Duration, Instant};
 use kashsearch_page::evaluator::{BoxFuture, EvaluateError, Evaluator};
 use kashsearch_page::{Node, Page};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::Tab;
 use super::frames::{Evaluation, World};
-use crate::cdp::Command;
 use crate::cdp::protocol::runtime::{EvaluateParams, ExecutionContextId, TimeDelta};
+use crate::cdp::{CALL_LIMIT, Command};
 use crate::scripts::RESTRICTED;
 use crate::{Context, Error, cdp};
 
 const WORLD: &str = "kashsearch-plugins";
-/// The longest search for the call that stopped a script.
-const SEARCH_LIMIT: Duration = Duration::from_millis(500);
+/// How long the search for the call that stopped a script goes on. Each round runs the script again.
+const SEARCH_LIMIT: Duration = Duration::from_millis(1500);
 
 /// How Chrome words the two ways in which it stops a script.
 const SIDE_EFFECT: &str = "Possible side-effect";
@@ -56,7 +57,7 @@ impl Evaluator for Restricted {
             if self.page.nodes().any(is_unmasked_password) || self.page.controls().any(holds_secret) {
                 return Err(EvaluateError::PasswordInReach);
             }
-            self.run(script, Instant::now() + limit).await.unwrap_or_else(|error| match error {
+            self.run(script, limit).await.unwrap_or_else(|error| match error {
                 error if is_side_effect(&error) => Err(EvaluateError::SideEffect),
                 Error::Protocol { message, .. } if message.contains(TERMINATED) => Err(EvaluateError::TimedOut(limit)),
                 Error::Timeout(_) => Err(EvaluateError::TimedOut(limit)),
@@ -67,27 +68,27 @@ impl Evaluator for Restricted {
 }
 
 impl Restricted {
-    async fn run(&self, script: &str, deadline: Instant) -> crate::Result<Result<String, EvaluateError>> {
-        let world = self.send::<World>(&self.tab.isolated_world(WORLD), deadline).await?.execution_context_id;
+    async fn run(&self, script: &str, limit: Duration) -> crate::Result<Result<String, EvaluateError>> {
+        let world = self.send::<World>(&self.tab.isolated_world(WORLD)).await?.execution_context_id;
         if !self.tab.shows(self.page.document()) {
             return Err(Error::DocumentGone);
         }
 
         let prepare = format!("{RESTRICTED} kashsearchRestricted.prepare({})", json!(script));
-        let mut outcome = self.evaluate_in(world, &prepare, false, deadline).await?;
+        let mut outcome = self.evaluate_in(world, &prepare, None).await?;
         if let Outcome::Value(body) = outcome {
             // `prepare` has seen to it that the body cannot close the function.
             let run = format!("kashsearchRestricted.run(function () {{\n{body}\n}})");
-            outcome = match self.evaluate_in(world, &run, true, deadline).await {
+            outcome = match self.evaluate_in(world, &run, Some(limit)).await {
                 Err(error) if is_side_effect(&error) => {
-                    let culprit = self.culprit(world, &body, deadline).await;
+                    let culprit = self.culprit(world, &body, limit).await;
                     return Ok(Err(culprit.map_or(EvaluateError::SideEffect, EvaluateError::RefusedCall)));
                 }
                 outcome => outcome?,
             };
             while matches!(outcome, Outcome::NewFrame) {
-                self.evaluate_in(world, "kashsearchRestricted.hardenReach(), 'newFrame'", false, deadline).await?;
-                outcome = self.evaluate_in(world, &run, true, deadline).await?;
+                self.evaluate_in(world, "kashsearchRestricted.hardenReach(), 'newFrame'", None).await?;
+                outcome = self.evaluate_in(world, &run, Some(limit)).await?;
             }
         }
         Ok(match outcome {
@@ -98,13 +99,13 @@ impl Restricted {
     }
 
     /// The function or setter at which `body` is stopped, if that can be found soon. `scripts/culprit.js` says how.
-    async fn culprit(&self, world: ExecutionContextId, body: &str, deadline: Instant) -> Option<String> {
-        let deadline = Instant::now() + SEARCH_LIMIT.min(deadline.saturating_duration_since(Instant::now()) / 2);
+    async fn culprit(&self, world: ExecutionContextId, body: &str, limit: Duration) -> Option<String> {
+        let began = Instant::now();
         let probe = format!("kashsearchRestricted.firstReached(function () {{\n{body}\n}}, kashsearchRestricted.run)");
         let first_reached = async |names: &[&str], afterwards: bool| {
             let trap = format!("kashsearchRestricted.trap({}, {afterwards}), 'newFrame'", json!(names));
-            self.evaluate_in(world, &trap, false, deadline).await?;
-            self.evaluate_in(world, &probe, true, deadline).await
+            self.evaluate_in(world, &trap, None).await?;
+            self.evaluate_in(world, &probe, Some(limit)).await
         };
         // The traps themselves go through `apply`.
         let words = body.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !["", "apply"].contains(word));
@@ -112,6 +113,7 @@ impl Restricted {
         let mut suspect = None;
         loop {
             match first_reached(&names, false).await {
+                Ok(_) if began.elapsed() > SEARCH_LIMIT => return None,
                 // The script could forge a name, so it counts only as the position of one of ours.
                 Ok(Outcome::Value(name)) => suspect = Some(names.remove(names.iter().position(|it| *it == name)?)),
                 Err(error) if is_side_effect(&error) => break,
@@ -123,36 +125,32 @@ impl Restricted {
         suspect.filter(|_| is_guilty).map(String::from)
     }
 
+    /// Runs our own `code`, or with a `limit` a plugin's, which is then checked for side effects.
     async fn evaluate_in(
         &self,
         world: ExecutionContextId,
         code: &str,
-        is_checked: bool,
-        deadline: Instant,
+        limit: Option<Duration>,
     ) -> crate::Result<Outcome> {
-        // With a timeout Chrome ends the script by itself, whatever becomes of this call.
-        let millis = deadline.saturating_duration_since(Instant::now()).as_millis().max(1);
+        // With a timeout Chrome ends the script by itself, whatever becomes of this call. It counts only the running.
+        let millis = limit.unwrap_or(CALL_LIMIT).as_millis().max(1);
         let evaluate = EvaluateParams {
             context_id: Some(world),
-            throw_on_side_effect: Some(is_checked),
+            throw_on_side_effect: Some(limit.is_some()),
             silent: Some(true),
             return_by_value: Some(true),
             timeout: Some(TimeDelta::new(millis as f64)),
             ..EvaluateParams::new(code)
         };
-        let value = self.send::<Evaluation>(&evaluate, deadline).await?.into_result()?.value;
+        let value = self.send::<Evaluation>(&evaluate).await?.into_result()?.value;
         let outcome = cdp::parse(value.as_deref().map_or("null", |value| value.get()));
         outcome.map_err(|error| Error::Protocol { method: EvaluateParams::IDENTIFIER, message: error.to_string() })
     }
 
     /// Unlike the tab's own calls, one that runs out of time leaves the page's scripts alone.
-    async fn send<R>(&self, command: &dyn Command, deadline: Instant) -> crate::Result<R>
-    where
-        R: serde::de::DeserializeOwned,
-    {
+    async fn send<R: DeserializeOwned>(&self, command: &dyn Command) -> crate::Result<R> {
         self.tab.check()?;
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Error::Timeout(command.method()))?;
-        self.tab.session.call_within(left, command).await
+        self.tab.session.call(command).await
     }
 }
 

@@ -184,7 +184,7 @@ impl Session {
                 return Err(ActError::PageChanged.into());
             }
             let mut attempt = Attempt::new(self, began + STEP_LIMIT, next_picks, is_strict);
-            let error = match attempt.run(page, &step).await {
+            let error = match Box::pin(attempt.run(page, &step)).await {
                 Ok(ran) => return Ok(ran),
                 Err(error) => error,
             };

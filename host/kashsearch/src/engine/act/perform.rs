@@ -63,7 +63,7 @@ impl Attempt<'_> {
         for text in action.texts_mut() {
             self.session.codes.renew(text).await?;
         }
-        let remark = self.dispatch(page, &action).await?;
+        let remark = Box::pin(self.dispatch(page, &action)).await?;
         if let Some(node) = nodes.first() {
             match self.session.look_unless_blocked().await {
                 Ok(after) => after.into_iter().for_each(|after| self.session.refs.acted_on(*node, &after)),
