@@ -4,6 +4,14 @@ import { fixed, printTable, sum } from '../lib/figures.js';
 import { tokens } from '../lib/text.js';
 import { callsOf, load } from './run.js';
 
+/** About what a model pays to look at a picture of 1280x720. */
+const PICTURE_TOKENS = 1200;
+
+/** @param {import('./run.js').Call} call */
+function screenshotsIn({ args }) {
+  return args.join(' ').split('screenshot').length - 1;
+}
+
 /**
  * What one call adds to each figure.
  * @type {Record<string, (call: import('./run.js').Call) => number>}
@@ -11,8 +19,9 @@ import { callsOf, load } from './run.js';
 const MEASURES = {
   Calls: () => 1,
   'Failed calls': ({ code }) => Number(code !== 0),
-  Tokens: ({ reply }) => tokens(reply),
-  Screenshots: ({ args }) => args.join(' ').split('screenshot').length - 1,
+  'Tokens of text': ({ reply }) => tokens(reply),
+  Screenshots: screenshotsIn,
+  'Tokens, screenshots included': (call) => tokens(call.reply) + screenshotsIn(call) * PICTURE_TOKENS,
   'Seconds in the tool': ({ ms }) => ms / 1000,
 };
 

@@ -118,3 +118,10 @@ async fn a_screenshot_that_does_not_compress_is_reduced_until_it_fits() {
     let bytes = reply.image.unwrap().len();
     assert!((1 << 20..=3 << 20).contains(&bytes) && reply.text.contains("at scale 0."), "{bytes}: {}", reply.text);
 }
+
+#[tokio::test]
+async fn a_picture_of_the_full_page_says_what_a_pane_holds_back() {
+    let agent = Agent::on("<div style='height: 90vh; overflow: auto'><p style='margin-top: 2000px'>End</div>").await;
+    let reply = agent.call("screenshot", json!({ "region": "full page" })).await;
+    assert!(reply.contains("note: a pane scrolls by itself"), "{reply}");
+}

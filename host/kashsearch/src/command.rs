@@ -124,6 +124,9 @@ pub enum Command {
     },
     /// Loop or branch in one call. script: a JS function body with sync navigate, act(intent, values), query, assert,
     /// watch, extract, find, view, back; return the result. Or run a named action; no arguments lists them.
+    ///
+    /// assert gives a boolean, and extract all of its data: a string for text, an object with `text` for content, and
+    /// else records. The others give their reply. A failed call throws. A script has 2 s of its own computing.
     Run {
         /// The script; on the command line also a .js file, - for stdin, or an action's name.
         script: Option<String>,

@@ -13,6 +13,7 @@ use crate::label::Source;
 use crate::role::is_region;
 use crate::search::Search;
 use crate::tie;
+use crate::tier::Tier;
 
 const MAX_SUGGESTIONS: usize = 3;
 const MAX_REGIONS: usize = 16;
@@ -48,8 +49,12 @@ pub(crate) fn closest<'a>(
         *score += row / 4.0 - if search.tier(*node).is_some() { 0.0 } else { 1.0 };
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let unsure = unsure.iter().copied().filter(|node| node.is_visible());
+    let mut ranked = Vec::from_iter(unsure.chain(scored.iter().map(|(_, node)| *node)));
+    // What lies behind a modal takes no input, however well its label fits.
+    ranked.sort_by_cached_key(|node| Tier::by_place(*node, None));
     let mut nodes = Vec::new();
-    for node in unsure.iter().copied().filter(|node| node.is_visible()).chain(scored.iter().map(|(_, node)| *node)) {
+    for node in ranked {
         if nodes.len() < MAX_SUGGESTIONS && !nodes.iter().any(|kept: &Node<'_>| *kept == node || kept.leads_where(node))
         {
             nodes.push(node);

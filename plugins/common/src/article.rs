@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use kashsearch_sdk::{Node, Page};
 
-use crate::flow::Line;
 use self::clutter::{Clutter, Kind};
 pub use self::clutter::{is_appeal, is_aside};
 pub use self::paragraph::Paragraph;
 use self::paragraph::Paragraphs;
+use crate::flow::Line;
 
 /// How many levels above its densest part an article may extend.
 const REACH: usize = 4;

@@ -4,7 +4,7 @@ use common::flow::Line;
 use kashsearch_sdk::{Node, Page};
 
 use crate::evidence::Evidence;
-use crate::outline::{Sums, class_sums};
+use crate::outline::{Sums, class_sums, classes};
 use crate::trees;
 
 /// How much of a line's chance comes from the lines that are built like it, and from those in its box.
@@ -15,7 +15,7 @@ const MOST_OF_ARTICLE: f64 = 0.8;
 
 /// Whether each line is content.
 pub fn by_evidence(lines: &[Line<'_>], evidence: &Evidence) -> Vec<bool> {
-    let Evidence { rows, lengths, surroundings, kin, in_article, headline } = evidence;
+    let Evidence { rows, lengths, surroundings, kin, twins, in_article, headline } = evidence;
     let all = 0..lines.len();
     let own = Vec::from_iter(rows.iter().map(|row| trees::chance(row)));
     let expected = |line: usize| own[line] * lengths[line];
@@ -46,8 +46,19 @@ pub fn by_evidence(lines: &[Line<'_>], evidence: &Evidence) -> Vec<bool> {
             None => kept[line] || heads_kept || around.series.as_ref().is_some_and(is_mostly_kept),
         };
     }
+    keep_shared_values(&mut kept, kin, twins);
     kept[headline.clone()].fill(true);
     kept
+}
+
+/// Keeps all the repeated lines of a kin if any of its repeated texts is kept. They are values that records share, and
+/// a record that lost one would seem not to have it.
+fn keep_shared_values(kept: &mut [bool], kin: &[usize], twins: &[usize]) {
+    let copies = class_sums(&classes(kin.iter().zip(twins)), |_| 1.0);
+    let kept_in_kin = class_sums(kin, |line| f64::from(kept[line] && copies[line] > 1.0));
+    for (line, is_kept) in kept.iter_mut().enumerate() {
+        *is_kept |= copies[line] > 1.0 && kept_in_kin[line] > 0.0;
+    }
 }
 
 /// The least chance to keep, such that the words that are missed and those that are wrongly kept are in balance. A page
@@ -75,7 +86,15 @@ pub fn by_landmarks(page: &Page, lines: &[Line<'_>]) -> Vec<bool> {
 
 #[cfg(test)]
 mod tests {
-    use super::threshold;
+    use super::{keep_shared_values, threshold};
+
+    #[test]
+    fn a_value_that_records_share_is_kept_in_all_or_none() {
+        let (kin, twins) = ([0, 0, 0, 0, 0, 1, 1], [0, 1, 0, 1, 2, 3, 3]);
+        let mut kept = [true, false, false, false, false, false, false];
+        keep_shared_values(&mut kept, &kin, &twins);
+        assert_eq!(kept, [true, true, true, true, false, false, false]);
+    }
 
     #[test]
     fn the_threshold_follows_how_sure_the_page_is() {

@@ -34,6 +34,8 @@ pub struct Evidence {
     pub surroundings: Vec<Surroundings>,
     /// Its class among the lines that are built alike.
     pub kin: Vec<usize>,
+    /// Its class among the lines that have its text.
+    pub twins: Vec<usize>,
     /// Whether the `article` extractor would give it.
     pub in_article: Vec<bool>,
     /// The lines of the headline.
@@ -60,8 +62,8 @@ pub fn gather<'a>(page: &'a Page, lines: &[Line<'a>]) -> Result<Evidence> {
     };
     let rows = (0..lines.len()).map(row).collect();
     let headline = headline.map(|headline| outline::stretch(lines, headline)).unwrap_or_default();
-    let Survey { lengths, surroundings, kin, .. } = survey;
-    Ok(Evidence { rows, lengths, surroundings, kin, in_article, headline })
+    let Survey { lengths, surroundings, kin, twins, .. } = survey;
+    Ok(Evidence { rows, lengths, surroundings, kin, twins, in_article, headline })
 }
 
 /// What is worked out once for a page, so that each measure of a line takes constant time.
@@ -73,6 +75,7 @@ struct Survey<'l, 'a> {
     traits: Vec<Traits>,
     lengths: Vec<f64>,
     kin: Vec<usize>,
+    twins: Vec<usize>,
     /// Whether an earlier line has the same text.
     is_repeat: Vec<bool>,
     letters: Sums,
@@ -122,6 +125,7 @@ impl<'l, 'a> Survey<'l, 'a> {
             traits,
             lengths,
             kin,
+            twins,
             anchor,
             body,
         }

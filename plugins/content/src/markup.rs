@@ -32,16 +32,24 @@ pub static PARTS: [Terms; 16] = [
     Terms::new("footer, foot, colophon, copyright, legal, disclaimer, disclosure"),
     Terms::new("header, masthead, announcement*"),
     Terms::new("sidebar, side, aside, rail, widget*, toc, table of contents"),
-    Terms::new("related*, recommend*, recirc*, popular, trending, similar, upsell*, cross sell, recent*, suggest*, also"),
+    Terms::new(
+        "related*, recommend*, recirc*, popular, trending, similar, upsell*, cross sell, recent*, suggest*, also",
+    ),
     Terms::new("cookie*, consent, gdpr, modal, popup, overlay, dialog, popover, tooltip, toast, cart, minicart, login"),
-    Terms::new("newsletter*, subscribe, subscription, signup, sign up, cta, promo*, banner, ad, ads, advert*, sponsor*"),
-    Terms::new("share, sharing, social, follow, actions, vote*, reactions, breadcrumb*, pagination, pager, tags, btn, button"),
+    Terms::new(
+        "newsletter*, subscribe, subscription, signup, sign up, cta, promo*, banner, ad, ads, advert*, sponsor*",
+    ),
+    Terms::new(
+        "share, sharing, social, follow, actions, vote*, reactions, breadcrumb*, pagination, pager, tags, btn, button",
+    ),
     Terms::new("author*, byline*, bio, meta, date, user*, signature, avatar, stats, caption*, credit*"),
     Terms::new("comment, comments, commentlist, disqus, respond"),
     Terms::new("review, reviews, testimonial*, rating*"),
     Terms::new("filter*, facet*, refine*, sort*, swatch*, variant*, option*"),
     Terms::new("sr only, screen reader, visually hidden, visuallyhidden, hidden, hide, skip, mobile, noscript"),
-    Terms::new("content, main, body, entry, prose, markdown, rich text, richtext, rte, wysiwyg, article, post, message"),
+    Terms::new(
+        "content, main, body, entry, prose, markdown, rich text, richtext, rte, wysiwyg, article, post, message",
+    ),
     Terms::new("description, desc, detail, details, spec*, feature*, overview, summary, intro, faq*, accordion, hero"),
     Terms::new("card*, tile, teaser, grid, result*, listing*, product, products, carousel, slider, slide, swiper"),
 ];
@@ -83,9 +91,9 @@ fn enter<'a>(outer: Context<'a>, element: Node<'a>, known: &mut BTreeMap<String,
     // The classes of these tell of the whole page: `has-sidebar`.
     let words = if matches!(tag, "html" | "body") { String::new() } else { names::of(element) };
     let words = words.split_once(' ').map_or("", |(_tag, names)| names).to_owned();
-    let parts = known.entry(words).or_insert_with_key(|words| {
-        PARTS.iter().map(|terms| terms.matches(words).next().is_some()).collect()
-    });
+    let parts = known
+        .entry(words)
+        .or_insert_with_key(|words| PARTS.iter().map(|terms| terms.matches(words).next().is_some()).collect());
     let kinds = TAGS.iter().map(|names| names.contains(&tag) || names.contains(&role)).chain(parts.iter().copied());
     let mut nearest = outer.nearest;
     nearest.iter_mut().zip(kinds).filter(|(_, is_of_kind)| *is_of_kind).for_each(|(it, _)| *it = Some(element));

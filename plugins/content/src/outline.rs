@@ -78,7 +78,8 @@ pub fn around(lines: &[Line<'_>], headings: &[usize], anchor: usize) -> Vec<Surr
             open.iter().rev().map(|(_, it)| it).find(|it| is_enough(it)).cloned().unwrap_or(0..lines.len())
         };
         let boxes = BOXES.map(|least| smallest(&|it| it.len() >= least));
-        let branch = open.iter().map(|(_, it)| it).find(|it| !it.contains(&anchor)).cloned().unwrap_or(index..index + 1);
+        let branch =
+            open.iter().map(|(_, it)| it).find(|it| !it.contains(&anchor)).cloned().unwrap_or(index..index + 1);
         let next = headings.partition_point(|heading| *heading <= index);
         let section = headings[..next].last().map_or(0, |it| *it)..headings.get(next).map_or(lines.len(), |it| *it);
         let (before, after) = (index.saturating_sub(NEAR)..index, index + 1..lines.len().min(index + 1 + NEAR));

@@ -68,7 +68,8 @@ fn line(drawn: &[Glyph]) -> Option<Line> {
             is_spaced = true;
             continue;
         }
-        let is_raised = glyph.size < 0.85 * size && y - glyph.y > 0.2 * size && glyph.text.starts_with(char::is_numeric);
+        let is_raised =
+            glyph.size < 0.85 * size && y - glyph.y > 0.2 * size && glyph.text.starts_with(char::is_numeric);
         match cells.last_mut().filter(|(_, cell)| glyph.x - cell.right < CELL_GAP * size) {
             Some((parts, cell)) => {
                 if is_spaced || glyph.x - cell.right > WORD_GAP * size {

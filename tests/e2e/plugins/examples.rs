@@ -17,7 +17,8 @@ async fn the_plugin_in_the_readme_runs() {
         format!("<tr class=ticket><td>{id}<td><a href=/{id}>Jam {id}</a><td><button onclick=hit({id})>Close</button>")
     };
     assert!(agent.open(&format!("<table>{}{}</table>", row(16), row(17))).await.contains("actions: desk.close\n"));
-    expect![[r#""#]].assert_eq(&agent.extract_json("tickets").await);
+    expect![[r#"[{"title":"Jam 16","url":"http://127.0.0.1/16"},{"title":"Jam 17","url":"http://127.0.0.1/17"}]"#]]
+        .assert_eq(&agent.extract_json("tickets").await);
     agent.call("run", json!({ "action": "desk.close", "values": ["id=17"] })).await;
     assert_eq!(agent.site.hits(), ["17"]);
 }
@@ -84,5 +85,8 @@ async fn check_built(language: &str, source: &str) {
     for file in ["plugin.toml", source] {
         workshop.write(&format!("gitea/{file}"), example(&format!("gitea-{language}/{file}")));
     }
-    check_filing(&signed_in("gitea.wasm", &workshop.build("gitea").await).await).await;
+    let agent = signed_in("gitea.wasm", &workshop.build("gitea").await).await;
+    // In a debug build Python can take longer to compile than a call waits.
+    while run(&agent, "gitea.file", json!([])).await.contains("still compiling") {}
+    check_filing(&agent).await;
 }

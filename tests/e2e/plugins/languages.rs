@@ -81,10 +81,10 @@ async fn c_from_the_interface_alone() {
 async fn javascript() {
     let traceback = check_compiled_with_its_engine("js", "js").await;
     expect![[r#"
-        exit status: 2: error: plugin both failed: RangeError: no such chair
+        exit status: 2: error: plugin all failed: RangeError: no such chair
         log: about to fail
-        log: plugin.js, line 19, in fail
-        log: plugin.js, line 23, in extract"#]]
+        log: plugin.js, line 22, in fail
+        log: plugin.js, line 26, in extract"#]]
     .assert_eq(&traceback);
 }
 
@@ -92,10 +92,10 @@ async fn javascript() {
 async fn python() {
     let traceback = check_compiled_with_its_engine("python", "py").await;
     expect![[r#"
-        exit status: 2: error: plugin both failed: LookupError: no such chair
+        exit status: 2: error: plugin all failed: LookupError: no such chair
         log: about to fail
-        log: plugin.py, line 24, in extract
-        log: plugin.py, line 19, in fail"#]]
+        log: plugin.py, line 26, in extract
+        log: plugin.py, line 21, in fail"#]]
     .assert_eq(&traceback);
 }
 

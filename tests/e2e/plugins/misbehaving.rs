@@ -27,7 +27,7 @@ async fn an_extractor_that_breaks_a_limit_or_crashes() {
     expect![[r#"
         error: extractor probe failed: it needs over 128 MiB of memory; its log ends: about to hoard
         error: extractor probe failed: it overflowed its stack; its log ends: about to recurse
-        error: extractor probe failed: it crashed (a panic or an abort); its log ends: about to panic | panicked at src/lib.rs:71:20: | the probe gave up
+        error: extractor probe failed: it crashed (a panic or an abort); its log ends: about to panic | panicked at src/lib.rs:93:20: | the probe gave up
         error: extractor probe failed: its output is over 8 MiB
         error: extractor probe failed: it logged over 1 MiB; its log ends: x… | x… | x… | x… | x…
         error: extractor probe failed: nothing to do for decline modified: \[Total: 0\]; its log ends: about to decline
@@ -71,7 +71,7 @@ async fn a_stage_that_fails_is_reported_and_skipped() {
     assert!(replies[0].contains("note: stage probe was skipped: it ran for over 250ms"), "{}", replies[0]);
     expect![[r#"
         done: hover !panic(e1)
-        note: stage probe was skipped: it crashed (a panic or an abort); its log ends: hover \[\] | about to panic | panicked at src/lib.rs:71:20: | the probe gave up
+        note: stage probe was skipped: it crashed (a panic or an abort); its log ends: hover \[\] | about to panic | panicked at src/lib.rs:93:20: | the probe gave up
         no change
         done: hover !nan(e2)
         note: stage probe was skipped: it gave a confidence of NaN, which is not between 0 and 1; its log ends: hover \[\]

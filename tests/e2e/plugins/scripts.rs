@@ -28,7 +28,15 @@ async fn a_loop_is_one_call_and_the_next_diff_has_all_that_it_changed() {
         note: log: left {"pending":false}"#]]
     .assert_eq(&agent.call("run", json!({ "script": script, "values": ["status=Pending"] })).await);
     assert_eq!(agent.site.hits(), ["Ada", "Linus"]);
-    expect!["modified: [Approved, Approved]"].assert_eq(&agent.call("diff", json!({})).await);
+    expect!["modified: [Ada | Approved, Linus | Approved]"].assert_eq(&agent.call("diff", json!({})).await);
+}
+
+#[tokio::test]
+async fn a_refusal_that_ends_a_script_reads_as_it_does_in_a_call() {
+    let agent = Agent::interpreting(|_, _| {}).await;
+    agent.open(QUEUE).await;
+    let refusal = agent.act("click Approve").await.replace("error: ", "error: script failed: line 1: ");
+    assert_eq!(agent.script("act('click Approve')").await, refusal);
 }
 
 #[tokio::test]

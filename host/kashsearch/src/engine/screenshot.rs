@@ -42,6 +42,10 @@ impl Session {
         if concealed.iter().any(|node| node.is_visible() && !node.rect().intersection(area).is_empty()) {
             outcome.notices.push(Notice::Note("what shows a secret or a password is blacked out".into()));
         }
+        let is_left_out = |rect: Rect| !rect.is_empty() && !rect.intersects(area);
+        if is_whole_page(words) && page.outline().iter().any(|item| is_left_out(page.node(item.node).rect())) {
+            outcome.notices.push(Notice::Note("a pane scrolls by itself, and has more than the picture shows".into()));
+        }
         Ok(outcome)
     }
 }

@@ -58,6 +58,8 @@ impl<'a> Grid<'a> {
         let name = |column: usize| {
             let mut cells: Vec<_> = rows.iter().filter_map(|row| row[column]).collect();
             cells.dedup();
+            // The box that selects every row has a state, but that is no name.
+            cells.retain(|cell| !(cell.text().is_empty() && cell.descendants().any(|it| it.checked().is_some())));
             squash(&cells.into_iter().map(cell_text).collect::<Vec<_>>().join(" "))
         };
         Self { table, columns: (0..width).map(name).collect(), rows: body }

@@ -88,10 +88,17 @@ fn removed(places: &[usize], before: &Page, after: &Page) -> Vec<Entry> {
         }
         entries.extend(by_record(before, group).map(|gone| {
             match (title_among(before, gone), before.record_title(gone[0])) {
-                (Some(title), _) => entry(vec![title], 0),
+                (Some(title), _) => entry(with_more_if_initials(before, title, gone), 0),
                 (None, title) => entry(title.into_iter().chain(gone.iter().copied()).collect(), 0),
             }
         }));
     }
     entries
+}
+
+/// `title`, and the next words of its record if it is so short that it may be an avatar or a sample that others share.
+fn with_more_if_initials(page: &Page, title: usize, record: &[usize]) -> Vec<usize> {
+    let items = page.outline();
+    let next = record.iter().copied().find(|at| *at > title && items[*at].is_title(page));
+    [title].into_iter().chain(next.filter(|_| items[title].words(page).len() <= 2)).collect()
 }

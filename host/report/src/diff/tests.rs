@@ -154,6 +154,8 @@ fn a_diff_speaks_of_records() {
         expect!["modified: [Ada | Paused, Grace | Active]"],
     );
     check(&before, &redrawn(2, &[grace, ada]), expect!["moved: [Grace (after Nine)]"]);
+    let (small, large) = (["Ag", "Small", "13px"], ["Ag", "Large", "18px"]);
+    check(&redrawn(1, &[small, large]), &redrawn(2, &[small]), expect![""]);
 }
 
 #[test]

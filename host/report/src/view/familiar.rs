@@ -38,7 +38,7 @@ impl Familiar {
         let is_repeat = |item: &&Item| Signature::of(page, item).is_some_and(|it| self.signatures.contains(&it));
         // For each label, its first control, or none if another that does something else has it too.
         let mut owners: FxHashMap<&str, Option<Node<'_>>> = FxHashMap::default();
-        for control in page.outline().iter().filter(|item| item.on_screen).filter_map(Item::control) {
+        for control in page.outline().iter().filter(|item| is_at_hand(page, item)).filter_map(Item::control) {
             let control = page.node(control);
             let owner = owners.entry(control.name()).or_insert(Some(control));
             owner.take_if(|owner| *owner != control && !owner.leads_where(control));
@@ -55,6 +55,11 @@ impl Familiar {
     }
 }
 
+/// Whether it is on screen, or in a menu that runs on below it. Views show little else.
+fn is_at_hand(page: &Page, item: &Item) -> bool {
+    item.on_screen || page.node(item.node).ancestors().any(|outer| outer.role() == Role::Navigation)
+}
+
 fn origin(page: &Page) -> String {
     url::Url::parse(page.url()).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
 }
@@ -62,7 +67,8 @@ fn origin(page: &Page) -> String {
 impl Signature {
     fn of(page: &Page, item: &Item) -> Option<Self> {
         let node = page.node(item.node);
-        let is_plain = item.on_screen && matches!(item.kind, Kind::Control | Kind::Text) && !node.role().is_field();
+        let is_plain =
+            is_at_hand(page, item) && matches!(item.kind, Kind::Control | Kind::Text) && !node.role().is_field();
         let words = if item.kind == Kind::Text { &item.text } else { node.name() };
         if !is_plain || words.is_empty() || page.dialogs().any(|dialog| dialog.contains(node)) {
             return None;

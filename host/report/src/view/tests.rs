@@ -158,6 +158,15 @@ proptest! {
 }
 
 #[test]
+fn a_menu_that_runs_on_below_the_screen_is_familiar_whole() {
+    let page = fixture::page(&format!("<nav>{}</nav>", repeat(45, |i| format!("<p><a href=/{i}>Shelf {i}</a>"))));
+    let (mut familiar, mut refs) = (Familiar::default(), Refs::default());
+    assert!(!page.outline().iter().all(|item| item.on_screen));
+    assert!(View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string().contains("Shelf 45("));
+    expect![[r#""#]].assert_eq(&View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string());
+}
+
+#[test]
 fn furniture_that_the_last_page_had_is_named_without_refs() {
     let menu =
         format!("<nav>{}<input placeholder=Search></nav>", repeat(8, |i| format!("<a href=/{i}>Shelf {i}</a> ")));

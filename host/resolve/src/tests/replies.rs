@@ -62,6 +62,14 @@ fn a_reply_gives_the_stage_or_the_way_on() {
 }
 
 #[test]
+fn an_open_modal_is_suggested_from_first() {
+    let dialog = format!("<div role=dialog aria-modal=true>{}</div>", buttons("Cancel|Revoke access"));
+    let page = page(&(buttons("Revoke|Revoke|Revoke") + &dialog));
+    let refusal = click(&page, &["Revoke in the dialog"]);
+    assert!(refusal.contains("closest: btn: Revoke access("), "{refusal}");
+}
+
+#[test]
 fn a_ref_after_a_label_is_its_own_or_its_neighbours() {
     let page = page(
         "<ul><li><a href=/a>Bills for Ada</a> <button>Pay</button><li><a href=/b>Bob</a> <button>Pay</button></ul>",

@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 
 use kashsearch_sdk::Node;
 
+use super::paragraph::Paragraph;
 use crate::names;
 use crate::terms::Terms;
-use super::paragraph::Paragraph;
 
 /// The names of parts of a page that may hold much prose, yet are not its article.
 static APART: Terms = Terms::new(

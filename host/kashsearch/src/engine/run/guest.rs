@@ -41,6 +41,8 @@ pub(super) struct Guest<'s> {
     notices: Vec<Notice>,
     /// The lines of the replies that it got, which are already fit to show if it returns them.
     replied: HashSet<String>,
+    /// The message of the last call that failed, which is as fit to show if the guest ends with it.
+    last_fault: String,
     confinement: Option<Confinement>,
     /// The tab that was opened only to send requests from.
     pub(super) request_tab: Option<u32>,
@@ -53,7 +55,8 @@ impl Tools for Guest<'_> {
             let step = describe(&tool, &command);
             self.begin_step(&step);
             let result = self.run(tool == VIEW, command.clone()).await;
-            let outcome = self.note(step, result).await.map_err(|error| self.fault(error))?;
+            let outcome = self.note(step, result).await.map_err(|error| self.fault(error));
+            let outcome = outcome.inspect_err(|fault| self.last_fault.clone_from(&fault.message))?;
             let mut answer = self.answer(&command, outcome)?;
             self.session.secrets.scrub_json(&mut answer);
             Ok(answer)
@@ -74,9 +77,9 @@ impl Tools for Guest<'_> {
 impl<'s> Guest<'s> {
     pub(super) async fn new(session: &'s mut Session, values: Values) -> Self {
         let (sent, first_url) = (session.sent.clone(), session.open_url().await);
-        let (ran, notices, replied) = Default::default();
+        let (ran, notices, replied, last_fault, confinement, request_tab) = Default::default();
         let mut guest =
-            Self { session, values, sent, first_url, ran, notices, replied, confinement: None, request_tab: None };
+            Self { session, values, sent, first_url, ran, notices, replied, last_fault, confinement, request_tab };
         // What has happened so far is for the caller, and may tell of sites that the guest must not see.
         guest.gather_notices().await;
         guest
@@ -110,7 +113,8 @@ impl<'s> Guest<'s> {
         notices.iter_mut().for_each(|notice| notice.scrub(&self.session.secrets));
         so_far.notices = Notice::condense(notices);
 
-        let returned = report.into_result().map_err(|failure| failure.to_string());
+        let unescaped = |cause: String| cause.replacen(&escape(&squash(&self.last_fault)), &self.last_fault, 1);
+        let returned = report.into_result().map_err(|failure| unescaped(failure.to_string()));
         match returned.and_then(|value| {
             self.session.returned(what, value, file, &self.replied).map_err(|error| error.to_string())
         }) {

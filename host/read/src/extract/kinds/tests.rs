@@ -63,6 +63,12 @@ fn spans_are_expanded_and_tables_told_apart() {
 }
 
 #[test]
+fn a_box_in_the_header_names_no_column() {
+    let html = "<table><tr><th><input type=checkbox><th>Name<tr><td><input type=checkbox checked><td>Ada</table>";
+    check(html, "tables", expect![[r#""#]]);
+}
+
+#[test]
 fn a_form_is_its_questions() {
     let html = "<form><div><label>Email * <input type=email value=ada aria-invalid=true></label>
         <small>We never share it</small><p class=field-error>Enter an address</p></div>
