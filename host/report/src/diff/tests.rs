@@ -155,7 +155,7 @@ fn a_diff_speaks_of_records() {
     );
     check(&before, &redrawn(2, &[grace, ada]), expect!["moved: [Grace (after Nine)]"]);
     let (small, large) = (["Ag", "Small", "13px"], ["Ag", "Large", "18px"]);
-    check(&redrawn(1, &[small, large]), &redrawn(2, &[small]), expect![""]);
+    check(&redrawn(1, &[small, large]), &redrawn(2, &[small]), expect!["removed: [Ag | Large]"]);
 }
 
 #[test]

@@ -163,7 +163,9 @@ fn a_menu_that_runs_on_below_the_screen_is_familiar_whole() {
     let (mut familiar, mut refs) = (Familiar::default(), Refs::default());
     assert!(!page.outline().iter().all(|item| item.on_screen));
     assert!(View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string().contains("Shelf 45("));
-    expect![[r#""#]].assert_eq(&View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string());
+    expect![[r#"
+        /
+        [as before: Shelf 1 … Shelf 45]"#]].assert_eq(&View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string());
 }
 
 #[test]
