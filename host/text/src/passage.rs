@@ -8,13 +8,17 @@ use regex::Regex;
 ///
 /// Where they stand as whole words, the places at which they are only a part of one do not count.
 pub fn occurrences(text: &str, words: &str) -> Vec<Range<usize>> {
-    let verbatim: Vec<_> = text.match_indices(words).map(|(at, _)| at..at + words.len()).collect();
+    let places = |pattern: &str| match Regex::new(pattern) {
+        Ok(pattern) => Vec::from_iter(pattern.find_iter(text).map(|found| found.range())),
+        Err(_) => text.match_indices(words).map(|(at, _)| at..at + words.len()).collect(),
+    };
+    // An editor turns some spaces into ones that do not break.
+    let verbatim = places(&regex::escape(words).replace(' ', "[ \u{a0}]"));
     let found = match words.split_whitespace().map(regex::escape).collect::<Vec<_>>() {
         _ if words.is_empty() => Vec::new(),
         // Indentation tells lines of code apart, and is replaced with them.
         parts if parts.is_empty() || (words.trim() != words && !verbatim.is_empty()) => verbatim,
-        parts => Regex::new(&parts.join(r"\s+"))
-            .map_or(verbatim, |pattern| pattern.find_iter(text).map(|found| found.range()).collect()),
+        parts => places(&parts.join(r"\s+")),
     };
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let parts_word = |at: usize| text[..at].ends_with(is_word) && text[at..].starts_with(is_word);
@@ -42,6 +46,7 @@ mod tests {
     fn white_space_matches_any_unless_it_is_indentation() {
         assert_eq!(starts("a\u{a0}b a\n b", "a b"), [0, 5]);
         assert_eq!(starts("x\n    x (y)", "    x"), [2]);
+        assert_eq!(starts("sun\u{a0}today", " today"), [3]);
         assert_eq!(starts("a", ""), [0usize; 0]);
     }
 }
