@@ -28,7 +28,7 @@ pub enum Command {
     /// "a" with "b" in X, highlight "a" in X, drag X to Y, upload FILE to X, accept dialog, wait for X visible, go to URL.
     /// values ["name=text"] fill {{name}}. show: a region, or "nothing", to get in place of the changes.
     Act {
-        /// One step, or several parted by commas.
+        /// One step, or several separated by commas.
         intent: String,
         /// NAME=TEXT to put in place of {{NAME}}; it is never read as a command.
         #[arg(long = "value", value_name = "NAME=TEXT")]

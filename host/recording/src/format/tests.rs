@@ -4,6 +4,7 @@ use serde_json::Value;
 use crate::Recording;
 
 const VERSION_1: &str = include_str!("../samples/1.json");
+const VERSION_2: &str = include_str!("../samples/2.json");
 
 fn content(bytes: &[u8]) -> Value {
     Recording::parse(bytes).unwrap().to_json()
@@ -19,10 +20,10 @@ fn check_step(step: &str, expect: Expect) {
     check_fault(&format!("{{\"version\": 1, \"steps\": [\n{{\"do\": \"reload\"}},\n{step}\n]}}"), expect);
 }
 
-#[test]
-fn the_frozen_sample_loads_and_is_written_back_alike() {
-    let recording = Recording::parse(VERSION_1.as_bytes()).unwrap();
-    let mut sample: Value = serde_json::from_str(VERSION_1).unwrap();
+#[track_caller]
+fn check_written_back_alike(text: &str) -> Recording {
+    let recording = Recording::parse(text.as_bytes()).unwrap();
+    let mut sample: Value = serde_json::from_str(text).unwrap();
     // Words alone are short for an object that holds them.
     for step in sample["steps"].as_array_mut().unwrap() {
         for (_, target) in
@@ -35,6 +36,13 @@ fn the_frozen_sample_loads_and_is_written_back_alike() {
     }
     sample["version"] = crate::VERSION.into();
     assert_eq!(recording.to_json(), sample);
+    recording
+}
+
+#[test]
+fn the_frozen_samples_load_and_are_written_back_alike() {
+    check_written_back_alike(VERSION_2);
+    let recording = check_written_back_alike(VERSION_1);
     assert_eq!(recording.steps.iter().map(|step| step.line).take(5).collect::<Vec<_>>(), [6, 7, 8, 9, 14]);
 }
 
