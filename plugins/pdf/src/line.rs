@@ -91,16 +91,25 @@ fn line(drawn: &[Glyph]) -> Option<Line> {
     (!cells.is_empty()).then_some(Line { cells, y, size })
 }
 
+/// Whether a glyph's text is read in one direction.
+type Direction = fn(&str) -> bool;
+
+fn is_leftward(part: &str) -> bool {
+    part.starts_with(|c| matches!(c, '\u{590}'..='\u{8ff}') && !c.is_numeric())
+}
+
+fn is_rightward(part: &str) -> bool {
+    !is_leftward(part) && part.starts_with(char::is_alphanumeric)
+}
+
 /// The text of glyphs that are listed from left to right, though Hebrew and Arabic are read the other way.
 fn in_reading_order(mut parts: Vec<&str>) -> String {
-    let is_leftward = |part: &str| part.starts_with(|c| matches!(c, '\u{590}'..='\u{8ff}') && !c.is_numeric());
-    let is_rightward = |part: &str| !is_leftward(part) && part.starts_with(char::is_alphanumeric);
-    let count = |is_of: &dyn Fn(&str) -> bool| parts.iter().filter(|part| is_of(part)).count();
-    let (usual, other): (&dyn Fn(&str) -> bool, &dyn Fn(&str) -> bool) = if count(&is_leftward) > count(&is_rightward) {
+    let count = |is_of: Direction| parts.iter().filter(|part| is_of(part)).count();
+    let [usual, other]: [Direction; 2] = if count(is_leftward) > count(is_rightward) {
         parts.reverse();
-        (&is_leftward, &is_rightward)
+        [is_leftward, is_rightward]
     } else {
-        (&is_rightward, &is_leftward)
+        [is_rightward, is_leftward]
     };
     for stretch in parts.split_mut(|part| usual(part)) {
         let first = stretch.iter().position(|part| other(part));
