@@ -9,7 +9,8 @@ const HOVERED_ANCESTOR = /(?<!\\):hover[^\s>,]*[\s>]+[^\s,]/;
 const SELECTOR = /(?:[^,(]|\((?:[^()]|\([^()]*\))*\))+/g;
 
 const hoverRules = new RuleIndex(
-  (style, { selectorText }) => HOVERED_ANCESTOR.test(selectorText ?? '') && reveals(style),
+  // The browser writes a selector out anew each time, which costs more than reading declarations.
+  (style, rule) => reveals(style) && HOVERED_ANCESTOR.test(rule.selectorText ?? ''),
   ':not(*)',
   (list) =>
     String(list.match(SELECTOR)?.filter((selector) => HOVERED_ANCESTOR.test(selector))).replace(
