@@ -28,7 +28,7 @@ pub enum StaleRef {
     #[error("{0} belongs to another page than this one; use a ref from the current view, or a label")]
     OtherPage(Ref),
     /// Its element has left the page.
-    #[error("{was} has left the page{}; call diff to see what changed", now.as_ref().map(|now| format!(" and {now} is in its place")).unwrap_or_default())]
+    #[error("{was} has left the page{}; use a label, or a ref from the latest reply", now.as_ref().map(|now| format!(" and {now} is in its place")).unwrap_or_default())]
     Gone {
         /// The element as it was shown.
         was: Label,

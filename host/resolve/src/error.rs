@@ -37,7 +37,7 @@ pub enum ResolveError {
         total: usize,
     },
     /// A list has no such option.
-    #[error("no option matches {wanted}; the options are: {options}")]
+    #[error("no option matches {wanted}; the options are: {options}{}", how_to_pick_several(wanted))]
     NoOption {
         /// The option, quoted.
         wanted: String,
@@ -104,4 +104,9 @@ fn joined(items: &[impl ToString]) -> String {
 
 fn nearest(near: &[Contender], otherwise: &str) -> String {
     if near.is_empty() { otherwise.into() } else { format!("closest: {}", joined(near)) }
+}
+
+/// Unquoted words are one option unless the page shows them to be several, which a list that is shut cannot.
+fn how_to_pick_several(wanted: &str) -> &'static str {
+    if wanted.contains(" and ") { "; to pick several, put each in quotes" } else { "" }
 }

@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::matching::Matching;
 
+/// Fewer controls of one kind are listed one by one.
+pub(super) const MIN_RUN: usize = 5;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
     Modified,
@@ -27,14 +30,28 @@ pub(super) struct Entry {
 /// Every entry, by kind of change and then in the order of its page.
 pub(super) fn of(matching: &Matching, before: &Page, after: &Page) -> Vec<Entry> {
     let added: FxHashSet<_> = matching.added.iter().copied().collect();
+    let menus = in_menus(after, &matching.added);
     let mut changed = [&*matching.modified, &matching.added].concat();
+    changed.retain(|at| menus.binary_search(at).is_err());
     changed.sort_unstable();
     let mut entries: Vec<_> = by_record(after, &changed).map(|changed| present(after, changed, &added)).collect();
+    entries.extend(menus.iter().map(|at| Entry { change: Change::Added, items: vec![*at], unlisted: 0 }));
     entries.extend(removed(&matching.removed, before, after));
     let moved = by_record(after, &matching.moved).map(|moved| vec![title_among(after, moved).unwrap_or(moved[0])]);
     entries.extend(moved.map(|items| Entry { change: Change::Moved, items, unlisted: 0 }));
     entries.sort_by_key(|entry| entry.change);
     entries
+}
+
+/// Those of `added` that lie in a long menu which hangs from a record. They are no cells of it, and are listed as a run.
+fn in_menus(page: &Page, added: &[usize]) -> Vec<usize> {
+    let menu = |at: &usize| {
+        let item = &page.outline()[*at];
+        let record = page.node(item.record?);
+        page.node(item.node).ancestors().take_while(|outer| outer.id() > record.id()).find(|outer| floats(*outer))
+    };
+    let menus = added.chunk_by(|a, b| menu(a).is_some() && menu(a) == menu(b));
+    menus.filter(|items| items.len() >= MIN_RUN).flatten().copied().collect()
 }
 
 fn by_record<'a>(page: &'a Page, places: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {

@@ -8,7 +8,7 @@ use kashsearch_text::{clip, tokens};
 use rustc_hash::FxHashMap;
 
 use super::Diff;
-use super::entries::{self, Change, Entry};
+use super::entries::{self, Change, Entry, MIN_RUN};
 use super::excerpt::Excerpt;
 use super::matching::{LONG_TEXT, Matching};
 use crate::{notation, runs};
@@ -18,8 +18,6 @@ const MAX_BRIEF_ENTRIES: usize = 6;
 const BRIEF_TEXT: usize = 40;
 const CELL_TEXT: usize = 120;
 const FULL_TEXT: usize = 400;
-/// Fewer controls of one kind are listed one by one.
-const MIN_RUN: usize = 5;
 /// More entries than this fit no budget.
 const MAX_ENTRIES: usize = 150;
 

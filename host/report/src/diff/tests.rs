@@ -177,3 +177,19 @@ fn a_long_run_is_one_entry_and_a_closed_menu_goes_by_its_first_item() {
     );
     check(&menu, "", expect!["removed: [btn: Item 1(e0), +5 more]"]);
 }
+
+#[test]
+fn a_menu_that_hangs_from_a_row_is_a_run_and_no_new_row() {
+    let items: String = (1..=5).map(|i| format!("<div style=cursor:pointer data-key=1{i}>Item {i}</div>")).collect();
+    let table = |menu: &str| {
+        format!(
+            "<table data-key=1><tr data-key=2><td data-key=3><button data-key=4>Pick</button>{menu}<td data-key=5>Oak
+            <tr data-key=6><td data-key=7>None<td data-key=8>Elm</table>"
+        )
+    };
+    check(
+        &table(""),
+        &table(&format!("<div data-key=9 style=position:absolute>{items}</div>")),
+        expect!["added: [btns: Item 1(e1) | Item 2(e2) | Item 3(e3) | Item 4(e4) | Item 5(e5)]"],
+    );
+}

@@ -33,17 +33,21 @@ impl Familiar {
         Self { origin: origin(page), signatures: shown.filter_map(|item| Signature::of(page, item)).collect() }
     }
 
-    /// The nodes of the items in `page` that were shown just the same, and that their label tells from all others.
+    /// The nodes of the items in `page` that were shown just the same, and that their label tells from all others. In a
+    /// menu their neighbours do that.
     pub(super) fn repeats(&self, page: &Page) -> FxHashSet<NodeId> {
         let is_repeat = |item: &&Item| Signature::of(page, item).is_some_and(|it| self.signatures.contains(&it));
         // For each label, its first control, or none if another that does something else has it too.
         let mut owners: FxHashMap<&str, Option<Node<'_>>> = FxHashMap::default();
-        for control in page.outline().iter().filter(|item| is_at_hand(page, item)).filter_map(Item::control) {
+        for control in page.outline().iter().filter(|item| item.on_screen).filter_map(Item::control) {
             let control = page.node(control);
             let owner = owners.entry(control.name()).or_insert(Some(control));
             owner.take_if(|owner| *owner != control && !owner.leads_where(control));
         }
-        let is_plain = |item: &&Item| item.kind == Kind::Text || owners[page.node(item.node).name()].is_some();
+        let is_plain = |item: &&Item| {
+            let node = page.node(item.node);
+            item.kind == Kind::Text || is_in_menu(node) || owners[node.name()].is_some()
+        };
         let repeats: FxHashSet<_> =
             page.outline().iter().filter(is_repeat).filter(is_plain).map(|it| it.node).collect();
         if repeats.len() < MIN_REPEATS { FxHashSet::default() } else { repeats }
@@ -55,9 +59,8 @@ impl Familiar {
     }
 }
 
-/// Whether it is on screen, or in a menu that runs on below it. Views show little else.
-fn is_at_hand(page: &Page, item: &Item) -> bool {
-    item.on_screen || page.node(item.node).ancestors().any(|outer| outer.role() == Role::Navigation)
+fn is_in_menu(node: Node<'_>) -> bool {
+    node.ancestors().any(|outer| outer.role() == Role::Navigation)
 }
 
 fn origin(page: &Page) -> String {
@@ -67,8 +70,10 @@ fn origin(page: &Page) -> String {
 impl Signature {
     fn of(page: &Page, item: &Item) -> Option<Self> {
         let node = page.node(item.node);
+        // A menu may run on below the screen. What a field holds is always worth telling.
+        let is_idle = !node.role().is_field() || (is_in_menu(node) && node.takes_text() && !node.is_filled());
         let is_plain =
-            is_at_hand(page, item) && matches!(item.kind, Kind::Control | Kind::Text) && !node.role().is_field();
+            matches!(item.kind, Kind::Control | Kind::Text) && (item.on_screen || is_in_menu(node)) && is_idle;
         let words = if item.kind == Kind::Text { &item.text } else { node.name() };
         if !is_plain || words.is_empty() || page.dialogs().any(|dialog| dialog.contains(node)) {
             return None;

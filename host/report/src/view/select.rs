@@ -162,7 +162,7 @@ impl<'a> Picker<'a> {
         self.take(texts, limit, share);
 
         if focus != Focus::Scrolled || self.spent < typical {
-            self.take(self.rest_of_work(&screen, range_of(self.page, focus)), ceiling * 2 / 3, MIN_RECORD_SHARE);
+            self.take(self.rest_of_work(&screen, range_of(self.page, focus)), ceiling / 2, MIN_RECORD_SHARE);
         }
 
         // A screen that is all picture or empty space says too little to go on.

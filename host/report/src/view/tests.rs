@@ -165,7 +165,8 @@ fn a_menu_that_runs_on_below_the_screen_is_familiar_whole() {
     assert!(View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string().contains("Shelf 45("));
     expect![[r#"
         /
-        [as before: Shelf 1 … Shelf 45]"#]].assert_eq(&View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string());
+        [as before: Shelf 1 … Shelf 45]"#]]
+    .assert_eq(&View::following(&mut familiar, &page, &mut refs, DEFAULT_BUDGET).to_string());
 }
 
 #[test]
@@ -177,9 +178,9 @@ fn furniture_that_the_last_page_had_is_named_without_refs() {
     View::following(&mut familiar, &before, &mut Refs::default(), DEFAULT_BUDGET);
     expect![[r#"
         /
-        [as before: Shelf 1 … Shelf 8] [input: Search(e0)]
+        [as before: Shelf 1 … Search]
         [h1: Tea]
-        [link: Shelf 1(e1)]"#]]
+        [link: Shelf 1(e0)]"#]]
     .assert_eq(&View::following(&mut familiar, &page, &mut Refs::default(), DEFAULT_BUDGET).to_string());
 }
 

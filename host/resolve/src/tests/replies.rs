@@ -62,10 +62,18 @@ fn a_reply_gives_the_stage_or_the_way_on() {
 }
 
 #[test]
+fn options_that_were_run_together_get_a_hint() {
+    let page = page("<select multiple><option>Bug<option>Docs</select>");
+    let options = Vec::from_iter(page.nodes().filter(|node| node.tag() == "option"));
+    let refusal = crate::option(&options, "Bug and Docs").unwrap_err().to_string();
+    assert!(refusal.ends_with("Bug | Docs; to pick several, put each in quotes"), "{refusal}");
+}
+
+#[test]
 fn an_open_modal_is_suggested_from_first() {
     let dialog = format!("<div role=dialog aria-modal=true>{}</div>", buttons("Cancel|Revoke access"));
-    let page = page(&(buttons("Revoke|Revoke|Revoke") + &dialog));
-    let refusal = click(&page, &["Revoke in the dialog"]);
+    let page = page(&(buttons("Give access|Deny access|Ask access") + &dialog));
+    let refusal = click(&page, &["access"]);
     assert!(refusal.contains("closest: btn: Revoke access("), "{refusal}");
 }
 

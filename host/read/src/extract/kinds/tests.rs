@@ -65,10 +65,14 @@ fn spans_are_expanded_and_tables_told_apart() {
 #[test]
 fn a_box_in_the_header_names_no_column() {
     let html = "<table><tr><th><input type=checkbox><th>Name<tr><td><input type=checkbox checked><td>Ada</table>";
-    check(html, "tables", expect![[r#"
+    check(
+        html,
+        "tables",
+        expect![[r#"
         extractor: tables, 1 record
         column 1 | Name
-        yes | Ada"#]]);
+        yes | Ada"#]],
+    );
 }
 
 #[test]
