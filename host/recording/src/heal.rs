@@ -247,9 +247,12 @@ impl<'d, 'a> Match<'d, 'a> {
     /// state and data, as times, counters and the numbers of records do.
     fn has_changed(&self) -> bool {
         let is_data = |text: &str| text.contains(char::is_numeric);
+        let tells_time = |part: Node<'_>| part.subtree().any(|inner| inner.attribute("datetime").is_some());
         let lasts = |clue: Clue, value: &str| match clue {
             Clue::Name | Clue::Class | Clue::Near | Clue::Within => false,
             Clue::Id | Clue::TestId | Clue::Field => clue.is_firm(value) && !is_data(value),
+            // A time may be in words, as `now` and `yesterday` are.
+            Clue::Section if surroundings::section(self.node).is_some_and(tells_time) => false,
             _ => !is_data(value),
         };
         let Descriptor { clues, row, .. } = self.wanted;

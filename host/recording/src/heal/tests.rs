@@ -93,6 +93,8 @@ fn times_counts_and_the_numbers_of_records_are_no_redesign() {
         let mark = |html: String| html.replace(link, &format!("x {link}"));
         assert_eq!(replay(&mark(before), &mark(after)), "same", "{link}");
     }
+    let comment = |when| format!("<h3>Ada wrote <time datetime=2027-03-09>{when}</time></h3><button x>Reply</button>");
+    assert_eq!(replay(&comment("now"), &comment("yesterday")), "same");
     let button = |label| format!("<button x id=go>{label}</button>");
     assert!(replay(&button("Pay <span>10</span>"), &button("Pay <span>90</span>")).ends_with("means something else"));
 }
