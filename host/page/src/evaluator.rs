@@ -13,7 +13,7 @@ pub enum EvaluateError {
     /// It tried to change the page, navigate, or use the network.
     #[error("the script has a side effect; evaluate may only read the page")]
     SideEffect,
-    /// The same, where the function or the setter is known.
+    /// The same, where the function is known.
     #[error(
         "the script has a side effect at `{0}`, or Chrome cannot tell that it has none; evaluate may only read the page"
     )]

@@ -80,15 +80,19 @@ async fn a_refusal_names_the_call() {
     let agent = Agent::probing("<title>Top</title><a href=/a>A</a>").await;
     for (script, culprit) in [
         ("[...document.querySelectorAll('a')].map((a) => a.setAttribute('rel', a.href.trim()))", "setAttribute"),
-        ("if (!document.body) fetch('/'); document.body.title = 'x'.repeat(2)", "title"),
+        ("if (!document.body) fetch('/'); document.body.append('x'.repeat(2))", "append"),
         ("JSON.stringify(Object.fromEntries([[1, 2]]))", "fromEntries"),
         ("new URL(document.links[0].href).pathname", "URL"),
     ] {
         let reply = evaluate(&agent, script).await;
         assert!(reply.starts_with(&format!("error: the script has a side effect at `{culprit}`")), "{script}: {reply}");
     }
-    let unnamed = evaluate(&agent, "globalThis.kept = document.title.trim()").await;
-    assert_eq!(unnamed, "error: the script has a side effect; evaluate may only read the page");
+    for write in ["globalThis.kept = document.title.trim()", "document.body.title = 'x'.repeat(2)"] {
+        assert_eq!(
+            evaluate(&agent, write).await,
+            "error: the script has a side effect; evaluate may only read the page"
+        );
+    }
     assert_eq!(evaluate(&agent, "document.title.trim()").await, "Top");
 }
 

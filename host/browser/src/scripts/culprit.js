@@ -2,6 +2,7 @@
 //
 // Nothing survives such a stop, and nothing can be noted under the check. So the functions that the script names are
 // made to throw their names, and the host lets them pass one by one: the last to be reached is the suspect.
+// A write has no name, since V8 stops it before any setter runs.
 
 /** @type {(() => void)[]} */
 const restorers = [];
@@ -14,7 +15,7 @@ class Reached {
 }
 
 /**
- * Makes every function and setter with one of these names throw instead of running or, with `afterwards`, once it has.
+ * Makes every function with one of these names throw instead of running or, with `afterwards`, once it has.
  * @param {string[]} names
  * @param {boolean} afterwards
  */
@@ -26,10 +27,9 @@ export function trap(names, afterwards) {
   const found = [...owners].flatMap((owner) =>
     names.flatMap((name) => {
       const descriptor = Object.getOwnPropertyDescriptor(owner, name);
-      const slot = descriptor?.set ? 'set' : 'value';
-      const original = descriptor?.[slot];
+      const original = descriptor?.value;
       if (!descriptor?.configurable || typeof original !== 'function') return [];
-      return [{ owner, name, descriptor, trapped: { ...descriptor, [slot]: throwing(original, name, afterwards) } }];
+      return [{ owner, name, descriptor, trapped: { ...descriptor, value: throwing(original, name, afterwards) } }];
     }),
   );
   const { defineProperty } = Object;

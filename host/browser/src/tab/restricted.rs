@@ -98,7 +98,7 @@ impl Restricted {
         })
     }
 
-    /// The function or setter at which `body` is stopped, if that can be found soon. `scripts/culprit.js` says how.
+    /// The function at which `body` is stopped, if that can be found soon. `scripts/culprit.js` says how.
     async fn culprit(&self, world: ExecutionContextId, body: &str, limit: Duration) -> Option<String> {
         let began = Instant::now();
         let probe = format!("kashsearchRestricted.firstReached(function () {{\n{body}\n}}, kashsearchRestricted.run)");
