@@ -47,7 +47,7 @@ impl Session {
             };
             Command::Intercept { pattern: pattern.source().into(), action: Some(action), status, body }
         };
-        self.context().map(|context| context.rules().interfering().map(call).collect()).unwrap_or_default()
+        self.living_context().map(|context| context.rules().interfering().map(call).collect()).unwrap_or_default()
     }
 }
 

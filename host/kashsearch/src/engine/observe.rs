@@ -195,7 +195,7 @@ impl Session {
 
     /// An answer alone, unless it comes from another tab than the agent thinks.
     pub(super) fn answer(&mut self, answer: Answer) -> Outcome {
-        let changes = self.context().map(|context| context.take_tab_changes()).unwrap_or_default();
+        let changes = self.living_context().map(|context| context.take_tab_changes()).unwrap_or_default();
         Outcome { notices: Notice::condense(changes), ..answer.into() }
     }
 

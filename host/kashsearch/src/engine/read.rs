@@ -60,7 +60,7 @@ impl Session {
         tab: Option<u32>,
     ) -> Result<Outcome> {
         let keyword: Keyword = keyword.parse()?;
-        if let Ok(context) = self.context() {
+        if let Some(context) = self.living_context() {
             context.tabs().iter().for_each(|tab| tab.remove_outline());
         }
         tab.map(|number| self.select_tab(number)).transpose()?;

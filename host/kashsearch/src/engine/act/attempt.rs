@@ -119,7 +119,7 @@ impl<'s> Attempt<'s> {
 
     /// The forms that were refused, and the writes to the site of `page` that failed, since the last reply.
     fn mishaps(&mut self, page: &Page) -> Vec<ActError> {
-        let requests = self.session.context().map(|context| context.pending_notices()).unwrap_or_default();
+        let requests = self.session.living_context().map(|context| context.pending_notices()).unwrap_or_default();
         let mishap = |notice: &Notice| match notice {
             Notice::Invalid { .. } => Some(ActError::FormRefused),
             notice => notice.is_failed_write_to(page.url()).then_some(ActError::WriteFailed),

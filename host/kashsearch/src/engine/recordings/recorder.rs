@@ -209,7 +209,7 @@ impl Session {
     }
 
     fn own_tab_number(&mut self, number: u32) -> Option<u32> {
-        let context = self.context().ok()?;
+        let context = self.living_context()?;
         let numbers = self.recorder.as_mut()?.tabs.numbers(&context);
         numbers.iter().zip(1..).find_map(|(known, own)| (*known == number).then_some(own))
     }

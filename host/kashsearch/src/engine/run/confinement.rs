@@ -20,7 +20,7 @@ pub(super) fn admit_command(command: &Command) -> Result<(), Forbidden> {
 impl Session {
     /// The bounds of the plugin's action that is running, if one is.
     pub(in crate::engine) fn fence(&mut self) -> Option<Arc<Fence>> {
-        self.context().ok()?.fence()
+        self.living_context()?.fence()
     }
 
     /// Refuses a step that the running action, if there is one, may not take on `page`.

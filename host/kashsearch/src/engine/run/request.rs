@@ -70,7 +70,7 @@ impl Guest<'_> {
     }
 
     pub(super) async fn close_request_tab(&mut self) {
-        let Some((number, context)) = self.request_tab.take().zip(self.session.context().ok()) else { return };
+        let Some((number, context)) = self.request_tab.take().zip(self.session.living_context()) else { return };
         if let Ok(tab) = context.tab(number)
             && context.close_tab(&tab).await.is_ok()
         {
