@@ -49,6 +49,7 @@ pub(crate) fn word_for(page: &Page, item: &Item) -> Option<&'static str> {
     })
 }
 
-fn navigation(node: Node<'_>) -> Option<Node<'_>> {
+/// The menu that `node` lies in.
+pub(crate) fn navigation(node: Node<'_>) -> Option<Node<'_>> {
     node.ancestors().find(|outer| outer.role() == Role::Navigation)
 }

@@ -7,7 +7,7 @@ use kashsearch_page::outline::{Item, Kind};
 use kashsearch_page::{Node, NodeId, Page, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::notation;
+use crate::{notation, runs};
 
 /// So few repeats are not worth a notation of their own.
 const MIN_REPEATS: usize = 8;
@@ -60,7 +60,7 @@ impl Familiar {
 }
 
 fn is_in_menu(node: Node<'_>) -> bool {
-    node.ancestors().any(|outer| outer.role() == Role::Navigation)
+    runs::navigation(node).is_some()
 }
 
 fn origin(page: &Page) -> String {
