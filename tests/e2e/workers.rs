@@ -46,6 +46,18 @@ async fn a_slow_failed_save_is_reported_and_listed_for_every_kind_of_worker() {
 }
 
 #[tokio::test]
+async fn a_worker_that_the_click_starts_is_waited_for() {
+    let slow_start = "for (const end = Date.now() + 300; Date.now() < end; );";
+    for (start, listen) in [KINDS[0], KINDS[2]] {
+        let agent = Agent::new().await;
+        let work = format!("{slow_start} const work = () => fetch('/save', {{ method: 'POST' }}); {listen}");
+        agent.site.route("/save", Route::text(507, "")).route("/work.js", script(&work));
+        agent.open(&format!("<button onclick=\"{start}; port.postMessage(1)\">Save</button>{}", filler())).await;
+        assert_eq!(agent.act("click Save").await, "done: click Save(e0)\nfailed: POST /save 507\nno change", "{start}");
+    }
+}
+
+#[tokio::test]
 async fn a_worker_that_two_tabs_share_reports_once() {
     for kind in &KINDS[2..] {
         let agent = Agent::new().await;

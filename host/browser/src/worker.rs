@@ -5,19 +5,21 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures::future::OptionFuture;
+use tokio::sync::watch;
+use tokio::time::timeout;
 use url::Url;
 
-use crate::Error;
 use crate::cdp::protocol::inspector::{EventTargetCrashed, EventTargetReloadedAfterCrash, EventWorkerScriptLoaded};
-use crate::cdp::protocol::ping;
 use crate::cdp::protocol::runtime::EvaluateParams;
 use crate::cdp::{Done, Event, Session};
 use crate::interception::{NO_ADDRESS, RULE_LIMIT, hold_matching};
-use crate::target::{TargetInfo, auto_attach};
+use crate::target::{Attached, auto_attach};
 use crate::traffic::report_requests;
 
 /// Resolves after the tasks that the worker has queued, such as a message from the page.
 const NEXT_TASK: &str = "new Promise((resolve) => setTimeout(resolve))";
+/// How long a worker that was found busy is left alone, unless it answers sooner.
+const BUSY_LIMIT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WorkerKind {
@@ -26,20 +28,28 @@ pub(crate) enum WorkerKind {
     Service,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Its script has yet to run to its end. Evaluating anything now crashes its process.
+    Starting,
+    Running,
+    Stopped,
+}
+
 pub(crate) struct Worker {
     pub session: Session,
     pub kind: WorkerKind,
     /// The origin of its script, and so of the documents that use it.
     pub origin: String,
-    /// Whether its script has run and it has not stopped. Evaluating anything before then crashes its process.
-    is_running: AtomicBool,
-    /// Whether it was free when the present action began, so that any work since is the action's.
-    was_idle: AtomicBool,
+    phase: watch::Sender<Phase>,
+    /// Whether it has outlasted a wait and is still at the same work.
+    is_overdue: AtomicBool,
 }
 
 impl Worker {
     /// None if the target is no worker.
-    pub fn new(session: &Session, target: &TargetInfo) -> Option<Arc<Self>> {
+    pub fn new(session: &Session, attached: &Attached) -> Option<Arc<Self>> {
+        let target = &attached.target_info;
         let kind = match &*target.kind {
             "worker" => WorkerKind::Dedicated,
             "shared_worker" => WorkerKind::Shared,
@@ -47,11 +57,13 @@ impl Worker {
             _ => return None,
         };
         let origin = Url::parse(&target.url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-        Some(Arc::new(Self { session: session.clone(), kind, origin, is_running: false.into(), was_idle: true.into() }))
+        // One that was there before us reports its script at once if it is running.
+        let phase = watch::Sender::new(if attached.waiting_for_debugger { Phase::Starting } else { Phase::Stopped });
+        Some(Arc::new(Self { session: session.clone(), kind, origin, phase, is_overdue: false.into() }))
     }
 
-    pub fn is_running(&self) -> bool {
-        self.is_running.load(Ordering::Relaxed)
+    pub fn has_stopped(&self) -> bool {
+        *self.phase.borrow() == Phase::Stopped
     }
 
     /// Has it report its requests to `listener`, and lets it run.
@@ -59,10 +71,13 @@ impl Worker {
         let worker = Arc::clone(self);
         self.session.listen(move |session, event| {
             match event.method {
-                EventWorkerScriptLoaded::IDENTIFIER => worker.is_running.store(true, Ordering::Relaxed),
+                EventWorkerScriptLoaded::IDENTIFIER => _ = worker.phase.send_replace(Phase::Running),
                 // Chrome reports every stop as a crash, and pauses a worker that starts again like a new one.
-                EventTargetCrashed::IDENTIFIER => worker.is_running.store(false, Ordering::Relaxed),
-                EventTargetReloadedAfterCrash::IDENTIFIER => session.resume(),
+                EventTargetCrashed::IDENTIFIER => _ = worker.phase.send_replace(Phase::Stopped),
+                EventTargetReloadedAfterCrash::IDENTIFIER => {
+                    worker.phase.send_replace(Phase::Starting);
+                    session.resume();
+                }
                 _ => {}
             }
             listener(&worker, event);
@@ -83,25 +98,28 @@ impl Worker {
         async move { drop(OptionFuture::from(reply).await) }
     }
 
-    /// Finds out, without waiting, whether it is busy already.
-    pub fn begin_action(self: &Arc<Self>) {
-        if !self.is_running() {
-            return;
-        }
-        self.was_idle.store(false, Ordering::Relaxed);
-        let (worker, reply) = (Arc::clone(self), self.session.call(&ping()));
-        tokio::spawn(async move { reply.await.map(|Done {}| worker.was_idle.store(true, Ordering::Relaxed)) });
-    }
-
-    /// Waits until it has taken up what the action gave it to do. False if it is still at that after `limit`.
-    pub async fn await_idle(&self, limit: Duration) -> bool {
-        if !self.is_running() || !self.was_idle.load(Ordering::Relaxed) {
+    /// Waits until it has started and taken up its messages. False if that takes longer than `limit`.
+    ///
+    /// Work that has outlasted one wait is not waited for again.
+    pub async fn await_idle(self: &Arc<Self>, limit: Duration) -> bool {
+        let mut idle = Box::pin(Arc::clone(self).await_next_task());
+        if self.is_overdue.load(Ordering::Relaxed) || timeout(limit, &mut idle).await.is_ok() {
             return true;
         }
-        let next_task = EvaluateParams { await_promise: Some(true), ..EvaluateParams::new(NEXT_TASK) };
-        let reply = self.session.call_within::<Done>(limit, &next_task);
-        let is_idle = !matches!(reply.await, Err(Error::Timeout(_)));
-        self.was_idle.store(is_idle, Ordering::Relaxed);
-        is_idle
+        self.is_overdue.store(true, Ordering::Relaxed);
+        let worker = Arc::clone(self);
+        tokio::spawn(async move {
+            _ = timeout(BUSY_LIMIT, idle).await;
+            worker.is_overdue.store(false, Ordering::Relaxed);
+        });
+        false
+    }
+
+    async fn await_next_task(self: Arc<Self>) {
+        let mut phase = self.phase.subscribe();
+        if phase.wait_for(|phase| *phase != Phase::Starting).await.is_ok_and(|phase| *phase == Phase::Running) {
+            let next_task = EvaluateParams { await_promise: Some(true), ..EvaluateParams::new(NEXT_TASK) };
+            _ = self.session.call::<Done>(&next_task).await;
+        }
     }
 }

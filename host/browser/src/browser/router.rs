@@ -35,7 +35,7 @@ impl Router {
             EventAttachedToTarget::IDENTIFIER => {
                 let Some(attached) = event.read::<Attached>() else { return };
                 let session = browser.child(&attached.session_id);
-                match (self.owner_of(&attached.target_info), Worker::new(&session, &attached.target_info)) {
+                match (self.owner_of(&attached.target_info), Worker::new(&session, &attached)) {
                     (Some(owner), Some(worker)) if owner.adopt_worker(Arc::clone(&worker), &attached) => {}
                     (Some(owner), None) => owner.adopt(session, &attached),
                     _ => {

@@ -173,9 +173,9 @@ impl Tab {
     ) -> Option<()> {
         match event.method {
             target::EventAttachedToTarget::IDENTIFIER => {
-                let Attached { session_id, target_info, .. } = event.read()?;
-                let child = parent.child(&session_id);
-                if let Some(worker) = Worker::new(&child, &target_info) {
+                let attached: Attached = event.read()?;
+                let (child, target_info) = (parent.child(&attached.session_id), &attached.target_info);
+                if let Some(worker) = Worker::new(&child, &attached) {
                     self.add_worker(state, parent, worker);
                 } else if target_info.kind == "iframe" {
                     self.set_up(&child);

@@ -8,7 +8,6 @@ use super::{Effects, Tab};
 use crate::cdp::Done;
 use crate::downloads::Allowance;
 use crate::settle::Verdict;
-use crate::worker::Worker;
 use crate::{Error, Result};
 
 /// How often a waiting caller looks at a page that reports nothing, since style alone can change what it shows.
@@ -28,7 +27,7 @@ impl Tab {
     pub async fn begin_action(&self) -> Result<()> {
         self.arrive().await?;
         self.remove_outline();
-        self.workers().iter().for_each(Worker::begin_action);
+        self.set_busy_workers_aside().await;
         let top = self.top_frame().await?;
         self.state.lock().frames.all().filter(|frame| frame.id != top.id).for_each(|frame| frame.tell("beginAction"));
         self.ask::<Done>(&top, "beginAction", &[]).await?;

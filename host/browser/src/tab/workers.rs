@@ -14,8 +14,8 @@ use crate::worker::Worker;
 
 /// How long a worker may compute for an action before it is left pending.
 const ACTION_LIMIT: Duration = Duration::from_secs(1);
-/// How long a new page's worker has to start. Many then compute, or block, for good.
-const START_LIMIT: Duration = Duration::from_millis(150);
+/// How long it has for work that no action gave it, such as starting with its page. Many compute, or block, for good.
+const BACKGROUND_LIMIT: Duration = Duration::from_millis(150);
 
 impl State {
     /// Forgets a frame or a worker that has ended, and the workers within it, whose ends Chrome may not report.
@@ -76,21 +76,29 @@ impl Tab {
         self.journal.wake();
     }
 
+    /// Finds the workers that are busy before an action, so that their work is not taken for the action's.
+    pub(super) async fn set_busy_workers_aside(&self) {
+        self.are_workers_idle(BACKGROUND_LIMIT).await;
+    }
+
     /// Waits until the workers have acted on the page's messages, so that the requests that they make are known.
     pub(super) async fn await_workers(&self) {
         let is_caused = self.state.lock().is_caused();
-        let limit = if is_caused { ACTION_LIMIT } else { START_LIMIT };
+        if !self.are_workers_idle(if is_caused { ACTION_LIMIT } else { BACKGROUND_LIMIT }).await && is_caused {
+            self.journal.note(Notice::Pending("a worker is busy".into()));
+        }
+    }
+
+    async fn are_workers_idle(&self, limit: Duration) -> bool {
         let is_idle = async |worker: Arc<Worker>| {
             // A worker that ends leaves its calls unanswered.
             let is_attached = || self.workers().iter().any(|other| Arc::ptr_eq(other, &worker));
-            let has_ended = || (!worker.is_running() || !is_attached()).then_some(());
+            let has_ended = || (worker.has_stopped() || !is_attached()).then_some(());
             tokio::select! {
                 is_idle = worker.await_idle(limit) => is_idle,
                 () = self.journal.until(has_ended) => true,
             }
         };
-        if join_all(self.workers().into_iter().map(is_idle)).await.contains(&false) && is_caused {
-            self.journal.note(Notice::Pending("a worker is busy".into()));
-        }
+        !join_all(self.workers().into_iter().map(is_idle)).await.contains(&false)
     }
 }
