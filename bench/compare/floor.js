@@ -55,9 +55,17 @@ export async function floor() {
     if (total === 'Count 0') throw new Error('the bare click missed');
     return total;
   };
+  /** @type {import('./tools.js').Tool['type']} */
+  const type = async (selector, keys) => {
+    await read(`document.querySelector(${JSON.stringify(selector)}).focus()`);
+    for (const key of keys) {
+      const events = [{ type: 'keyDown', text: key }, { type: 'keyUp' }];
+      await Promise.all(events.map((event) => send('Input.dispatchKeyEvent', { key, ...event })));
+    }
+  };
   const close = () => {
     commands.end();
     return once(browser, 'exit');
   };
-  return { open, view: open, click, close };
+  return { open, view: open, click, type, close };
 }

@@ -9,6 +9,7 @@ import { agentBrowser, kashsearch, overStdio, playwright, surroundings } from '.
  * @property {(url: string) => Promise<string>} open Opens a page, and gives what the tool replies.
  * @property {(url: string) => Promise<string>} view Opens a page, and gives the text from which an agent knows it.
  * @property {() => Promise<string>} click Clicks Add.
+ * @property {(selector: string, keys: string) => Promise<unknown>} type Types into a field, key by key.
  * @property {() => Promise<unknown>} close
  * @property {number} [pid] Its server.
  */
@@ -35,14 +36,21 @@ export const TOOLS = {
       if (!/Count [1-9]/.test(reply)) throw new Error(`the reply lacks the new count: ${reply}`);
       return reply;
     };
-    return { open, view: open, click, close, pid };
+    /** @type {Tool['type']} */
+    const type = async (selector, keys) => {
+      await text('inject', { js: `document.querySelector(${JSON.stringify(selector)}).focus()` });
+      return text('act', { intent: 'type {{keys}}', values: { keys } });
+    };
+    return { open, view: open, click, type, close, pid };
   },
 
   async 'Playwright MCP'() {
     const { text, close } = await mcpServer(playwright);
     const open = (/** @type {string} */ url) => text('browser_navigate', { url });
     const view = (/** @type {string} */ url) => open(url).then(() => text('browser_snapshot'));
-    return { open, view, click: () => text('browser_click', { target: '#add' }), close };
+    /** @type {Tool['type']} */
+    const type = (target, keys) => text('browser_type', { target, text: keys, slowly: true });
+    return { open, view, click: () => text('browser_click', { target: '#add' }), type, close };
   },
 
   async 'agent-browser'() {
@@ -53,6 +61,8 @@ export const TOOLS = {
     const run = async (...args) => (await promisify(execFile)(command, args, options)).stdout;
     const snapshot = () => run('snapshot', '-i');
     const open = (/** @type {string} */ url) => run('open', url).then(snapshot);
-    return { open, view: open, click: () => run('click', '#add').then(snapshot), close: () => run('close') };
+    /** @type {Tool['type']} */
+    const type = (selector, keys) => run('type', selector, keys).then(snapshot);
+    return { open, view: open, click: () => run('click', '#add').then(snapshot), type, close: () => run('close') };
   },
 };
