@@ -35,6 +35,21 @@ async fn typing_follows_a_field_that_each_key_redraws() {
 }
 
 #[tokio::test]
+async fn each_key_waits_for_what_the_last_one_left_for_later() {
+    for later in ["setTimeout(tidy)", "requestAnimationFrame(tidy)", "channel.port2.postMessage(0)"] {
+        // Like many masks, it rewrites the value at once and puts the caret back later.
+        let agent = Agent::on(&format!(
+            "<input id=q aria-label=Code><script>const channel = new MessageChannel();
+            const tidy = channel.port1.onmessage = () => q.setSelectionRange(99, 99);
+            q.oninput = () => {{ q.value = q.value.toUpperCase(); q.setSelectionRange(0, 0); {later} }}</script>"
+        ))
+        .await;
+        agent.act("click Code, type abcdefghijklmnop").await;
+        assert_eq!(agent.inject("q.value").await, "ABCDEFGHIJKLMNOP", "{later}");
+    }
+}
+
+#[tokio::test]
 async fn replace_takes_only_words_that_stand_once() {
     let agent = Agent::on(&format!("{CODE}<input aria-label=Mail type=email value=ada@exmaple.test>")).await;
     expect![[r#"error: input: Code(e0) has "values" in several places: "def mean(values):" | "return sum(valeus) / len(values)"; quote more of the one that you mean"#]].assert_eq(&agent.act(r#"replace "values" with "xs" in Code"#).await);

@@ -68,6 +68,8 @@ const DISABLED_FEATURES: &[&str] = &[
     "Prerender2",
     // Builds a new frame for every navigation, which makes each about a tenth slower.
     "RenderDocument",
+    // Holds a page's tasks back until the frame after each key, so that typing is no faster than drawing.
+    "DeferRendererTasksAfterInput",
     // These load the address bar's pop-ups ahead of time, which takes more CPU than all the rest of a start.
     "PreloadTopChromeWebUI",
     "WebUIOmniboxAimPopup",

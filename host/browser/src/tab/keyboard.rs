@@ -74,8 +74,8 @@ impl Tab {
             } else {
                 self.press(&Chord::typing(c)).await?;
             }
-            // A mask may put its caret right only after the key. The last key may also have ended the page.
-            if self.await_frame(field).await.is_err() {
+            // The key may have ended the page.
+            if self.ask_about::<Done>(field, "awaitKey", &[]).await.is_err() {
                 break;
             }
         }

@@ -7,7 +7,7 @@ import { plain, shadowOf } from './tree.js';
 import { liveRoots } from './walk.js';
 
 /** How long a chain of timers may be, in ms, to be waited for: a debounce is, the life of a toast is not. */
-const TIMER_BUDGET = { action: 1100, load: 600 };
+const TIMER_BUDGET = { action: 1100, load: 600, key: 250 };
 /** How long one wait may take. */
 const PATIENCE = { action: 3000, load: 1200 };
 const MAX_ANIMATION = 1200;
@@ -26,14 +26,38 @@ performance.addEventListener('kashsearch:reading', (event) => {
 
 /** Resolves once the page has drawn a frame and run the tasks that were waiting. */
 export function nextFrame() {
+  return afterTasks(requestAnimationFrame);
+}
+
+/** Resolves once the page has done what a key left for later, as a mask does that then puts its caret right. */
+export async function awaitKey() {
+  await afterTasks(queueMicrotask);
+  if (hasTimers(performance.now(), TIMER_BUDGET.key)) await nextFrame();
+}
+
+/**
+ * Resolves once `schedule` has called back and the tasks that were waiting then have run.
+ * @param {(callback: () => void) => unknown} schedule
+ */
+function afterTasks(schedule) {
   return new Promise((resolve) => {
     const timeout = setTimeout(resolve, FRAME_TIMEOUT);
-    requestAnimationFrame(async () => {
+    schedule(async () => {
       await Reflect.get(globalThis, 'scheduler').postTask(() => {}, { priority: 'background' });
       clearTimeout(timeout);
       resolve(undefined);
     });
   });
+}
+
+/**
+ * Whether a chain of timers or frames that began during the action is still running.
+ * @param {number} to The latest time at which it may have begun.
+ * @param {number} budget How long it may be.
+ */
+function hasTimers(to, budget) {
+  const detail = JSON.stringify({ from: action.began, to, budget });
+  return !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
 }
 
 /** The animations that are under way, will soon end, and move or reveal something. */
@@ -78,20 +102,18 @@ export async function awaitIdle() {
   watch(document);
   const phase = action.began ? 'action' : 'load';
   const start = performance.now();
-  const detail = JSON.stringify({ from: action.began, to: start + TIMER_BUDGET[phase], budget: TIMER_BUDGET[phase] });
-  const hasTimers = () =>
-    !performance.dispatchEvent(new CustomEvent('kashsearch:timers', { detail, cancelable: true }));
+  const isTiming = () => hasTimers(start + TIMER_BUDGET[phase], TIMER_BUDGET[phase]);
   // Only a script or an animation can change a page that has just loaded.
-  if (phase === 'load' && !document.querySelector(SCRIPTED) && !hasTimers() && !briefAnimations().length) return true;
+  if (phase === 'load' && !document.querySelector(SCRIPTED) && !isTiming() && !briefAnimations().length) return true;
   let [busyFrames, idleFrames] = [0, 0];
   // An ending timer or animation may set off more, so only a frame that both began and ended idle counts.
-  for (let wasIdle = !hasTimers(); performance.now() - start < PATIENCE[phase];) {
+  for (let wasIdle = !isTiming(); performance.now() - start < PATIENCE[phase];) {
     const { mutations } = action;
     await nextFrame();
     const animations = briefAnimations().filter(({ startTime }) => Number(startTime ?? Infinity) >= action.began - 20);
     for (const { effect } of animations) mark(changes.restyled, /** @type {KeyframeEffect} */ (effect).target);
     const isInTransition = Boolean(document.documentElement) && hasViewTransition(document.documentElement);
-    const isIdle = !animations.length && !isInTransition && !hasTimers();
+    const isIdle = !animations.length && !isInTransition && !isTiming();
     if (mutations !== action.mutations) busyFrames++;
     idleFrames = wasIdle && isIdle && mutations === action.mutations ? idleFrames + 1 : 0;
     if (idleFrames >= (busyFrames < SCRIPTED_ANIMATION.frames ? 1 : SCRIPTED_ANIMATION.rest)) return true;

@@ -1,7 +1,7 @@
 // The agent: what the host can ask of one document. It runs in an isolated world, out of the page's reach.
 
 import { aim, aimThrough, locate, locateThrough } from './aim.js';
-import { awaitIdle, nextFrame } from './idle.js';
+import { awaitIdle, awaitKey, nextFrame } from './idle.js';
 import { capture } from './capture.js';
 import { beginAction } from './churn.js';
 import { offerClipboard, watchClipboard } from './clipboard.js';
@@ -49,6 +49,7 @@ Reflect.set(globalThis, 'kashsearch', {
   aim,
   aimThrough,
   awaitIdle,
+  awaitKey,
   awaitSliding,
   beginAction,
   beginTyping,
