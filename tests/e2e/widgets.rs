@@ -43,6 +43,19 @@ async fn lists() {
 }
 
 #[tokio::test]
+async fn a_picker_that_redraws_its_search_field() {
+    let steps = ["select Nobody from Assignee", "select Grace Hopper from Assignee"];
+    check(
+        include_str!("widgets/redrawn.html"),
+        &steps,
+        expect![[r#"
+        error: no option matches "Nobody"; the options are: Ada Byron | Alan Kay []
+        done: select Grace Hopper from Assignee(e0) ["Grace Hopper"]"#]],
+    )
+    .await;
+}
+
+#[tokio::test]
 async fn autocompletes() {
     let steps = [
         "select Niger from Origin",

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kashsearch_browser::Scrolled;
 use kashsearch_language::action::{Direction, Distance, Motion};
+use kashsearch_page::Node;
 use kashsearch_resolve::ResolveError;
 use kashsearch_text::escape::quote;
 use kashsearch_text::values::mask;
@@ -46,8 +47,7 @@ impl Attempt<'_> {
         self.session.secrets.note_typing(filter, wanted);
         let mut refusal = None;
         for query in queries.into_iter().flatten().filter(is_typable) {
-            self.type_over(filter, query).await?;
-            self.follow(opened).await?;
+            self.filter_by(opened, filter, query).await?;
             let options = opened.dropdown().options_for(&self.session.secrets.redact(query));
             match pick(&options, name) {
                 Ok(pick) => return Ok(pick),
@@ -62,13 +62,21 @@ impl Attempt<'_> {
                 Err(_) => {}
             }
         }
-        self.type_over(filter, former).await?;
+        self.filter_by(opened, filter, former).await?;
         Err(match refusal.or(unfiltered.err()) {
             Some(error) if !matches!(&error, ResolveError::NoOption { options, .. } if options.is_empty()) => {
                 error.into()
             }
             _ => ActError::NoSuggestion { target: self.label(opened.opener), wanted: quote(name, MAX_SHOWN) }.into(),
         })
+    }
+
+    /// Types over what `filter` holds. A list that redraws itself as it narrows has another field by now.
+    async fn filter_by(&mut self, opened: &mut Opened<'_>, filter: Node<'_>, text: &str) -> Result<()> {
+        let page = Arc::clone(&opened.page);
+        let successor = || opened.dropdown().filter().map(|successor| page.node(successor.id()));
+        self.type_over(page.find(filter.key()).or_else(successor).unwrap_or(filter), text).await?;
+        self.follow(opened).await
     }
 
     /// Goes through a list that draws only the options in sight, or that loads more at its end.
