@@ -27,6 +27,11 @@ pub fn state(node: Node<'_>) -> String {
     } else if let Some(value) = node.value().filter(|value| !value.is_empty() && *value != node.name()) {
         let _ = write!(text, "={}", quote(&value, MAX_VALUE));
     }
+    if node.role() == Role::Select {
+        for group in groups_of_namesakes(node) {
+            let _ = write!(text, " in {}", escape(&clip(group, SHOWN_NAME)));
+        }
+    }
     if node.role() == Role::Canvas {
         let _ = write!(text, " {}x{}", node.rect().width, node.rect().height);
     }
@@ -51,6 +56,16 @@ pub fn state(node: Node<'_>) -> String {
         let _ = write!(text, " {word}");
     }
     text
+}
+
+/// The groups of a select's chosen options, for those whose name another option has too.
+fn groups_of_namesakes(select: Node<'_>) -> impl Iterator<Item = &str> {
+    select.options().filter(|option| option.is_selected()).filter_map(move |chosen| {
+        // Lists repeat their most used options at the top, with the same value.
+        let is_namesake =
+            |other: Node<'_>| other.name() == chosen.name() && other.attribute("value") != chosen.attribute("value");
+        chosen.option_group().filter(|_| select.options().any(is_namesake))
+    })
 }
 
 /// An item in notation, without brackets. `id` is its control's ref, and `limit` cuts text, in characters.

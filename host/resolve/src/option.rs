@@ -2,7 +2,7 @@
 
 use kashsearch_language::target::{Relation, Target};
 use kashsearch_page::refs::Label;
-use kashsearch_page::{Node, Role, SHOWN_NAME};
+use kashsearch_page::{Node, SHOWN_NAME};
 use kashsearch_text::escape::{escape, quote};
 use kashsearch_text::terms::Ranker;
 use kashsearch_text::{clip, list};
@@ -42,7 +42,7 @@ pub fn option<'a>(options: &[Node<'a>], wanted: &str) -> Result<Resolved<'a>, Re
         return Ok(Resolved::by(stage, only.node, only.confidence));
     }
     let contender = |it: &Match<'_>| {
-        let context = group_of(it.node).map(|group| format!("in {}", escape(&clip(group, SHOWN_NAME))));
+        let context = it.node.option_group().map(|group| format!("in {}", escape(&clip(group, SHOWN_NAME))));
         Contender { label: Label::with_ref(it.node, None), context: context.unwrap_or_default() }
     };
     let candidates = matches.iter().take(MAX_TIED).map(contender).collect();
@@ -55,16 +55,10 @@ fn in_group<'a>(options: &[Node<'a>], wanted: &str) -> Option<Result<Resolved<'a
         let [(Relation::In | Relation::Below, group)] = &selector.relations[..] else { return None };
         let groups: Vec<_> = group.selectors().iter().map(|it| Folded::new(&it.label)).collect();
         let is_member =
-            |node: &Node<'_>| group_of(*node).is_some_and(|name| groups.iter().any(|it| it.is_said_by(name)));
+            |node: &Node<'_>| node.option_group().is_some_and(|name| groups.iter().any(|it| it.is_said_by(name)));
         let members: Vec<_> = options.iter().copied().filter(is_member).collect();
         (!members.is_empty()).then(|| option(&members, &selector.label))
     })
-}
-
-/// The name of the group that an option is listed under.
-fn group_of(option: Node<'_>) -> Option<&str> {
-    let group = option.ancestors().take(3).find(|outer| outer.tag() == "optgroup" || outer.role() == Role::Group)?;
-    group.attribute("label").or(Some(group.name())).filter(|name| !name.is_empty())
 }
 
 /// The options that start with three or more words of `wanted`, or whose `value` it is.

@@ -73,6 +73,12 @@ impl<'a> Node<'a> {
         self.descendants().filter(|node| node.role() == Role::Option)
     }
 
+    /// The name of the group that an option is listed under.
+    pub fn option_group(self) -> Option<&'a str> {
+        let group = self.ancestors().take(3).find(|outer| outer.tag() == "optgroup" || outer.role() == Role::Group)?;
+        group.attribute("label").or(Some(group.name())).filter(|name| !name.is_empty())
+    }
+
     /// A link's absolute address.
     pub fn href(self) -> Option<&'a str> {
         self.raw_value_of(&["a", "area"])

@@ -32,6 +32,21 @@ fn added_removed_and_modified() {
 }
 
 #[test]
+fn options_of_one_name_are_told_apart_by_their_group() {
+    let town = |maine, oregon| {
+        format!(
+            "<select aria-label=Town><optgroup label=Maine><option value=me {maine}>Portland</optgroup>
+            <optgroup label=Oregon><option value=or {oregon}>Portland</select>"
+        )
+    };
+    check(
+        &town("selected", ""),
+        &town("", "selected"),
+        expect![[r#"modified: [select: Town(e0)="Portland" in Oregon of Portland/Portland]"#]],
+    );
+}
+
+#[test]
 fn a_re_render_of_the_same_content_is_no_change() {
     check(
         "<p data-key=1>Hi</p><button data-key=2>Go</button>",

@@ -88,7 +88,9 @@ impl Attempt<'_> {
 
         // An option that has left the list was taken, as where choosing moves it to another.
         let was_refused = |wanted: &Node<'_>, now: Node<'_>| {
-            let mut same = now.options().filter(|option| option.name() == wanted.name()).peekable();
+            let is_same =
+                |option: &Node<'_>| (option.name(), option.option_group()) == (wanted.name(), wanted.option_group());
+            let mut same = now.options().filter(is_same).peekable();
             same.peek().is_some() && !same.any(Node::is_selected)
         };
         let refusal = |now: Node<'_>| {
