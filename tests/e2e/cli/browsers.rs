@@ -33,6 +33,8 @@ async fn auto_attaches_to_the_browser_that_has_remote_debugging_on() {
     symlink(chrome.folder.path(), shell.file("home/.config/chromium")).unwrap();
     let listed = tabs().await;
     assert!(listed.contains("Mail: http://"), "{listed}");
+    assert!(run_at_home(&shell, "doctor --cdp auto").await.contains("ok   browser"));
+    assert_eq!(tabs().await.lines().count(), listed.lines().count());
 
     // After a refusal, no other browser is tried.
     shell.site.route("/devtools/browser/1", Route::text(403, "Connection rejected"));

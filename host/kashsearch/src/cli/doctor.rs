@@ -58,7 +58,10 @@ fn home(folder: &Path) -> Result<String, String> {
 }
 
 async fn browser(engine: &Engine, config: &Config) -> Result<String, String> {
-    let result = engine.run(Command::Navigate { url: "about:blank".into() }).await;
+    // A page that was opened in someone else's browser would stay there.
+    let is_attached = config.cdp.is_some();
+    let result =
+        engine.run(if is_attached { Command::Tabs {} } else { Command::Navigate { url: "about:blank".into() } }).await;
     if result.is_err() {
         let fix = match (&config.cdp, &config.profile) {
             (Some(_), _) => "Start that browser, or leave --cdp out.",
@@ -66,6 +69,9 @@ async fn browser(engine: &Engine, config: &Config) -> Result<String, String> {
             _ => "Install Chrome or Chromium, or point KASHSEARCH_CHROME at one that starts.",
         };
         return Err(format!("{}\n{fix}", engine.reply(&result).text));
+    }
+    if is_attached {
+        return Ok("it lists its tabs".into());
     }
     let version = engine.run(Command::Inject { js: r"navigator.userAgent.match(/Chrome\/(\d+)/)[1]".into() }).await;
     let detail = match version.ok().and_then(|outcome| outcome.answer) {
