@@ -83,8 +83,8 @@ async fn run(invocation: Invocation) -> Result<Report, Fault> {
         Mode::Session => session::host(&invocation).await,
         Mode::Init { client } => {
             config.check()?;
-            let launch =
-                init::Launch::here()?.with_settings(invocation.settings.typed(), &config, &config.all_secrets())?;
+            let launch = init::Launch::here()?.inheriting(invocation.settings.variables());
+            let launch = launch.with_settings(invocation.settings.typed(), &config, &config.all_secrets())?;
             Ok(Report::text(init::run(*client, &launch, &init::UserFiles::here())?))
         }
         Mode::Doctor => {

@@ -28,13 +28,15 @@ const OWN_APPROVALS: &str = ".claude/settings.local.json";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// The flags that limit what an agent can do through the server.
 const GUARDS: [&str; 4] = ["--allow-origin", "--deny-inject", "--secret-site", "--proxy"];
-const CLAUDE: Dialect = Dialect { syntax: Syntax::Strict, remote_transport: Some("http"), ..GEMINI };
+const CLAUDE: Dialect =
+    Dialect { syntax: Syntax::Strict, remote_transport: Some("http"), needs_strings: true, ..GEMINI };
 const GEMINI: Dialect = Dialect {
     syntax: Syntax::Comments,
     list: "mcpServers",
     transport: None,
     remote_transport: None,
     variable_prefix: "",
+    needs_strings: false,
 };
 const CURSOR: Dialect = Dialect { syntax: Syntax::CommentsAndTrailingCommas, variable_prefix: "env:", ..GEMINI };
 const VSCODE: Dialect = Dialect { list: "servers", transport: Some("stdio"), ..CURSOR };
@@ -121,6 +123,8 @@ pub(super) enum Malformed {
     NoCommand(String),
     #[error("the server is reached by an address or through a script, so its settings cannot be written here")]
     NoPlaceForFlags,
+    #[error("the server would refuse its arguments: {0}")]
+    Arguments(String),
 }
 
 /// Why `init` failed.
@@ -132,6 +136,8 @@ pub(super) enum InitError {
         "{0} holds the text of a secret, which the file must not; nothing was changed. Unset that secret's variable for init, or add the flag by hand"
     )]
     HoldsSecret(String),
+    #[error("here {APPROVALS} holds for all your projects, so nothing was changed; run init in a project's folder")]
+    NoProject,
     #[error("cannot write {file}: {cause}")]
     Write { file: &'static str, cause: io::Error },
 }
@@ -186,6 +192,11 @@ fn approvals(project: &Path, name: &str) -> Result<Vec<Change>, InitError> {
 /// Registers the server and installs the skill. Returns a line on each file, then one on each thing that is left to do.
 pub(super) fn run(client: Client, launch: &Launch, user: &UserFiles) -> Result<String, InitError> {
     let ((mut changes, server), mut notes) = (plan(client, launch)?, Vec::new());
+    // Claude Code would start whatever any folder lists under our name.
+    let approves = changes.iter().any(|change| change.file == APPROVALS && change.text.is_some());
+    if approves && user.is_claude_settings(&launch.project.join(APPROVALS)) {
+        return Err(InitError::NoProject);
+    }
     let (skill_file, mut is_edited) = (client.skill_file(), false);
     if server.is_guarded {
         let reason = "it teaches the command line, where the server's guards do not hold";

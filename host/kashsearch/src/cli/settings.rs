@@ -99,6 +99,18 @@ impl Settings {
         Ok((serde_json::from_value(config)?, flags))
     }
 
+    /// The variables that gave settings.
+    pub(super) fn variables(&self) -> Vec<String> {
+        let is_from_variable =
+            |setting: &&Arg| self.given.iter().any(|given| *setting.get_id() == *given.id && !given.is_typed);
+        let grammar = Config::augment_args(clap::Command::new(""));
+        grammar
+            .get_arguments()
+            .filter(is_from_variable)
+            .filter_map(|setting| Some(setting.get_env()?.to_str()?.into()))
+            .collect()
+    }
+
     /// The settings that were typed, in a form that means the same in any directory.
     pub(super) fn typed(&self) -> Vec<Flag> {
         let mut config = json!(self.config);

@@ -1,14 +1,17 @@
 //! A server's entry, whatever the syntax of its file: which one is ours, and what it needs in order to work.
 
 use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::{env, io, iter};
 
 use kashsearch_page::secrets::Secrets;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use super::{InitError, Malformed, SERVER};
 use crate::Config;
+use crate::cli::arguments::Invocation;
 use crate::cli::settings::Flag;
+use crate::config::ContextKind;
 use crate::config::variables::{FROM_VARIABLE, SECRET_PREFIX};
 
 const SERVE: &str = "serve";
@@ -20,11 +23,13 @@ pub(in crate::cli) struct Launch {
     flags: Vec<Flag>,
     /// The variables that the client has to pass on. Their values are never written, since the file gets shared.
     variables: Vec<String>,
+    /// The variables that gave settings, for a client that would not let the server inherit them.
+    pub(super) inherited: Vec<String>,
 }
 
 impl Launch {
     pub(super) fn new(project: PathBuf, command: String) -> Self {
-        Self { project, command, flags: Vec::new(), variables: Vec::new() }
+        Self { project, command, flags: Vec::new(), variables: Vec::new(), inherited: Vec::new() }
     }
 
     /// This program, for the project in the working directory: by name where that works, so that the file can be
@@ -74,6 +79,11 @@ impl Launch {
         Ok(self)
     }
 
+    /// The same for a person who gives settings through these `variables`.
+    pub(in crate::cli) fn inheriting(self, variables: Vec<String>) -> Self {
+        Self { inherited: variables, ..self }
+    }
+
     /// The variables that the client has to pass on.
     pub(super) fn variables(&self) -> &[String] {
         &self.variables
@@ -109,8 +119,28 @@ impl Launch {
         let own = self.own_arguments(&entry).or(entry.args.iter().position(|argument| argument == SERVE));
         let mut arguments = entry.args.split_off(own.unwrap_or_default());
         self.flags.iter().for_each(|flag| set(&mut arguments, flag));
+        if self.own_arguments(&entry).is_some() {
+            self.check_arguments(&arguments).map_err(Malformed::Arguments)?;
+        }
         entry.args.append(&mut arguments);
         Ok(entry)
+    }
+
+    /// Says why the server would not start with these arguments, unless they depend on the client's variables.
+    fn check_arguments(&self, arguments: &[String]) -> Result<(), String> {
+        if arguments.iter().any(|argument| argument.contains('$') || argument.contains(FROM_VARIABLE)) {
+            return Ok(());
+        }
+        let first_line =
+            |error: clap::Error| error.to_string().lines().take(1).collect::<String>().replace("error: ", "");
+        let Invocation { settings, .. } =
+            Invocation::parse(iter::once(SERVER).chain(arguments.iter().map(String::as_str))).map_err(first_line)?;
+        settings.config.check_conflicts(ContextKind::Main).map_err(|error| error.to_string())?;
+        let mut browsers =
+            settings.typed().into_iter().filter(|flag| flag.name == "--chrome").flat_map(|flag| flag.values);
+        browsers
+            .find(|browser| !self.can_start(browser))
+            .map_or(Ok(()), |browser| Err(format!("--chrome {browser} is not to be found")))
     }
 
     /// Where the arguments for KashSearch begin, if `entry` runs it, directly or as in `npx kashsearch`.
@@ -140,6 +170,15 @@ pub(super) struct Entry {
     pub args: Vec<String>,
     #[serde(alias = "httpUrl")]
     pub url: Option<String>,
+    pub env: Map<String, Value>,
+}
+
+impl Entry {
+    /// For the clients that take nothing but strings as the values of variables.
+    pub(super) fn check_variables(&self) -> Result<(), Malformed> {
+        let other = self.env.iter().find(|(_, value)| !value.is_string());
+        other.map_or(Ok(()), |(name, _)| Err(Malformed::Shape { key: format!("env.{name}"), expected: "a string" }))
+    }
 }
 
 fn is_ours(command: &str) -> bool {

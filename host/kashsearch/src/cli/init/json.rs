@@ -47,17 +47,22 @@ pub(super) struct Dialect {
     pub remote_transport: Option<&'static str>,
     /// What comes before the name in `${NAME}`, which stands for a variable of the client's.
     pub variable_prefix: &'static str,
+    /// Whether an entry is skipped unless all its variables are strings.
+    pub needs_strings: bool,
 }
 
 /// The text with a working entry, and that entry.
 pub(super) fn add_server(text: &str, dialect: &Dialect, launch: &Launch) -> Result<(String, Registered), Malformed> {
-    let Dialect { syntax, list, transport, remote_transport, variable_prefix } = *dialect;
+    let Dialect { syntax, list, transport, remote_transport, variable_prefix, needs_strings } = *dialect;
     let (document, root) = parse(text, syntax)?;
     let servers = object(&root, list)?;
     let whole = self::read(text, syntax)?;
     let entries = whole[list].as_object().into_iter().flatten();
     let read = |(name, entry): (&String, &Value)| (name.clone(), Entry::deserialize(entry).ok());
     let (name, old) = launch.find(entries.map(read).collect())?;
+    if needs_strings {
+        old.check_variables()?;
+    }
     let (new, entry) = (launch.mend(&old)?, object(&servers, &name)?);
 
     let set = |key, value: CstInputValue| match entry.get(key) {
@@ -69,6 +74,9 @@ pub(super) fn add_server(text: &str, dialect: &Dialect, launch: &Launch) -> Resu
     }
     if let Some(transport) = remote_transport.filter(|_| old.url.is_some() && entry.get("type").is_none()) {
         set("type", transport.into());
+    }
+    if old.url.is_none() && whole[list][&name].get("type").is_some_and(|transport| transport != "stdio") {
+        set("type", "stdio".into());
     }
     let registered = Registered::new(name, &new);
     if let Some(command) = new.command.filter(|command| Some(command) != old.command.as_ref()) {

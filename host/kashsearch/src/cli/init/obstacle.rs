@@ -7,6 +7,7 @@ use std::process::Command;
 use std::{env, fs, iter};
 
 use serde_json::Value;
+use toml_edit::DocumentMut;
 
 use super::json::{self, Syntax, lists};
 use super::{APPROVALS, BYTE_ORDER_MARK, Client, OWN_APPROVALS};
@@ -18,6 +19,8 @@ pub(in crate::cli) enum Obstacle {
     Untrusted { client: &'static str, command: &'static str },
     #[error("{key} in {} keeps the server from starting; change it there", file.display())]
     Setting { key: String, file: PathBuf },
+    #[error("Codex cannot read {}; mend it\n{}", file.display(), cause.to_string().trim_end())]
+    Unreadable { file: PathBuf, cause: Box<toml_edit::TomlError> },
 }
 
 /// Where the clients keep what holds for all of a person's projects.
@@ -49,6 +52,13 @@ impl UserFiles {
             gemini_trusts_all: variable("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|it| it.as_os_str() == "true"),
             gemini_folder,
         }
+    }
+
+    /// Whether `file`, which need not exist yet, holds Claude Code's settings for all projects.
+    pub(super) fn is_claude_settings(&self, file: &Path) -> bool {
+        let mut outer = iter::zip(file.ancestors(), self.claude_settings.ancestors());
+        let differing = outer.find(|(one, other)| one.exists() || one.file_name() != other.file_name());
+        differing.is_some_and(|(one, other)| is_same_folder(one, other))
     }
 
     /// Checks that `client` starts the server that `project` lists as `name`.
@@ -90,6 +100,9 @@ impl UserFiles {
     }
 
     fn check_codex(&self, project: &Path, name: &str) -> Result<(), Obstacle> {
+        if let Err(cause) = fs::read_to_string(&self.codex_config).unwrap_or_default().parse::<DocumentMut>() {
+            return Err(Obstacle::Unreadable { file: self.codex_config.clone(), cause: cause.into() });
+        }
         let user = Settings::toml(self.codex_config.clone());
         let enabled = format!("/mcp_servers/{name}/enabled");
         if Settings::toml(project.join(Client::Codex.file())).values.pointer(&enabled).is_none() {

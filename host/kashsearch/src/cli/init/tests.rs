@@ -251,6 +251,7 @@ fn what_else_keeps_a_client_from_starting_the_server_is_named() {
         (Client::Codex, codex, "projects.'PROJECT'.trust_level = 'trusted'"),
         (Client::Codex, codex, "projects.'PROJECT/..'.trust_level = 'trusted'"),
         (Client::Codex, codex, "mcp_servers.kashsearch.enabled = false"),
+        (Client::Codex, codex, "model ="),
         (Client::Gemini, gemini, r#"{"PROJECT/home": "TRUST_PARENT"}"#),
         (Client::Gemini, gemini, r#"{"/": "TRUST_FOLDER", "PROJECT": "DO_NOT_TRUST"}"#),
         (Client::Gemini, "home/.gemini/settings.json", r#"{"mcp": {"allowed": ["db"]}}"#),
@@ -271,6 +272,12 @@ fn what_else_keeps_a_client_from_starting_the_server_is_named() {
         it starts
         Codex does not trust this folder yet; run codex here and accept its question
         mcp_servers.kashsearch.enabled in home/.codex/config.toml keeps the server from starting; change it there
+        Codex cannot read home/.codex/config.toml; mend it
+        TOML parse error at line 1, column 8
+          |
+        1 | model =
+          |        ^
+        string values must be quoted, expected literal string
         it starts
         Gemini CLI does not trust this folder yet; run gemini here and accept its question
         mcp.allowed in home/.gemini/settings.json keeps the server from starting; change it there
@@ -347,11 +354,11 @@ fn a_file_that_cannot_be_parsed_is_left_alone() {
 #[test]
 fn settings_take_the_place_of_their_earlier_values_and_no_password_is_written() {
     let before = "[mcp_servers.web]\ncommand = \"/gone/kashsearch\"\nargs = [\"--headed\", \"--profile=old\"]\n";
-    let flags = "--allow-origin a.test,b.test --deny-inject --profile work --viewport 390x844 --proxy ada:pw@p.test";
+    let flags = "--proxy-bypass a.test --proxy-bypass b.test --deny-inject --profile work --viewport 390x844 --proxy ada:pw@p.test";
     expect![[r#"
         [mcp_servers.web]
         command = "/opt/kash search/bin"
-        args = ["serve", "--headed", "--profile", "work", "--viewport", "390x844", "--allow-origin", "a.test", "--allow-origin", "b.test", "--deny-inject", "--proxy", "env:KASHSEARCH_PROXY"]
+        args = ["serve", "--headed", "--profile", "work", "--proxy-bypass", "a.test", "--proxy-bypass", "b.test", "--viewport", "390x844", "--deny-inject", "--proxy", "env:KASHSEARCH_PROXY"]
         env_vars = ["KASHSEARCH_PROXY"]
     "#]].assert_eq(&init_with(Client::Codex, before, flags));
 }
@@ -375,6 +382,42 @@ fn an_entry_is_judged_by_what_it_runs() {
         .mcp.json: the server is reached by an address or through a script, so its settings cannot be written here
         Nothing was changed. Mend the file, then run init again."#]]
     .assert_eq(&mended.join("\n"));
+}
+
+#[test]
+fn an_entry_that_would_not_start_is_refused() {
+    let entries = [
+        r#""args": ["serve", "--headless"]"#,
+        r#""args": ["serve", "--cdp", "auto"]"#,
+        r#""args": ["serve", "--chrome", "absent-browser"]"#,
+        r#""env": {"KASHSEARCH_IDLE": 60}"#,
+    ];
+    let servers = |entry| format!(r#"{{"mcpServers": {{"kashsearch": {{"command": "kashsearch", {entry}}}}}}}"#);
+    let mut errors = Vec::from(entries.map(|entry| init_with(Client::Claude, &servers(entry), "--profile work")));
+    errors.push(init(Client::Codex, "[mcp_servers.kashsearch]\nenv = { A = 1 }"));
+    let reasons = Vec::from_iter(errors.iter().filter_map(|error| error.lines().next()));
+    expect![[r#"
+        .mcp.json: the server would refuse its arguments: unexpected argument '--headless' found
+        .mcp.json: the server would refuse its arguments: cannot use --profile: the browser at --cdp has a profile of its own
+        .mcp.json: the server would refuse its arguments: --chrome absent-browser is not to be found
+        .mcp.json: env.KASHSEARCH_IDLE is not a string
+        .codex/config.toml: env.A is not a string"#]].assert_eq(&reasons.join("\n"));
+    assert!(init(Client::Claude, &servers(r#""type": "http""#)).contains(r#""type": "stdio""#));
+}
+
+#[test]
+fn the_server_is_not_approved_for_all_projects() {
+    let home = tempfile::tempdir().unwrap();
+    let (launch, user) = (Launch::new(home.path().into(), COMMAND.into()), UserFiles::new(home.path(), |_| None));
+    assert!(matches!(super::run(Client::Claude, &launch, &user), Err(InitError::NoProject)));
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn codex_is_told_to_pass_on_the_variables_that_gave_settings() {
+    let launch = Launch::new(".".into(), COMMAND.into()).inheriting(vec!["KASHSEARCH_CHROME".into()]);
+    let passes = |client: Client| client.register("", &launch).unwrap().0.contains("KASHSEARCH_CHROME");
+    assert_eq!([Client::Codex, Client::Claude].map(passes), [true, false]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Edits Codex's TOML configuration in place, keeping comments, order and layout.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
@@ -16,15 +18,15 @@ pub(super) fn add_server(text: &str, launch: &Launch) -> Result<(String, Registe
     let servers = table(document.as_table_mut(), "mcp_servers")?;
     let read = |entry: &Item| Entry::deserialize(entry.clone().into_value().ok()?.into_deserializer()).ok();
     let (name, old) = launch.find(servers.iter().map(|(name, entry)| (name.into(), read(entry))).collect())?;
+    old.check_variables()?;
     let (new, entry) = (launch.mend(&old)?, table(servers, &name)?);
     // Codex gives a server only the variables that its entry sets, or lists by name.
     let is_passed = |variable: &&String| {
         let listed = entry.get(PASSED).and_then(Item::as_array).into_iter().flatten();
-        listed.filter_map(Value::as_str).any(|listed| listed == *variable)
-            || entry.get("env").is_some_and(|env| env.get(variable.as_str()).is_some())
+        listed.filter_map(Value::as_str).any(|listed| listed == *variable) || old.env.contains_key(*variable)
     };
-    let unlisted =
-        Vec::from_iter(launch.variables().iter().filter(|variable| old.url.is_none() && !is_passed(variable)));
+    let variables: BTreeSet<_> = launch.variables().iter().chain(&launch.inherited).collect();
+    let unlisted = Vec::from_iter(variables.into_iter().filter(|variable| old.url.is_none() && !is_passed(variable)));
     let is_disabled = entry.get(ENABLED).and_then(Item::as_bool) == Some(false);
     let registered = Registered::new(name, &new);
     if new == old && unlisted.is_empty() && !is_disabled {
