@@ -7,7 +7,6 @@ use std::process::Command;
 use std::{env, fs, iter};
 
 use serde_json::Value;
-use toml_edit::DocumentMut;
 
 use super::json::{self, Syntax, lists};
 use super::{APPROVALS, BYTE_ORDER_MARK, Client, OWN_APPROVALS};
@@ -20,7 +19,7 @@ pub(in crate::cli) enum Obstacle {
     #[error("{key} in {} keeps the server from starting; change it there", file.display())]
     Setting { key: String, file: PathBuf },
     #[error("Codex cannot read {}; mend it\n{}", file.display(), cause.to_string().trim_end())]
-    Unreadable { file: PathBuf, cause: Box<toml_edit::TomlError> },
+    Unreadable { file: PathBuf, cause: Box<toml_edit::de::Error> },
 }
 
 /// Where the clients keep what holds for all of a person's projects.
@@ -100,12 +99,9 @@ impl UserFiles {
     }
 
     fn check_codex(&self, project: &Path, name: &str) -> Result<(), Obstacle> {
-        if let Err(cause) = fs::read_to_string(&self.codex_config).unwrap_or_default().parse::<DocumentMut>() {
-            return Err(Obstacle::Unreadable { file: self.codex_config.clone(), cause: cause.into() });
-        }
-        let user = Settings::toml(self.codex_config.clone());
+        let user = Settings::toml(self.codex_config.clone())?;
         let enabled = format!("/mcp_servers/{name}/enabled");
-        if Settings::toml(project.join(Client::Codex.file())).values.pointer(&enabled).is_none() {
+        if Settings::toml(project.join(Client::Codex.file()))?.values.pointer(&enabled).is_none() {
             user.refuse_if(&enabled, |enabled| *enabled == false)?;
         }
         let mut folders = iter::once(project.to_owned()).chain(repository_roots(project));
@@ -136,24 +132,24 @@ impl UserFiles {
     }
 }
 
-/// What a file sets. One that is missing or cannot be parsed sets nothing.
+/// What a file sets. One that is missing sets nothing.
 pub(super) struct Settings {
     file: PathBuf,
     pub values: Value,
 }
 
 impl Settings {
+    /// A file that cannot be parsed sets nothing either.
     pub(super) fn json(file: PathBuf, syntax: Syntax) -> Self {
-        Self::read(file, |text| json::read(text, syntax).ok())
+        Self { values: json::read(&text_of(&file), syntax).unwrap_or_default(), file }
     }
 
-    fn toml(file: PathBuf) -> Self {
-        Self::read(file, |text| toml_edit::de::from_str(text).ok())
-    }
-
-    fn read(file: PathBuf, parse: impl FnOnce(&str) -> Option<Value>) -> Self {
-        let text = fs::read_to_string(&file).unwrap_or_default();
-        Self { values: parse(text.trim_start_matches(BYTE_ORDER_MARK)).unwrap_or_default(), file }
+    /// Codex does not start with a file that it cannot parse.
+    fn toml(file: PathBuf) -> Result<Self, Obstacle> {
+        match toml_edit::de::from_str(&text_of(&file)) {
+            Ok(values) => Ok(Self { file, values }),
+            Err(cause) => Err(Obstacle::Unreadable { file, cause: cause.into() }),
+        }
     }
 
     /// Fails if the value at this JSON pointer `refuses` the server.
@@ -163,6 +159,10 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+fn text_of(file: &Path) -> String {
+    fs::read_to_string(file).unwrap_or_default().trim_start_matches(BYTE_ORDER_MARK).into()
 }
 
 /// The entry for `folder` in an object whose keys are paths.
